@@ -1,0 +1,280 @@
+"""How a Python module states the results of a paper and the steps of their proofs."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from types import TracebackType
+from typing import Any, Self, TypeAlias
+
+from verify.language.claims import AddedHypothesis, Claim, Entry, Erratum, Failure, Kind, Severity
+from verify.language.errors import InputError, Location, SortError
+from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Sort
+from verify.language.symbols import function
+from verify.language.terms import Term, TermLike, Var, as_term
+from verify.language.vocabulary.arithmetic import integer
+from verify.language.vocabulary.logic import all_of
+from verify.language.vocabulary.probability import moment
+
+# The number of a result, or any id: 13, "eq-29", "theorem-9.sharper".
+Reference: TypeAlias = int | str
+Property: TypeAlias = Callable[[Term], Term]
+
+
+def _caller() -> Location:
+    """The line of the user's module that is being run."""
+    frame = inspect.currentframe()
+    while frame and frame.f_back and frame.f_code.co_filename == __file__:
+        frame = frame.f_back
+    return Location(frame.f_code.co_filename, frame.f_lineno) if frame else Location("")
+
+
+def _ids(uses: Iterable[Reference]) -> tuple[str, ...]:
+    """A bare number stays a number until all modules are loaded and its result is known."""
+    return tuple(map(str, uses))
+
+
+class Section:
+    """A part of a paper. The loader collects every `Section` that a module defines."""
+
+    def __init__(self, label: str, title: str = "") -> None:
+        self.label = label
+        self.title = title
+        self.entries: list[Entry] = []
+
+    def result(self, id: str, title: str, *, uses: Iterable[Reference] = ()) -> Scope:
+        return Scope(self, id, title, _ids(uses))
+
+    def lemma(self, number: Reference, title: str, *, uses: Iterable[Reference] = ()) -> Scope:
+        return self.result(f"lemma-{number}", title, uses=uses)
+
+    def theorem(self, number: Reference, title: str, *, uses: Iterable[Reference] = ()) -> Scope:
+        return self.result(f"theorem-{number}", title, uses=uses)
+
+    def corollary(self, number: Reference, title: str, *, uses: Iterable[Reference] = ()) -> Scope:
+        return self.result(f"corollary-{number}", title, uses=uses)
+
+    def fact(self, number: Reference, title: str, *, uses: Iterable[Reference] = ()) -> Scope:
+        return self.result(f"fact-{number}", title, uses=uses)
+
+    def context(self, title: str = "") -> Scope:
+        """A scope for what stands outside any result: definitions and claims in running text."""
+        return Scope(self, "", title, ())
+
+
+class Scope:
+    """Declarations and assumptions, which hold for every statement made after them."""
+
+    def __init__(self, section: Section, result: str, title: str, uses: tuple[str, ...]) -> None:
+        self._section, self._result, self._title, self._uses = section, result, title, uses
+        self._variables: list[Var] = []
+        self._assumptions: list[Term] = []
+        self._lets: list[tuple[str, Term]] = []
+        self._added: list[AddedHypothesis] = []
+        self._must_state = bool(result)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        if error is None and self._must_state:
+            raise InputError(f"{self._result} has no statement; call states(…)", _caller())
+
+    def variable(self, name: str, sort: Sort, *properties: Property) -> Var:
+        self._claim_name(name)
+        variable = Var(name, sort)
+        self._variables.append(variable)
+        self.assume(*(has(variable) for has in properties))
+        return variable
+
+    def real(self, name: str, *, positive: bool = False, nonnegative: bool = False) -> Var:
+        variable = self.variable(name, REAL)
+        if positive or nonnegative:
+            self.assume(variable > 0 if positive else variable >= 0)
+        return variable
+
+    def integer(self, name: str, *, at_least: TermLike | None = None) -> Var:
+        variable = self.variable(name, REAL, integer)
+        if at_least is not None:
+            self.assume(variable >= at_least)
+        return variable
+
+    def vector(self, name: str) -> Var:
+        return self.variable(name, VEC)
+
+    def function(self, name: str, *properties: Property) -> Var:
+        """A function from vectors to numbers: `function("f", convex, smooth(L))`."""
+        return self.variable(name, Fun(VEC, REAL), *properties)
+
+    def distribution(self, name: str, on: Sort = VEC, *, order: TermLike | None = None) -> Var:
+        """A law on a metric space, with a finite moment of the given order."""
+        variable = self.variable(name, Dist(on))
+        if order is not None:
+            self.assume(moment(variable, order))
+        return variable
+
+    def let(self, name: str, value: TermLike | Callable[..., TermLike], *sorts: Sort) -> Term:
+        """Name a term, or a function of the given sorts: `let("h", lambda w: dot(w, w), VEC)`."""
+        self._claim_name(name)
+        if isinstance(value, Term) or not callable(value):
+            term = as_term(value)
+        else:
+            term = function(value, *sorts)
+        self._lets.append((name, term))
+        return term
+
+    def assume(self, *formulas: Term) -> None:
+        for formula in formulas:
+            if not isinstance(formula, Term) or formula.sort != BOOL:
+                raise SortError("an assumption has to be true or false, such as a <= b")
+        self._assumptions.extend(formulas)
+
+    def needs(self, formula: Term, explanation: str) -> None:
+        """Assume what the paper leaves unstated. The result must be false without it."""
+        self.assume(formula)
+        self._added.append(AddedHypothesis(formula, explanation))
+
+    def case(self, *assumptions: Term) -> Scope:
+        """A part of the proof with its own assumptions and declarations."""
+        inner = Scope(self._section, self._result, self._title, self._uses)
+        inner._variables, inner._lets = list(self._variables), list(self._lets)
+        inner._assumptions, inner._must_state = list(self._assumptions), False
+        inner.assume(*assumptions)
+        return inner
+
+    def states(self, equation: int | None, statement: Term | Mapping[int, Term]) -> Line:
+        """The result itself, with its equation number if it has one.
+
+        A result of several numbered parts gives them by number: `states(None, {7: a, 8: b})`.
+        """
+        if not self._must_state:
+            raise InputError("only a result has a statement, and only one; use step or claim")
+        self._must_state = False
+        parts = statement if isinstance(statement, Mapping) else {}
+        whole = all_of(*statement.values()) if isinstance(statement, Mapping) else statement
+        line = self._add(self._result, "result", whole, self._title, self._uses)
+        line.amend(result="", added=tuple(self._added))
+        if equation is not None:
+            shared = self._add(f"eq-{equation}", "step", None, self._title, ())
+            shared.amend(same_as=self._result)
+        for number, part in parts.items():
+            self.step(number, part, uses=[self._result])
+        return line
+
+    def step(
+        self, equation: int, statement: Term, title: str = "", *, uses: Iterable[Reference] = ()
+    ) -> Line:
+        return self._add(f"eq-{equation}", "step", statement, title, uses)
+
+    def claim(
+        self, id: str, statement: Term, title: str = "", *, uses: Iterable[Reference] = ()
+    ) -> Line:
+        """A statement without a number."""
+        return self._add(id, "claim", statement, title, uses)
+
+    def unreadable(
+        self,
+        equation: int,
+        printed: str,
+        explanation: str,
+        *,
+        repair: Term,
+        title: str = "",
+        uses: Iterable[Reference] = (),
+    ) -> Line:
+        """A printed line that is no statement. `printed` is the formula, as near as text gets."""
+        erratum = Erratum(explanation, self._claim(repair), "unreadable", "misprint", printed)
+        return self._add(f"eq-{equation}", "step", None, title, uses).amend(erratum=erratum)
+
+    def defines(self, equation: int, name: str, meaning: Term, title: str = "") -> Line:
+        line = self._add(f"eq-{equation}", "definition", None, title, ())
+        return line.amend(defines=(name, meaning))
+
+    def blank(self, equation: int) -> Line:
+        return self._add(f"eq-{equation}", "blank", None, "A number with no equation", ())
+
+    def _claim_name(self, name: str) -> None:
+        if name in {v.name for v in self._variables} | {taken for taken, _ in self._lets}:
+            raise InputError(f"{name} is declared twice")
+
+    def _claim(self, statement: Term) -> Claim:
+        return Claim(tuple(self._variables), tuple(self._assumptions), statement, tuple(self._lets))
+
+    def _add(
+        self, id: str, kind: Kind, statement: Term | None, title: str, uses: Iterable[Reference]
+    ) -> Line:
+        claim = None if statement is None else self._claim(statement)
+        entries, label = self._section.entries, self._section.label
+        entries.append(
+            Entry(id, kind, claim, _caller(), title, label, self._result, "", _ids(uses))
+        )
+        return Line(entries, len(entries) - 1)
+
+
+@dataclass(frozen=True)
+class Line:
+    """An entry just made, on which more can be recorded."""
+
+    _entries: list[Entry]
+    _index: int
+
+    @property
+    def entry(self) -> Entry:
+        return self._entries[self._index]
+
+    def amend(self, **changes: Any) -> Self:
+        self._entries[self._index] = replace(self.entry, **changes)
+        return self
+
+    def erratum(
+        self,
+        explanation: str,
+        *,
+        repair: Term | None = None,
+        assuming: Iterable[Term] = (),
+        fails_as: Failure = "refuted",
+        severity: Severity | None = None,
+    ) -> Self:
+        """The line fails as printed. Its repair is another statement, more assumptions, or both."""
+        printed = self._standing()
+        extra = tuple(assuming)
+        if repair is None and not extra:
+            raise InputError("an erratum needs a repair: give repair= or assuming=")
+        conclusion = printed.conclusion if repair is None else repair
+        repaired = replace(printed, assumptions=printed.assumptions + extra, conclusion=conclusion)
+        if severity is None:
+            false: Severity = "false result" if self.entry.kind == "result" else "false step"
+            severity = "edge case" if fails_as == "undefined" else false
+        return self.amend(erratum=Erratum(explanation, repaired, fails_as, severity))
+
+    def example(self, purpose: str, /, **values: object) -> Self:
+        """Offer an instance to the kernel; `Entry.examples` lists the purposes."""
+        return self.amend(examples={**self.entry.examples, purpose: values})
+
+    def note(self, text: str) -> Self:
+        return self.amend(note=text)
+
+    def gap(self, text: str) -> Self:
+        """Say what a proof of this statement would need."""
+        return self.amend(gap=text)
+
+    def quotes(self, fact: str) -> Self:
+        """The paper only quotes this theorem, and the kernel has it as the named fact."""
+        return self.amend(quotes=fact)
+
+    def tested_through(self, rate: Term, *, assuming: Iterable[Term] = ()) -> Self:
+        """Test a limit, which no instance can evaluate, through a bound that implies it."""
+        claim = self._standing()
+        assumptions = (*claim.assumptions, *assuming)
+        names = sorted(all_of(rate, *assumptions).free - set(claim.variables), key=lambda v: v.name)
+        return self.amend(rate=Claim((*claim.variables, *names), assumptions, rate, claim.lets))
+
+    def tested_by(self, test: Callable[..., object]) -> Self:
+        """Test the statement by a property over `verify.models`, where no term serves."""
+        return self.amend(test=test)
+
+    def _standing(self) -> Claim:
+        if self.entry.standing is None:
+            raise InputError(f"{self.entry.id} has no statement")
+        return self.entry.standing
