@@ -1,0 +1,94 @@
+"""Gradients and convexity."""
+
+from verify.kernel.facts import Fact
+from verify.language.sorts import REAL, VEC, Fun
+from verify.language.symbols import function, variables
+from verify.language.terms import Term, Var
+from verify.language.vocabulary.arithmetic import dot, norm
+from verify.language.vocabulary.functions import (
+    convex,
+    convex_set,
+    differentiable,
+    grad,
+    is_subgradient,
+    minimises,
+    project,
+    prox,
+    smooth,
+    strongly_convex,
+)
+from verify.language.vocabulary.logic import exists
+
+a, b, t, L, mu = variables("a b t L mu", REAL)
+x, y, v = variables("x y v", VEC)
+f, h = variables("f h", Fun(VEC, REAL))
+u, C = Var("u", Fun(REAL, REAL)), Var("C", convex_set.parameters[0].sort)
+
+
+def _has_gradient(of: Term, at_x: Term) -> Term:
+    return differentiable(of) & (grad(of, x) == at_x)
+
+
+sum_rule = Fact(
+    "The gradient is linear",
+    [f, h, x],
+    given=[differentiable(f), differentiable(h)],
+    then=_has_gradient(function(lambda w: f(w) + h(w), VEC), grad(f, x) + grad(h, x)),
+)
+scale_rule = Fact(
+    "The gradient is linear",
+    [a, f, x],
+    given=[differentiable(f)],
+    then=_has_gradient(function(lambda w: a * f(w), VEC), a * grad(f, x)),
+)
+quadratic_rule = Fact(
+    "The gradient of a quadratic",
+    [a, v, b, x],
+    then=_has_gradient(function(lambda w: a * dot(w, w) + dot(v, w) + b, VEC), 2 * a * x + v),
+)
+chain_rule = Fact(
+    "The chain rule for a linear map",
+    [u, v, x],
+    given=[differentiable(u)],
+    then=_has_gradient(function(lambda w: u(dot(w, v)), VEC), grad(u, dot(x, v)) * v),
+)
+fermat = Fact(
+    "Fermat's rule", [f, x], given=[differentiable(f), minimises(f, x)], then=grad(f, x) == 0
+)
+
+gradient_inequality = Fact(
+    "The gradient inequality",
+    [f, x, y],
+    given=[convex(f), differentiable(f)],
+    then=f(y) >= f(x) + dot(grad(f, x), y - x),
+)
+descent = Fact(
+    "The descent lemma",
+    [f, L, x, y],
+    given=[smooth(f, L)],
+    then=abs(f(y) - f(x) - dot(grad(f, x), y - x)) <= L / 2 * norm(y - x) ** 2,
+)
+subgradient_exists = Fact(
+    "A finite convex function has subgradients",
+    [f, x],
+    given=[convex(f)],
+    then=exists(v, is_subgradient(f, x, v)),
+)
+minimiser_exists = Fact(
+    "A strongly convex function has a minimiser",
+    [f, mu],
+    given=[strongly_convex(f, mu), mu > 0],
+    then=exists(x, minimises(f, x)),
+)
+proximal_point = Fact(
+    "Optimality of the proximal point",
+    [f, t, x],
+    given=[convex(f), t > 0],
+    then=is_subgradient(f, prox(f, t, x), (x - prox(f, t, x)) / t),
+)
+projection = Fact(
+    "Projection on a closed convex set",
+    [C, x, y],
+    given=[convex_set(C)],
+    then=C(project(C, x)) & (~C(y) | (dot(x - project(C, x), y - project(C, x)) <= 0)),
+)

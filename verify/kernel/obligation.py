@@ -1,0 +1,66 @@
+"""What a claim asks to be proved: defined(H) ∧ H ⇒ defined(C) ∧ C, for all its variables."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from verify.kernel.definedness import holds
+from verify.kernel.normal import normal
+from verify.language.claims import Claim
+from verify.language.errors import InputError
+from verify.language.substitution import fresh, replaced
+from verify.language.terms import Lam, Term, Var, conjuncts, is_op, subterms
+from verify.language.vocabulary.functions import is_subgradient, minimises
+from verify.language.vocabulary.logic import FALSE, all_of, forall, implies
+
+
+@dataclass(frozen=True, eq=False)
+class Obligation:
+    """Normal formulas of the total logic. `variables` are the claim's, then its `choices`."""
+
+    variables: tuple[Var, ...]
+    assumptions: tuple[Term, ...]
+    conclusion: Term
+
+    @cached_property
+    def formula(self) -> Term:
+        """The closed formula that a proof of the claim has to conclude."""
+        return normal(forall(self.variables, implies(all_of(*self.assumptions), self.conclusion)))
+
+    def absurd(self) -> Obligation:
+        """The obligation to show that the assumptions contradict each other."""
+        return replace(self, conclusion=FALSE)
+
+
+def choices(claim: Claim) -> dict[Term, Var]:
+    """A variable for each minimiser and each subgradient as written, inner ones first.
+
+    They are arbitrary choices, not functions of their arguments: equal points that are written
+    differently may have different subgradients.
+    """
+    parts = list(subterms(*claim.assumptions, claim.conclusion))
+    names = {term: name for name, term in claim.lets}
+    binders = [part for part in parts if isinstance(part, Lam)]
+    taken = [*claim.variables, *(binder.variable for binder in binders)]
+    chosen: dict[Term, Var] = {}
+    for term in parts:
+        if is_op(term, "argmin", "subgrad"):
+            name = names.get(term, f"{term.name}{len(chosen) + 1}")
+            chosen[term] = fresh(name, term.sort, [*taken, *chosen.values()])
+    for binder in binders if chosen else ():
+        if any(term in chosen and binder.variable in term.free for term in subterms(binder.body)):
+            raise InputError("a minimiser or subgradient cannot depend on a bound variable")
+    return chosen
+
+
+def obligation(claim: Claim) -> Obligation:
+    chosen = choices(claim)
+    assumed = [holds(assumption) for assumption in claim.assumptions]
+    for term in chosen:  # without `holds`: a choice must not assume that its point is defined
+        assumed.append((minimises if term.name == "argmin" else is_subgradient)(*term.args, term))
+    assumptions, goals = (
+        dict.fromkeys(conjuncts(normal(replaced(formula, chosen))))
+        for formula in (all_of(*assumed), holds(claim.conclusion))
+    )
+    return Obligation((*claim.variables, *chosen.values()), tuple(assumptions), all_of(*goals))

@@ -1,0 +1,1 @@
+"""Outside programs whose word the kernel takes, each for one narrow kind of formula."""
