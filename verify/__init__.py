@@ -1,1 +1,213 @@
-"""Check the lemmas of a paper by exact proof, exact counterexample or property test."""
+"""Check the lemmas of a paper by exact proof, exact counterexample or property test.
+
+Everything that a lemma module needs is imported from here. A name is loaded on its first use,
+because the pytest plugin imports this package in runs that have nothing to do with it.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from verify.language.errors import InputError
+    from verify.language.paper import Scope, Section
+    from verify.language.properties import lipschitz, smooth, strongly_convex
+    from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Set, Space
+    from verify.language.symbols import function, variables
+    from verify.language.terms import Term, Var
+    from verify.language.vocabulary.analysis import (
+        bounded,
+        converges,
+        has_sup,
+        inf,
+        iterate,
+        lim,
+        lim_left,
+        recurse,
+        series,
+        summation,
+        sup,
+        tends,
+        tends_left,
+    )
+    from verify.language.vocabulary.arithmetic import (
+        ZERO,
+        between,
+        ceil,
+        dist,
+        dot,
+        exp,
+        integer,
+        log,
+        maximum,
+        minimum,
+        natural,
+        norm,
+        sqrt,
+    )
+    from verify.language.vocabulary.functions import (
+        argmin,
+        convex,
+        convex_set,
+        differentiable,
+        grad,
+        holder,
+        huber,
+        integral,
+        logistic,
+        minimises,
+        project,
+        prox,
+        squared_hinge,
+        subgrad,
+    )
+    from verify.language.vocabulary.logic import (
+        all_of,
+        any_of,
+        exists,
+        forall,
+        fst,
+        implies,
+        ite,
+        pair,
+        snd,
+    )
+    from verify.language.vocabulary.probability import (
+        E,
+        W,
+        almost_surely,
+        average,
+        bind,
+        coupling,
+        deviation,
+        dirac,
+        discrete,
+        finite,
+        integrable,
+        mean,
+        measurable,
+        mixture,
+        moment,
+        product,
+        push,
+        sigma,
+        uniform,
+        weights,
+    )
+
+__all__ = [
+    "BOOL",
+    "REAL",
+    "VEC",
+    "ZERO",
+    "Dist",
+    "E",
+    "Fun",
+    "InputError",
+    "Pair",
+    "Scope",
+    "Section",
+    "Set",
+    "Space",
+    "Term",
+    "Var",
+    "W",
+    "all_of",
+    "almost_surely",
+    "any_of",
+    "argmin",
+    "average",
+    "between",
+    "bind",
+    "bounded",
+    "ceil",
+    "converges",
+    "convex",
+    "convex_set",
+    "coupling",
+    "deviation",
+    "differentiable",
+    "dirac",
+    "discrete",
+    "dist",
+    "dot",
+    "exists",
+    "exp",
+    "finite",
+    "forall",
+    "fst",
+    "function",
+    "grad",
+    "has_sup",
+    "holder",
+    "huber",
+    "implies",
+    "inf",
+    "integer",
+    "integrable",
+    "integral",
+    "ite",
+    "iterate",
+    "lim",
+    "lim_left",
+    "lipschitz",
+    "log",
+    "logistic",
+    "maximum",
+    "mean",
+    "measurable",
+    "minimises",
+    "minimum",
+    "mixture",
+    "moment",
+    "natural",
+    "norm",
+    "pair",
+    "product",
+    "project",
+    "prox",
+    "push",
+    "recurse",
+    "series",
+    "sigma",
+    "smooth",
+    "snd",
+    "sqrt",
+    "squared_hinge",
+    "strongly_convex",
+    "subgrad",
+    "summation",
+    "sup",
+    "tends",
+    "tends_left",
+    "uniform",
+    "variables",
+    "weights",
+]
+
+# A public name comes from the first of these modules that has it.
+_MODULES = (
+    "language.errors",
+    "language.paper",
+    "language.properties",
+    "language.sorts",
+    "language.symbols",
+    "language.terms",
+    "language.vocabulary.analysis",
+    "language.vocabulary.arithmetic",
+    "language.vocabulary.functions",
+    "language.vocabulary.logic",
+    "language.vocabulary.probability",
+)
+
+if not TYPE_CHECKING:  # a type checker that saw this function would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            for module in _MODULES:
+                members = vars(import_module(f"{__name__}.{module}"))
+                if name in members:
+                    return members[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

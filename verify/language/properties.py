@@ -1,0 +1,34 @@
+"""Classes of functions that take a constant, written as in a declaration or as in a formula."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import overload
+
+from verify.language.paper import Property
+from verify.language.symbols import Argument, Symbol
+from verify.language.terms import Term, TermLike
+from verify.language.vocabulary import functions
+
+
+@dataclass(frozen=True)
+class FunctionClass:
+    """`smooth(f, L)` is a formula, and `smooth(L)` the property that a declaration gives to f."""
+
+    symbol: Symbol
+
+    @overload
+    def __call__(self, constant: TermLike, /) -> Property: ...
+
+    @overload
+    def __call__(self, function: Argument, constant: TermLike, /) -> Term: ...
+
+    def __call__(self, *arguments: Argument) -> Property | Term:
+        if len(arguments) == 1:
+            return lambda function: self.symbol(function, *arguments)
+        return self.symbol(*arguments)
+
+
+lipschitz = FunctionClass(functions.lipschitz)
+smooth = FunctionClass(functions.smooth)
+strongly_convex = FunctionClass(functions.strongly_convex)
