@@ -1,0 +1,1 @@
+"""Contradictions among comparisons of numbers and vectors, by exact linear programming."""

@@ -1,0 +1,219 @@
+"""Exact linear programming: a point that meets homogeneous constraints, or Farkas' multipliers.
+
+Small problems never leave the rationals. For a large one HiGHS only picks the constraints that
+matter, and the exact method is run on those, so no float reaches a result.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from enum import IntEnum
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from flint import fmpq
+
+Form: TypeAlias = Mapping[Any, fmpq]  # a linear form: a coefficient for each hashable unknown
+Weights: TypeAlias = dict[int, fmpq]  # a multiplier for some constraints, by position
+
+# Beyond this many constraints, importing and calling HiGHS is quicker than exact pivots.
+MAX_EXACT_CONSTRAINTS = 260
+# HiGHS' own feasibility tolerance is 1e-7, but true multipliers can be far smaller.
+NEGLIGIBLE_WEIGHT = 1e-13
+
+_ZERO, _ONE = fmpq(0), fmpq(1)
+
+
+class Sign(IntEnum):
+    """What is known of a value. The sign of a sum is the greatest of its parts' signs."""
+
+    ZERO = 0
+    NONNEGATIVE = 1
+    POSITIVE = 2
+
+
+Constraint: TypeAlias = tuple[Form, Sign]
+
+
+class Tableau:
+    """The dual simplex method with Bland's rule. Constraints can be added after a solution.
+
+    The constraints are homogeneous, so "positive" may be read as "at least 1". Unknowns are
+    numbered 0, 1, … and the slack of constraint i is numbered ~i.
+    """
+
+    def __init__(self, constraints: Iterable[Constraint] = ()) -> None:
+        self._numbers: dict[Hashable, int] = {}
+        self._constraints: list[tuple[list[tuple[int, fmpq]], Sign]] = []
+        self._solved: dict[int, dict[int, fmpq]] = {}
+        self._point: list[fmpq] = []
+        self._met = 0  # the constraints before this one hold at the point
+        for form, sign in constraints:
+            self.add(form, sign)
+
+    def copy(self) -> Tableau:
+        other = Tableau()
+        other._numbers, other._constraints = dict(self._numbers), list(self._constraints)
+        other._solved, other._point, other._met = dict(self._solved), list(self._point), self._met
+        return other
+
+    def add(self, form: Form, sign: Sign) -> None:
+        numbers = self._numbers
+        terms = [(numbers.setdefault(key, len(numbers)), c) for key, c in form.items()]
+        self._point += [_ZERO] * (len(numbers) - len(self._point))
+        self._constraints.append((terms, sign))
+
+    def value(self, form: Form) -> fmpq:
+        """The form at the point that `conflict` found. An unknown never seen counts as zero."""
+        numbers, point = self._numbers, self._point
+        return sum((c * point[numbers[key]] for key, c in form.items() if key in numbers), _ZERO)
+
+    def conflict(self) -> Weights | None:
+        """Multipliers under which the forms cancel though their sum is positive, if any exist."""
+        while (violation := self._violation()) is not None:
+            index, deficit = violation
+            form = self._in_nonbasic(index)
+            direction = 1 if deficit > 0 else -1
+            movable = [
+                key
+                for key, c in form.items()
+                if key >= 0 or (c * direction > 0 and self._constraints[~key][1] != Sign.ZERO)
+            ]
+            if not movable:
+                return {index: fmpq(direction)} | {~key: -c * direction for key, c in form.items()}
+            self._pivot(index, form, max(movable), deficit)
+        return None
+
+    def _violation(self) -> tuple[int, fmpq] | None:
+        point = self._point
+        for index in range(self._met, len(self._constraints)):
+            terms, sign = self._constraints[index]
+            deficit = _ONE if sign is Sign.POSITIVE else _ZERO
+            for number, c in terms:
+                if point[number]:
+                    deficit -= c * point[number]
+            if deficit and (sign is Sign.ZERO or deficit > 0):
+                return index, deficit
+        self._met = len(self._constraints)
+        return None
+
+    def _in_nonbasic(self, index: int) -> dict[int, fmpq]:
+        form: dict[int, fmpq] = {}
+        for number, c in self._constraints[index][0]:
+            _add_multiple(form, c, self._solved.get(number, {number: _ONE}))
+        return form
+
+    def _pivot(self, index: int, form: dict[int, fmpq], leaving: int, deficit: fmpq) -> None:
+        scale = 1 / form.pop(leaving)
+        solution = {key: -c * scale for key, c in form.items()} | {~index: scale}
+        if leaving >= 0:
+            self._solved[leaving] = {leaving: _ONE}
+        for number, row in self._solved.items():
+            if leaving in row:
+                changed = self._solved[number] = dict(row)  # copies of the tableau share rows
+                c = changed.pop(leaving)
+                _add_multiple(changed, c, solution)
+                self._point[number] += c * scale * deficit
+        self._met = 0
+
+
+def _add_multiple(total: dict[int, fmpq], factor: fmpq, form: Mapping[int, fmpq]) -> None:
+    for key, c in form.items():
+        if key not in total:
+            total[key] = factor * c
+        elif value := total[key] + factor * c:
+            total[key] = value
+        else:
+            del total[key]
+
+
+def conflict(constraints: Sequence[Constraint]) -> Weights | None:
+    """Farkas' multipliers, if no point meets the constraints. Only equations get negative ones."""
+    chosen = _cancellable(constraints)
+    if len(chosen) > MAX_EXACT_CONSTRAINTS:
+        chosen = [chosen[i] for i in _support([constraints[i] for i in chosen])]
+    weights = Tableau(constraints[i] for i in chosen).conflict()
+    return None if weights is None else {chosen[i]: weight for i, weight in weights.items()}
+
+
+def combination(
+    columns: Sequence[Mapping[Any, Fraction | fmpq | int]],
+    target: Mapping[Any, Fraction | fmpq | int],
+    free: Collection[int] = (),
+) -> dict[int, Fraction] | None:
+    """Weights with Σ weights[i]·columns[i] = target, non-negative except at positions in `free`."""
+
+    def exact(form: Mapping[Any, Fraction | fmpq | int], scale: int) -> Form:
+        return {k: scale * fmpq(c.numerator, c.denominator) for k, c in form.items() if c}
+
+    constraints = [
+        (exact(column, 1), Sign.ZERO if i in free else Sign.NONNEGATIVE)
+        for i, column in enumerate(columns)
+    ]
+    weights = conflict([*constraints, (exact(target, -1), Sign.POSITIVE)])
+    if weights is None:
+        return None
+    unit = weights.pop(len(columns))
+    return {i: as_fraction(weight / unit) for i, weight in sorted(weights.items())}
+
+
+def as_fraction(number: fmpq) -> Fraction:
+    return Fraction(int(number.numerator), int(number.denominator))
+
+
+def _cancellable(constraints: Sequence[Constraint]) -> list[int]:
+    """Drop each constraint with a term that no other one can cancel, for as long as any goes."""
+    offers = [
+        [(key, up) for key in form for up in (True, False)]
+        if sign is Sign.ZERO
+        else [(key, c > 0) for key, c in form.items()]
+        for form, sign in constraints
+    ]
+    supply = Counter(offer for row in offers for offer in row)
+    alive, before = list(range(len(constraints))), -1
+    while len(alive) != before:
+        before, kept = len(alive), []
+        for index in reversed(alive):
+            own = constraints[index][1] is Sign.ZERO
+            if all(supply[key, not up] > own for key, up in offers[index]):
+                kept.append(index)
+            else:
+                supply.subtract(offers[index])
+        alive = kept[::-1]
+    return alive if any(constraints[i][1] is Sign.POSITIVE for i in alive) else []
+
+
+def _support(constraints: Sequence[Constraint]) -> list[int]:
+    """The constraints that have a multiplier in floating point."""
+    import highspy
+
+    numbers: dict[Hashable, int] = {}
+    starts, rows, values, origins = [0], list[int](), list[float](), list[int]()
+    for index, (form, sign) in enumerate(constraints):
+        largest = max(map(abs, form.values()), default=_ONE)
+        for direction in (1, -1) if sign is Sign.ZERO else (1,):
+            rows += [numbers.setdefault(key, len(numbers) + 1) for key in form]
+            values += [direction * float(c / largest) for c in form.values()]
+            if sign is Sign.POSITIVE:
+                rows.append(0)
+                values.append(1.0)
+            starts.append(len(rows))
+            origins.append(index)
+    problem = highspy.HighsLp()
+    problem.num_col_, problem.num_row_ = len(origins), len(numbers) + 1
+    problem.col_cost_ = [1.0] * len(origins)
+    problem.col_lower_, problem.col_upper_ = [0.0] * len(origins), [highspy.kHighsInf] * len(origins)
+    problem.row_lower_ = problem.row_upper_ = [1.0] + [0.0] * len(numbers)
+    matrix = problem.a_matrix_
+    matrix.start_, matrix.index_, matrix.value_ = starts, rows, values
+    solver = highspy.Highs()
+    solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("threads", 1)
+    solver.setOptionValue("simplex_iteration_limit", 4 * len(origins))
+    solver.passModel(problem)
+    solver.run()
+    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        return []
+    weights = solver.getSolution().col_value
+    return sorted({i for i, w in zip(origins, weights, strict=True) if w > NEGLIGIBLE_WEIGHT})
