@@ -77,6 +77,7 @@ class Printer(ABC):
                 if form.args:
                     self._names.setdefault(form, name)
         self._taken = {*names.values(), *(v.name for root in roots for v in root.free)}
+        self._drawn: set[Var] = set()
         self._short: dict[Term, str] = {}
         self._scopes: list[_Scope] = []
 
@@ -127,7 +128,7 @@ class Printer(ABC):
         scope = self._home(term)
         if isinstance(term, Var):
             return Piece(self.name(scope.bound.get(term, term.name)))
-        if term in self._names and not scope.bound:
+        if self._has_let(term):
             return Piece(self.name(self._names[term]))
         if term in self._short:
             scope.abbreviated[term] = None
@@ -139,11 +140,13 @@ class Printer(ABC):
         return is_op(term, *operations) and not self.is_named(term)
 
     def is_named(self, term: Term) -> bool:
-        return term in self._short or (term in self._names and not self._home(term).bound)
+        return term in self._short or self._has_let(term)
 
     def parameters(self, function: Lam) -> tuple[list[Var], Term]:
         variables, body = [function.variable], function.body
-        while isinstance(body, Lam) and body.variable not in variables and not self.is_named(body):
+        while isinstance(body, Lam) and not self.is_named(body):
+            if body.variable in set(variables):
+                break
             variables.append(body.variable)
             body = body.body
         return variables, body
@@ -161,7 +164,7 @@ class Printer(ABC):
         variables = [variable]
         while self.is_open(body, term.name):
             variable, inner = self.opened(body.args[0])
-            if variable in variables:
+            if variable in set(variables):
                 break
             variables, body = [*variables, variable], inner
         return self.bind(variables), body
@@ -175,6 +178,7 @@ class Printer(ABC):
             if not isinstance(law, Var) or law.name != variable.name or variable in bound:
                 break
             bound[variable], body = law.name, inner
+        self._drawn.update(bound)
         return (bound, body) if bound else None
 
     def bind(self, variables: Sequence[Var], letters: str = "") -> dict[Var, str]:
@@ -202,6 +206,14 @@ class Printer(ABC):
         guard = self.under({member: bound[variable]}, condition)
         shown = None if is_op(condition, "true") else guard
         return self.name(bound[variable]), shown, self.under(bound, body)
+
+    def _has_let(self, term: Term) -> bool:
+        """A binder hides a `let` that mentions its variable, unless that is a random vector."""
+        return term in self._names and all(
+            variable in self._drawn
+            for scope in self._scopes
+            for variable in term.free.intersection(scope.bound)
+        )
 
     def _home(self, term: Term) -> _Scope:
         """The innermost scope that binds a variable of the term."""

@@ -1,0 +1,120 @@
+"""What has been declared and assumed since the last `context` line."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from verify.language.claims import Claim
+from verify.language.errors import InputError
+from verify.language.reader.limits import MAX_ASSUMPTIONS, MAX_POINTS, MAX_VARIABLES, Budget
+from verify.language.reader.source import KEYWORDS
+from verify.language.sorts import VEC, Dist, Sort
+from verify.language.terms import App, Term, Var, is_op
+
+FUNCTIONS = (
+    *("dot", "norm", "abs", "sqrt", "exp", "log", "min", "max"),
+    *("grad", "argmin", "prox"),
+)
+CLASSES = ("convex", "strongly_convex", "smooth", "lipschitz")
+RESERVED = frozenset((*KEYWORDS, *FUNCTIONS, *CLASSES, "and", "or", "not"))
+
+
+class Context:
+    """A random vector is two variables of one name: its law, and the draw that `E` binds."""
+
+    def __init__(self, title: str, budget: Budget) -> None:
+        self.title = title
+        self.names: dict[str, Term] = {}
+        self.classes: dict[Term, set[str]] = {}
+        self.laws: dict[Var, Var] = {}
+        self._budget = budget
+        self._variables: list[Var] = []
+        self._assumptions: list[Term] = []
+        self._lets: dict[Term, tuple[int, str]] = {}
+        self._assumed: set[Term] = set()  # every subterm of an assumption
+        self._assumed_lets: set[Term] = set()
+        self._assumed_points: defaultdict[Term, set[Term]] = defaultdict(set)
+
+    def require_unused(self, name: str) -> None:
+        if name in RESERVED:
+            raise InputError(f"{name} is a reserved word; choose another name")
+        if name in self.names:
+            raise InputError(f"{name} is declared twice; rename one, or start a new context")
+
+    def declare(self, name: str, sort: Sort) -> Var:
+        self.require_unused(name)
+        _require_room(self._variables, MAX_VARIABLES, "variables")
+        variable = self.names[name] = Var(name, sort)
+        self._variables.append(variable)
+        if sort == Dist(VEC):
+            draw = self.names[name] = Var(name, VEC)
+            self.laws[draw] = variable
+        return variable
+
+    def let(self, name: str, value: Term) -> None:
+        self.require_unused(name)
+        self.names[name] = value
+        self._lets.setdefault(value, (len(self.names), name))
+        if value in self._assumed:
+            self._assumed_lets.add(value)
+
+    def assume(self, formula: Term) -> None:
+        _require_room(self._assumptions, MAX_ASSUMPTIONS, "assumptions")
+        parts = self._new_parts([formula])
+        self._assumed_points.update(self._points(parts))
+        self._assumed |= parts
+        self._assumed_lets.update(part for part in parts if part in self._lets)
+        self._assumptions.append(formula)
+
+    def claim(self, conclusion: Term, extra: Sequence[Term] = ()) -> Claim:
+        """The claim carries only the lets that it uses, so that claims do not grow with the file."""
+        parts = self._new_parts([conclusion, *extra])
+        self._points(parts)
+        used = self._assumed_lets.union(part for part in parts if part in self._lets)
+        lets = tuple(
+            (self._lets[term][1], term) for term in sorted(used, key=self._lets.__getitem__)
+        )
+        return Claim(tuple(self._variables), (*self._assumptions, *extra), conclusion, lets)
+
+    def draws(self, term: Term) -> list[Var]:
+        """The random vectors that are free in a term, by name."""
+        return sorted(self.laws.keys() & term.free, key=lambda v: v.name) if self.laws else []
+
+    def _new_parts(self, formulas: Sequence[Term]) -> set[Term]:
+        """The subterms that no assumption has."""
+        parts: set[Term] = set()
+        pending = list(formulas)
+        while pending:
+            term = pending.pop()
+            if term not in parts and term not in self._assumed:
+                parts.add(term)
+                pending.extend(term.args)
+        self._budget.spend(len(parts))
+        return parts
+
+    def _points(self, parts: set[Term]) -> dict[Term, set[Term]]:
+        """Where the functions in these parts are used, there or in an assumption."""
+        points: dict[Term, set[Term]] = {}
+        for function, point in _uses(parts):
+            if function not in points:
+                points[function] = set(self._assumed_points[function])
+            points[function].add(point)
+        crowded = sorted(f.name for f, used in points.items() if len(used) > MAX_POINTS)
+        if crowded:
+            cause = f"a claim may use {crowded[0]} at no more than {MAX_POINTS} different points"
+            raise InputError(cause)
+        return points
+
+
+def _uses(parts: set[Term]) -> Iterator[tuple[Term, Term]]:
+    for part in parts:
+        if isinstance(part, App) or is_op(part, "grad", "subgrad"):
+            yield part.args[0], part.args[1]
+        elif is_op(part, "prox", "project", "argmin"):
+            yield part.args[0], part
+
+
+def _require_room(items: Sequence[Term], limit: int, what: str) -> None:
+    if len(items) >= limit:
+        raise InputError(f"a context may have at most {limit:,} {what}; start a new context")

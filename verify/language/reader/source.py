@@ -1,0 +1,129 @@
+"""From the bytes of a file to its statements, each of which may span several lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from verify.language.errors import InputError, Location
+from verify.language.reader.characters import plain_text
+from verify.language.reader.limits import MAX_BRACKETS, MAX_FILE_BYTES, MAX_STATEMENT_CHARACTERS
+
+KEYWORDS = ("context", "real", "integer", "vector", "function", "assume", "let", "claim")
+
+_LINE_END = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
+_CODE = re.compile(r'(?:[^#"]++|"[^"]*+"|")*+')
+_BRACKET = re.compile(r'"[^"]*"|[()\[\]⟨⟩]')
+_KEYWORD = re.compile(rf"\s*({'|'.join(KEYWORDS)})(?![\w'])")
+_CLOSING = {"(": ")", "[": "]", "⟨": "⟩"}
+_NOT_UTF8 = "this file is not UTF-8 text; save it with the encoding UTF-8"
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`text` is whole lines without their comments, so places in it are places in the file."""
+
+    text: str
+    file: str
+    line: int
+
+    @property
+    def keyword(self) -> str:
+        return _keyword(self.text)
+
+    @property
+    def start(self) -> Location:
+        return self.location(len(self.text) - len(self.text.lstrip()))
+
+    def location(self, offset: int) -> Location:
+        line = self.line + self.text.count("\n", 0, offset)
+        return Location(self.file, line, offset - self.text.rfind("\n", 0, offset))
+
+
+def read_text(path: Path) -> str:
+    start = Location(str(path))
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read this file: {error.strerror}", start) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"a file may have at most {MAX_FILE_BYTES:,} bytes; split it", start)
+    if b"\0" in data:  # UTF-16 without a byte order mark would decode
+        raise InputError(_NOT_UTF8, start)
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        lines = _LINE_END.split(data[: error.start].decode("utf-8-sig"))
+        raise InputError(_NOT_UTF8, Location(str(path), len(lines), len(lines[-1]) + 1)) from None
+
+
+def statements(text: str, file: str) -> Iterator[Statement]:
+    """A line goes on inside brackets, and when the next is indented past the file's first."""
+    lines: list[str] = []
+    brackets: list[tuple[str, Location]] = []
+    first = margin = 0
+    for number, typed in enumerate(_LINE_END.split(text), start=1):
+        line = _without_comment(plain_text(typed))
+        if not line:
+            lines += [line] if first else []
+            continue
+        indent = len(line) - len(line.lstrip())
+        margin = min(margin, indent) if first else indent
+        if brackets or indent > margin:
+            if keyword := _keyword(line):
+                _require_closed(brackets)
+                cause = f"an indented line continues the one above; unindent this {keyword} line"
+                raise InputError(cause, Location(file, number, indent + 1))
+        else:
+            if first:
+                yield _statement(lines, file, first)
+            lines, first, is_title = [], number, _keyword(line) == "context"
+        lines.append(line)
+        if not is_title:
+            _track_brackets(line, brackets, file, number)
+    _require_closed(brackets)
+    if first:
+        yield _statement(lines, file, first)
+
+
+def _keyword(line: str) -> str:
+    found = _KEYWORD.match(line)
+    return found[1] if found else ""
+
+
+def _without_comment(line: str) -> str:
+    code = _CODE.match(line)
+    return code[0].rstrip() if code else line
+
+
+def _statement(lines: list[str], file: str, line: int) -> Statement:
+    statement = Statement("\n".join(lines).rstrip(), file, line)
+    if len(statement.text) > MAX_STATEMENT_CHARACTERS:
+        cause = f"a statement may have at most {MAX_STATEMENT_CHARACTERS:,} characters"
+        raise InputError(f"{cause}; name its parts with let", statement.start)
+    return statement
+
+
+def _track_brackets(line: str, opened: list[tuple[str, Location]], file: str, number: int) -> None:
+    for found in _BRACKET.finditer(line):
+        bracket, place = found[0], Location(file, number, found.start() + 1)
+        if bracket in _CLOSING:
+            opened.append((bracket, place))
+            if len(opened) > MAX_BRACKETS:
+                cause = f"brackets may be nested at most {MAX_BRACKETS} deep; name parts with let"
+                raise InputError(cause, place)
+        elif bracket.startswith('"'):
+            continue
+        elif not opened:
+            raise InputError(f"this {bracket} closes no bracket", place)
+        elif bracket != (expected := _CLOSING[opened.pop()[0]]):
+            raise InputError(f"expected {expected} here, not {bracket}", place)
+
+
+def _require_closed(opened: list[tuple[str, Location]]) -> None:
+    if opened:
+        bracket, place = opened[-1]
+        raise InputError(f"this {bracket} is never closed; add {_CLOSING[bracket]}", place)
