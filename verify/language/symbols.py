@@ -77,7 +77,7 @@ class Symbol:
         for sort, argument in zip(expected, arguments, strict=True):
             known = sort.replace(instances)
             if callable(argument) and not isinstance(argument, Term):
-                terms.append(function(argument, *_domains(known)))
+                terms.append(function(argument, *domains(known)))
             else:
                 terms.append(as_term(argument, instances.get(sort)))
             sort.match(terms[-1].sort, instances)
@@ -114,8 +114,8 @@ class Symbol:
         raise SortError(_ADVICE.get((self.name, *sorts), mismatch))
 
 
-def _domains(sort: Sort) -> list[Sort]:
-    return [sort.parts[0], *_domains(sort.parts[1])] if sort.kind == "Fun" else []
+def domains(sort: Sort) -> list[Sort]:
+    return [sort.parts[0], *domains(sort.parts[1])] if sort.kind == "Fun" else []
 
 
 def function(body: Callable[..., TermLike], *sorts: Sort) -> Term:

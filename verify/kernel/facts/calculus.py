@@ -29,6 +29,8 @@ def _has_gradient(of: Term, at_x: Term) -> Term:
     return differentiable(of) & (grad(of, x) == at_x)
 
 
+unit_vector = Fact("The dimension is at least one", [], then=exists(v, dot(v, v) == 1))
+
 sum_rule = Fact(
     "The gradient is linear",
     [f, h, x],

@@ -1,0 +1,1 @@
+"""Proofs written step by step, and the untrusted tactics that fill in each step."""

@@ -1,0 +1,53 @@
+"""What is known at one point of a derivation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from verify.derive.general import General
+from verify.kernel.facts import logic
+from verify.kernel.theorem import Theorem
+from verify.language.substitution import fresh
+from verify.language.symbols import Argument
+from verify.language.terms import Term, Var, conjuncts, is_op
+from verify.search.rules import by_logic, detach, instance
+
+
+class Knowledge:
+    """`facts` holds every known formula, and `general` those that have instances."""
+
+    def __init__(self, theorems: Iterable[Theorem] = (), parent: Knowledge | None = None) -> None:
+        self.facts: dict[Term, Theorem] = dict(parent.facts) if parent else {}
+        self.general: list[General] = list(parent.general) if parent else []
+        # Side conditions, remembered apart so that they do not crowd the arithmetic.
+        self.shown: dict[Term, Theorem] = dict(parent.shown) if parent else {}
+        self.failed: set[Term] = set()
+        self.variables: frozenset[Var] = parent.variables if parent else frozenset()
+        for theorem in theorems:
+            self.learn(theorem)
+
+    def plus(self, *theorems: Theorem) -> Knowledge:
+        return Knowledge(theorems, self)
+
+    def lookup(self, formula: Term) -> Theorem | None:
+        return self.facts.get(formula) or self.shown.get(formula)
+
+    def fresh(self, name: str, goal: Term) -> Var:
+        """A variable for the quantifier of `goal` about which nothing is known."""
+        return fresh(name, goal.args[0].sort.parts[0], self.variables | goal.free)
+
+    def learn(self, theorem: Theorem, surplus: Sequence[Argument] = ()) -> list[Term]:
+        """Add the parts of a theorem, and return them."""
+        parts = conjuncts(theorem.conclusion)
+        self.variables = self.variables.union(*(t.free for t in (*theorem.hypotheses, *parts)))
+        for part in tuple(parts):
+            is_new = part not in self.facts
+            if is_new:
+                self.facts[part] = by_logic(part, theorem)
+                self.failed.clear()
+            if (is_new and is_op(part, "forall", "implies")) or (surplus and is_op(part, "forall")):
+                self.general.append(General.of(self.facts[part])(*surplus))
+            elif is_op(part, "exists"):
+                chosen = detach(instance(logic.choice, part.args[0]), self.facts[part])
+                parts += self.learn(chosen) if is_new else conjuncts(chosen.conclusion)
+        return parts

@@ -1,0 +1,45 @@
+"""Finding and running the derivations of a paper."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from types import ModuleType
+
+from verify.derive.derivation import Derivation, Resolver
+from verify.derive.library import Script
+from verify.derive.outline import Derived
+from verify.derive.reporting import DerivationError
+from verify.kernel.obligation import obligation
+from verify.language.claims import Claim
+from verify.language.errors import InputError, Location
+
+__all__ = ["DerivationError", "Proves", "derivations", "derive", "proves"]
+
+
+@dataclass(frozen=True)
+class Proves:
+    ids: tuple[str, ...]
+    script: Script
+
+
+def proves(*ids: str) -> Callable[[Script], Proves]:
+    """Mark a function as the derivation of these entries (of the repair, for an erratum)."""
+    return lambda script: Proves(ids, script)
+
+
+def derivations(modules: Iterable[ModuleType]) -> dict[str, Script]:
+    scripts: dict[str, Script] = {}
+    for module in modules:
+        for member in vars(module).values():
+            for id in member.ids if isinstance(member, Proves) else ():
+                if scripts.setdefault(id, member.script) is not member.script:
+                    code = member.script.__code__
+                    place = Location(code.co_filename, code.co_firstlineno)
+                    raise InputError(f"{id} has two derivations", place)
+    return scripts
+
+
+def derive(script: Script, claim: Claim, resolve: Resolver) -> Derived:
+    """Run a derivation. `resolve` gives the claim and the theorem of an entry that it cites."""
+    return Derivation(obligation(claim), claim, resolve).run(script)

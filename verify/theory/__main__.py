@@ -1,0 +1,36 @@
+"""`python -m verify.theory [--fresh] [TOPIC | TOPIC.NAME]…` stores the proofs that are stale."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from verify import theory
+from verify.certificates.files import write_atomically
+from verify.derive.library import lemmas
+from verify.language.errors import InputError
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--fresh", action="store_true", help="derive stored lemmas again too")
+    options = parser.parse_args()
+    failed = False
+    for lemma in lemmas(*dict.fromkeys(name.partition(".")[0] for name in options.names)):
+        name = lemma.name.removeprefix(theory.PREFIX)
+        chosen = not options.names or {name, name.partition(".")[0]} & set(options.names)
+        if chosen and (options.fresh or not lemma.is_stored):
+            try:
+                write_atomically(theory.path(lemma.name), lemma.stored_form())
+            except InputError as error:
+                print(f"{name} fails\n{error}\n", flush=True)
+                failed = True
+            else:
+                print(f"{name} stored", flush=True)
+            theory.stored.cache_clear()
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
