@@ -60,6 +60,7 @@ class _Text(Printer):
             f"{has.name}({', '.join(map(self.formula, has.args[1:]))})".removesuffix("()")
             for has in declared.properties
         ]
+        properties = ["convex" if has == "convex_set" else has for has in properties]
         return f"{line}: {', '.join(properties)}" if properties else line
 
     def name(self, name: str) -> str:

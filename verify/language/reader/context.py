@@ -68,7 +68,7 @@ class Context:
         self._assumptions.append(formula)
 
     def claim(self, conclusion: Term, extra: Sequence[Term] = ()) -> Claim:
-        """The claim carries only the lets that it uses, so that claims do not grow with the file."""
+        """A claim carries only the lets that it uses, so that it does not grow with the file."""
         parts = self._new_parts([conclusion, *extra])
         self._points(parts)
         used = self._assumed_lets.union(part for part in parts if part in self._lets)

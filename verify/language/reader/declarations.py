@@ -5,9 +5,10 @@ from __future__ import annotations
 from lark import Token
 
 from verify.language.errors import InputError
+from verify.language.reader.advice import comma_advice
 from verify.language.reader.calls import FUNCTION, SET
 from verify.language.reader.context import Context
-from verify.language.reader.expressions import Expressions, comma_advice, located
+from verify.language.reader.expressions import Expressions, located
 from verify.language.reader.syntax import Node, Refusal, nearest
 from verify.language.sorts import REAL, VEC, Dist, Sort
 from verify.language.terms import Lam, Op, Term, Var

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,12 +11,13 @@ from lark import Token
 
 from verify.language.errors import InputError
 from verify.language.reader import calls
+from verify.language.reader.advice import comma_advice, no_operand, unknown_name
 from verify.language.reader.calls import NOUNS, SET, SIGNATURES, fitted
 from verify.language.reader.characters import plain_name
-from verify.language.reader.context import FUNCTIONS, RESERVED, Context
-from verify.language.reader.limits import MAX_NESTING, MAX_STEPS, Budget
+from verify.language.reader.context import RESERVED, Context
+from verify.language.reader.limits import MAX_INDEX, MAX_NESTING, MAX_STEPS, Budget
 from verify.language.reader.sizes import Sizes, literal
-from verify.language.reader.syntax import MAX_SUGGESTED_LENGTH, Node, Refusal, nearest
+from verify.language.reader.syntax import Node, Refusal
 from verify.language.sorts import BOOL, REAL, VEC, Sort
 from verify.language.terms import Op, Term, as_term
 from verify.language.vocabulary.logic import all_of
@@ -25,11 +25,9 @@ from verify.language.vocabulary.logic import all_of
 # The cost of reading a node again for another step of a range, in the units of `Budget`.
 REPEAT_WORK = 20
 
-_OPERATORS = {
-    **{"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow", "**": "pow"},
-    **{"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"},
-    **{"≠": "ne", "≤": "le", "≥": "ge"},
-}
+_ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow", "**": "pow"}
+_RELATIONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+_OPERATORS = {**_ARITHMETIC, **_RELATIONS, "≠": "ne", "≤": "le", "≥": "ge"}
 _FOLDS = {"sum": "add", "min": "min", "max": "max"}
 
 
@@ -112,12 +110,15 @@ class Expressions:
             raise Refusal(f"{name} is the index of this range; choose another name", token)
         return name if index is None else f"{name}[{self._integer(index)}]"
 
+    def _known(self) -> set[str]:
+        return {*self._context.names, *self._indices}
+
     def _integer(self, node: Node) -> int:
         value = self._sizes.of(self.term(node)).exact
         if value is None or value.denominator != 1:
             raise Refusal("expected a fixed whole number, such as 10 or the N of let N = 10", node)
-        if abs(value) > MAX_STEPS**2:
-            raise Refusal(f"an index may be at most {MAX_STEPS**2:,} in size", node)
+        if abs(value) > MAX_INDEX:
+            raise Refusal(f"an index may be at most {MAX_INDEX:,} in size", node)
         return int(value)
 
     def _first_random(self, node: Node) -> Node:
@@ -135,7 +136,7 @@ class Expressions:
     def _operation(self, name: str, at: Token, left: Term, right: Term) -> Term:
         for operand in (left, right):
             if operand.sort not in (REAL, VEC):
-                raise Refusal(_no_operand(operand, at), at)
+                raise Refusal(no_operand(operand, at), at)
         if name in ("add", "sub", "eq", "ne"):
             left, right = fitted(left, right.sort), fitted(right, left.sort)
         if name == "pow" and right.sort == VEC:
@@ -180,7 +181,7 @@ class Expressions:
     def _sign(self, sign: Token, operand: Node) -> Term:
         term = self.term(operand)
         if term.sort not in (REAL, VEC):
-            raise Refusal(_no_operand(term, sign), sign)
+            raise Refusal(no_operand(term, sign), sign)
         return -term if sign == "-" else term
 
     def _superscript(self, base: Node, raised: Token) -> Term:
@@ -198,7 +199,7 @@ class Expressions:
         name = plain_name(token)
         term = self._indices.get(name, self._context.names.get(name))
         if term is None:
-            raise Refusal(self._unknown(name), token)
+            raise Refusal(unknown_name(name, self._known()), token)
         return term
 
     def _element(self, token: Token, index: Node) -> Term:
@@ -219,7 +220,7 @@ class Expressions:
         declared = self._indices.get(name, context.names.get(name))
         is_mean = name == "E" and bool(context.laws)
         if declared is None and name not in SIGNATURES and not is_mean:
-            raise InputError(self._unknown(name, called=True))
+            raise InputError(unknown_name(name, self._known(), called=True))
         terms = [self.term(argument) for argument in arguments.children]
         try:
             if declared is not None:
@@ -259,43 +260,3 @@ class Expressions:
             return calls.built_in("abs", [self.term(operand)], self._context)
         inner = self.term(operand.children[1])
         return calls.built_in("norm" if inner.sort == VEC else "abs", [inner], self._context)
-
-    def _unknown(self, name: str, *, called: bool = False) -> str:
-        known = {**self._context.names, **self._indices}
-        if name in FUNCTIONS:
-            return f"{name} needs arguments; write {name}({SIGNATURES[name][0]})"
-        if name in RESERVED:
-            return f"{name} is a reserved word and cannot stand here"
-        if called and name in _ELSEWHERE:
-            return f"unknown function {name}; {_ELSEWHERE[name]}"
-        for cut in range(1, min(len(name), MAX_SUGGESTED_LENGTH)):
-            if name[:cut] in known and name[cut:] in known:
-                return f"unknown name {name}; for a product write {name[:cut]}*{name[cut:]}"
-        hint = nearest(name, [*known, *(FUNCTIONS if called else ())])
-        example = f"function {name}: convex" if called else f"real {name} or vector {name}"
-        return f"unknown name {name}" + (hint or f"; declare it first, as in {example}")
-
-
-_ELSEWHERE = {
-    "E": "an expectation needs a random vector, as in random g: mean(m), variance(s)",
-    "sum": "a sum needs a range, as in sum(a[k] for k in 1..5)",
-    "ln": "write log for the natural logarithm",
-    "pow": "write a^b",
-}
-
-
-def _no_operand(operand: Term, sign: Token) -> str:
-    if operand.sort == BOOL:
-        return f"{sign} needs numbers or vectors, not a statement; join statements with and, or"
-    return f"{operand.name} is {NOUNS[operand.sort]}; write {operand.name}(x)"
-
-
-def comma_advice(arguments: Sequence[Node]) -> str:
-    """A further clause for an error in a call that has a comma right between two digits."""
-    starts, ends = set(), set()
-    for argument in arguments:
-        for token in argument.scan_values(lambda value: getattr(value, "type", "") == "NUMBER"):
-            if re.match(r"\d", token):
-                starts.add(token.start_pos - 1)
-                ends.add(token.end_pos)
-    return ". A decimal has a point, not a comma: write 0.5 for 0,5" if starts & ends else ""

@@ -14,6 +14,7 @@ MAX_DEPTH = 2_000  # of a term with its lets written out; a gradient step adds t
 MAX_VARIABLES = 2_000  # in one context, where every claim carries them all
 MAX_ASSUMPTIONS = 2_000  # likewise
 MAX_STEPS = 1_000  # in one range
+MAX_INDEX = 1_000_000
 MAX_POINTS = 500  # of one function in one claim; a proof may compare every pair
 MAX_LITERAL_CHARACTERS = 1_000
 MAX_EXPONENT = 10_000  # after ^, and after the e of a number

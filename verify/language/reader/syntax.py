@@ -121,9 +121,8 @@ def _diagnosis(before: str, rest: str, expected: set[str]) -> str:
         hint = nearest(word[0], _STARTS) if word else ""
         return starts + (hint or "; indent a line to continue the one above")
     for ending, start, advice in _HABITS:
-        if re.match(start, rest) or re.match(start, gap + rest):
-            if re.match(ending, last):
-                return advice
+        if re.match(ending, last) and (re.match(start, rest) or re.match(start, gap + rest)):
+            return advice
     if rest.startswith("=") and "RELATION" in expected:
         return "a single = only defines a let; write == for an equation"
     if word and "TIMES" in expected:
