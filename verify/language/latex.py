@@ -144,9 +144,9 @@ class _Latex(Printer):
             case "not", (operand,):
                 return Piece(rf"\lnot {self.at(operand, Level.ATOM)}", Level.NOT)
             case "implies" | "eq" | "ne", (left, right):
-                sign = {"implies": r"\Rightarrow", "eq": r"\Leftrightarrow", "ne": r"\oplus"}
+                signs = {"implies": r"\Rightarrow", "eq": r"\Leftrightarrow", "ne": r"\oplus"}
                 sides = self.at(left, Level.OR), self.at(right, Level.OR)
-                return Piece(rf" \;{sign[term.name]}\; ".join(sides), Level.IMPLIES)
+                return Piece(rf" \;{signs[term.name]}\; ".join(sides), Level.IMPLIES)
             case "ite", args:
                 test, then, otherwise = [self.at(arg) for arg in args]
                 rows = rf"{then} & \text{{if }} {test} \\ {otherwise} & \text{{otherwise}}"

@@ -17,6 +17,8 @@ from verify.language.terms import Num, Term
 
 # Arithmetic on fewer digits than this costs no more than reading the operator.
 FREE_DIGITS = 1_000
+# A rough value only has to tell whether a limit is passed.
+ROUGH_BITS = 64
 
 _RATIONAL: dict[str, Callable[..., Any]] = {
     "add": operator.add,
@@ -29,7 +31,12 @@ _RATIONAL: dict[str, Callable[..., Any]] = {
     "min": min,
     "max": max,
 }
-_REAL = {**_RATIONAL, "sqrt": Decimal.sqrt, "exp": Decimal.exp, "log": Decimal.ln}
+_REAL: dict[str, Callable[..., Any]] = {
+    **_RATIONAL,
+    "sqrt": Decimal.sqrt,
+    "exp": Decimal.exp,
+    "log": Decimal.ln,
+}
 _ROUGH = decimal.Context(prec=20, Emax=limits.MAX_LOG_MAGNITUDE, traps=[decimal.Overflow])
 
 
@@ -121,7 +128,10 @@ def _rough(name: str, parts: list[Size]) -> Decimal | None:
 
 
 def _rounded(value: Fraction) -> Decimal:
-    return _ROUGH.divide(value.numerator, value.denominator)
+    """Only the leading bits are converted, since converting them all takes quadratic time."""
+    top, bottom = value.as_integer_ratio()
+    up, down = (max(0, part.bit_length() - ROUGH_BITS) for part in (top, bottom))
+    return _ROUGH.multiply(_ROUGH.divide(top >> up, bottom >> down), _ROUGH.power(2, up - down))
 
 
 def _require_small_exponent(exponent: int | Decimal) -> None:

@@ -51,10 +51,8 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read this file: {error.strerror}", start) from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"a file may have at most {MAX_FILE_BYTES:,} bytes; split it", start)
-    if b"\0" in data:  # UTF-16 without a byte order mark would decode
-        raise InputError(_NOT_UTF8, start)
-    try:
-        return data.decode()
+    try:  # UTF-16 would otherwise decode, with a NUL after every letter
+        return data.replace(b"\0", b"\xff").decode()
     except UnicodeDecodeError as error:
         lines = _LINE_END.split(data[: error.start].decode("utf-8-sig"))
         raise InputError(_NOT_UTF8, Location(str(path), len(lines), len(lines[-1]) + 1)) from None

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lark import Token
 
-from verify.language.claims import Entry, Erratum
+from verify.language.claims import Entry, Erratum, Severity
 from verify.language.errors import InputError, Location
 from verify.language.reader.calls import NOUNS
 from verify.language.reader.context import Context
@@ -120,7 +120,7 @@ class _Reader:
             raise InputError("an erratum needs a repair: add repair …, assuming … or both")
         conclusion = self._expressions.certain(repair, BOOL) if repair else entry.claim.conclusion
         extra = [self._expressions.certain(assuming, BOOL)] if assuming else []
-        missing = "missing hypothesis" if repair is None else "false step"
+        missing: Severity = "missing hypothesis" if repair is None else "false step"
         erratum = Erratum(
             explanation[1:-1],
             self._context.claim(conclusion, extra),

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
-from typing import Any, TypeAlias
+from typing import Any, Protocol
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
 from verify.language.errors import InputError
 from verify.language.reader.source import KEYWORDS, Statement
-
-Node: TypeAlias = Tree[Any]
 
 # Longer words are no slips of the finger, and comparing them takes quadratic time.
 MAX_SUGGESTED_LENGTH = 60
@@ -46,6 +44,8 @@ _HABITS = (
     (r"", r"~=", "write != for not equal"),
     (r"/", r"=", "write != for not equal"),
     (r"", r"&", "write and"),
+    (r"", r"\|\| ", "write or"),
+    (r"\d", r"\.\d", "a number has one decimal point, and no mark between thousands"),
     (r"", r"[{}$]", "LaTeX is not read; use round brackets, as in x^(n + 1), and no $"),
     (r"", r"[ᵀ⊤]", "write dot(x, y) for an inner product"),
     (r"", r"<[^<>,=]+,[^<>=]+>", "write dot(x, y) or ⟨x, y⟩ for an inner product"),
@@ -70,12 +70,21 @@ _EXPECTED = {
 _OPERAND = re.compile(r"[\w.']+|[(‖⟨∇√]")
 
 
+class Node(Protocol):
+    """A syntax tree. The rule named in `data` fixes which children are tokens, trees or None."""
+
+    data: str
+    children: list[Any]
+
+    def scan_values(self, pred: Callable[[Any], bool]) -> Iterator[Any]: ...
+
+
 class Refusal(Exception):
     """A cause at an offset in the statement that is being read."""
 
     def __init__(self, cause: str, at: Node | Token) -> None:
         super().__init__(cause)
-        while isinstance(at, Tree):
+        while not isinstance(at, Token):
             at = at.children[0]
         self.cause, self.offset = cause, at.start_pos or 0
 
@@ -89,12 +98,10 @@ def _parser() -> Lark:
 def parse(statement: Statement) -> Node:
     try:
         return _parser().parse(statement.text)
-    except UnexpectedToken as error:
-        ended = error.token.type == "$END"
-        offset = len(statement.text) if ended else error.token.start_pos or 0
-        expected = set(error.expected)
-    except UnexpectedCharacters as error:
-        offset, expected = error.pos_in_stream, set(error.allowed)
+    except (UnexpectedToken, UnexpectedCharacters) as error:
+        ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        offset = len(statement.text) if ended else error.pos_in_stream or 0
+        expected = error.interactive_parser.accepts()  # type: ignore[no-untyped-call]
     cause = _diagnosis(statement.text[:offset], statement.text[offset:], expected)
     raise InputError(cause, statement.location(offset))
 
@@ -120,6 +127,8 @@ def _diagnosis(before: str, rest: str, expected: set[str]) -> str:
             return f"{word[0]} continues an erratum; indent this line"
         hint = nearest(word[0], _STARTS) if word else ""
         return starts + (hint or "; indent a line to continue the one above")
+    if word and "\n" in gap and word[0] in _STARTS:
+        return f"an indented line continues the one above; unindent this {word[0]} line"
     for ending, start, advice in _HABITS:
         if re.match(ending, last) and (re.match(start, rest) or re.match(start, gap + rest)):
             return advice
