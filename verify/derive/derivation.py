@@ -10,6 +10,7 @@ from typing import TypeAlias
 from verify.derive.auto import Hint, Stuck, Tactic
 from verify.derive.general import General, use
 from verify.derive.knowledge import Knowledge
+from verify.derive.library import lemma_named
 from verify.derive.outline import Derived, Notes
 from verify.derive.reporting import DerivationError, located, stuck_message
 from verify.kernel import theorem as kernel
@@ -19,13 +20,14 @@ from verify.kernel.obligation import Obligation, choices, obligation
 from verify.kernel.theorem import Theorem
 from verify.language.claims import Claim
 from verify.language.sorts import Sort
-from verify.language.substitution import apply, fresh, replaced
+from verify.language.substitution import apply, replaced
 from verify.language.symbols import Argument, Symbol, function
-from verify.language.terms import Lam, Op, Term, TermLike, Var, as_term, conjuncts, is_op
-from verify.language.vocabulary.arithmetic import natural
-from verify.language.vocabulary.logic import FALSE, all_of, choose, forall, implies
+from verify.language.terms import Lam, Num, Op, Term, TermLike, Var, as_term, conjuncts, is_op
+from verify.language.vocabulary.arithmetic import integer
+from verify.language.vocabulary.logic import FALSE, all_of, choose, implies
 from verify.search import rules
 from verify.search.deadline import Deadline
+from verify.theory import PREFIX
 
 Reason: TypeAlias = General | Fact | Symbol | Theorem
 Resolver: TypeAlias = Callable[[str], tuple[Claim, Theorem]]
@@ -201,29 +203,30 @@ class Derivation:
         note.because, note.variable, note.assumption = because, variable, assumption
         return variable
 
-    def induct(self, on: str | Term, base: Iterable[Reason] = ()) -> Var:
-        """Induction on a natural number: a variable of the claim, or the goal's ∀ by a new name.
+    def induct(self, on: str | Term, base: Iterable[Reason] = (), start: TermLike = 0) -> Var:
+        """Induction on an integer: a variable of the claim, or the goal's ∀ under a new name.
 
-        The case 0 has to follow at once, using `base`. What comes next proves the goal for n + 1,
-        with the goal for n known. The n is returned.
+        The case `start` has to follow at once, using `base`. What comes next proves the goal for
+        n + 1, with the goal for n known. The n is returned.
         """
         if isinstance(on, Var):
             self._generalise_over(on)
         block = self._narrowed("forall")
         goal, predicate, before = block.goal, block.goal.args[0], block.known
-        rule = rules.instance(logic.induction, predicate)
-        start = self._prove(normal(predicate(0)), base)
-        self._notes.step(len(self._blocks), "base", start.conclusion, start)
+        if normal(as_term(start)) is Num(0):
+            rule = rules.instance(logic.induction, predicate)
+        else:
+            rule = lemma_named(f"{PREFIX}logic.induction_from").at(predicate, start)
+        first = self._prove(normal(predicate(start)), base)
+        self._notes.step(len(self._blocks), "base", first.conclusion, first)
+        whole = self._prove(normal(integer(start)), ())
 
         def conclude(step: Theorem) -> Theorem:
-            x = before.fresh("n", goal)
-            at_x = kernel.specialise(rules.detach(rule, start, step), x)
-            body = self._prove(normal(predicate(x)), [at_x], before.plus(at_x))
-            return kernel.generalise(x, body)
+            n = before.fresh("n", goal)
+            at_n = kernel.specialise(rules.detach(rule, whole, first, step), n)
+            return kernel.generalise(n, self._prove(normal(predicate(n)), (), before.plus(at_n)))
 
-        n = fresh("n", predicate.sort.parts[0], predicate.free)
-        block.goal = normal(forall(n, predicate(n + 1), where=natural(n) & predicate(n)))
-        block.known = before.plus()
+        block.goal, block.known = rule.conclusion.args[0].args[-1], before.plus()
         block.ways_out.append(conclude)
         return self.fix(on if isinstance(on, str) else "n")
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from verify.derive.general import General
 from verify.kernel.facts import logic
-from verify.kernel.theorem import Theorem
+from verify.kernel.theorem import Theorem, assume, discharge, generalise
 from verify.language.substitution import fresh
 from verify.language.symbols import Argument
-from verify.language.terms import Term, Var, conjuncts, is_op
+from verify.language.terms import Lam, Term, Var, conjuncts, is_op
 from verify.search.rules import by_logic, detach, instance
 
 
@@ -50,4 +50,17 @@ class Knowledge:
             elif is_op(part, "exists"):
                 chosen = detach(instance(logic.choice, part.args[0]), self.facts[part])
                 parts += self.learn(chosen) if is_new else conjuncts(chosen.conclusion)
+            elif is_new and is_op(part, "not") and is_op(part.args[0], "exists", "forall"):
+                parts += self.learn(self._negation_inside(self.facts[part]))
         return parts
+
+    def _negation_inside(self, denial: Theorem) -> Theorem:
+        """From ¬∃x. p to ∀x. ¬p, and from ¬∀x. p to ∃x. ¬p."""
+        denied = denial.conclusion.args[0]
+        predicate, x = denied.args[0], self.fresh("x", denied)
+        if denied.name == "exists":
+            return generalise(x, by_logic(~predicate(x), denial, instance(logic.witness, predicate, x)))
+        rule = instance(logic.witness, Lam(x, ~predicate(x)), x)
+        none = assume(~rule.conclusion.args[1])
+        always = generalise(x, by_logic(predicate(x), rule, none))
+        return by_logic(rule.conclusion.args[1], denial, discharge(none.conclusion, always))

@@ -95,9 +95,9 @@ class Leaf:
         if found := self.tactic.backwards(self.goal, known):
             return found
         for fact, theorem in tuple(known.facts.items()):
-            if is_op(fact, "eq") and fact.args[0] is self.goal:
-                if found := self.tactic.side_condition(fact.args[1], known):
-                    return by_logic(self.goal, theorem, found)
+            equivalent = is_op(fact, "eq") and fact.args[0] is self.goal
+            if equivalent and (found := self.tactic.side_condition(fact.args[1], known)):
+                return by_logic(self.goal, theorem, found)
         return None
 
     def _has_twin(self) -> bool:

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 
 from verify.kernel.normal import normal
 from verify.language.sorts import VEC, Sort
-from verify.language.substitution import apply, substitute, substitute_sorts
-from verify.language.terms import App, Lam, Op, Term, Var
+from verify.language.substitution import apply, replaced, substitute, substitute_sorts
+from verify.language.terms import App, Lam, Op, Term, Var, subterms
 
 
 def is_hole(term: Term) -> bool:
@@ -38,9 +38,9 @@ class Binding:
 
     def fill(self, pattern: Term) -> Term:
         """The pattern with what is known put in."""
-        if holes(pattern).isdisjoint(self.values):
-            return pattern
         chosen = {sort: to for sort, to in self.sorts.items() if sort.name.startswith("?")}
+        if not chosen and holes(pattern).isdisjoint(self.values):
+            return pattern
         pattern = substitute_sorts(pattern, chosen)
         known = {v: self.values[v.name] for v in pattern.free if v.name in self.values}
         return normal(substitute(pattern, known))
@@ -72,6 +72,10 @@ def match(pattern: Term, term: Term, binding: Binding) -> Binding | None:
             result.values[head.name] = value
         elif is_hole(head) and not last_resort:
             postponed.append((pattern, term))
+        elif is_hole(head) and (value := _around(term, arguments, result)) is not None:
+            if not _fit_sorts(head.sort, value.sort, result.sorts):
+                return None
+            result.values[head.name] = value
         elif isinstance(pattern, Lam):
             opened += 1
             name, domain = f"!{opened}", term.sort.parts[0]
@@ -107,3 +111,12 @@ def _abstracted(term: Term, locals_: list[Term], sorts: dict[Sort, Sort]) -> Ter
     for local in reversed(locals_):
         term = Lam(Var(local.name, local.sort.replace(sorts)), term)
     return None if any(map(_is_local, term.free)) else normal(term)
+
+
+def _around(term: Term, arguments: list[Term], binding: Binding) -> Term | None:
+    """The function that gives `term` from a known argument, such as fst(z), wherever it stands."""
+    argument = binding.fill(arguments[0])
+    if len(arguments) > 1 or holes(argument) or argument not in set(subterms(term)):
+        return None
+    gap = Var("!gap", argument.sort)
+    return _abstracted(replaced(term, {argument: gap}), [gap], {})

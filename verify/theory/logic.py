@@ -3,15 +3,16 @@
 from verify.derive.derivation import Derivation
 from verify.derive.library import Automatic, lemma
 from verify.kernel.facts import logic
-from verify.language.sorts import REAL, Fun, Set
+from verify.language.sorts import BOOL, REAL, Fun, Set
 from verify.language.symbols import variables
 from verify.language.terms import Var
 from verify.language.vocabulary.analysis import iterate
-from verify.language.vocabulary.arithmetic import natural
-from verify.language.vocabulary.logic import forall
+from verify.language.vocabulary.arithmetic import integer, natural
+from verify.language.vocabulary.logic import all_of, forall
 
 a, b, n, t = variables("a b n t", REAL)
 x, F = Var("x", Set("A")), Var("F", Fun(Set("A"), Set("A")))
+Q = Var("Q", Fun(REAL, BOOL))
 
 recursion = Automatic(logic.recursion_start, logic.recursion_step)
 
@@ -28,6 +29,20 @@ def iterate_zero(p: Derivation) -> None:
 def iterate_step(p: Derivation) -> None:
     """One more step applies the map once more."""
     p.qed([iterate])
+
+
+@lemma(
+    [Q, a],
+    given=[integer(a), Q(a), forall(n, Q(n + 1), where=all_of(integer(n), n >= a, Q(n)))],
+    then=forall(n, Q(n), where=integer(n) & (n >= a)),
+)
+def induction_from(p: Derivation) -> None:
+    """Induction may start at any integer."""
+    step = p.assumed()
+    with p.show(forall(t, Q(a + t), where=natural(t))) as shifted:
+        k = p.induct("k")
+        p.qed([step(a + k)])
+    p.qed([shifted(p.fix("n") - a)])
 
 
 @lemma([a, b], given=[forall(t, a <= t * b, where=(t > 0) & (t <= 1))], then=a <= 0)

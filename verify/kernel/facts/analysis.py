@@ -4,13 +4,15 @@ from verify.kernel.facts import Fact
 from verify.language.sorts import BOOL, REAL, VEC, Fun, Set
 from verify.language.symbols import variables
 from verify.language.terms import Op, Var
-from verify.language.vocabulary.analysis import has_sup, summation
+from verify.language.vocabulary.analysis import complete, has_sup, summation
 from verify.language.vocabulary.arithmetic import integer
-from verify.language.vocabulary.logic import forall
+from verify.language.vocabulary.logic import all_of, exists, forall
 
-low, high, b = variables("low high b", REAL)
+low, high, b, c = variables("low high b c", REAL)
 v = Var("v", Fun(REAL, VEC))
 x, P, f = Var("x", Set("A")), Var("P", Fun(Set("A"), BOOL)), Var("f", Fun(Set("A"), REAL))
+y, z = variables("y z", Set("A"))
+d, F = Var("d", Fun(Set("A"), Set("A"), REAL)), Var("F", Fun(Set("A"), Set("A")))
 
 empty_sum = Fact(
     "Finite sums",
@@ -33,4 +35,23 @@ least_bound = Fact(
     [P, f, b],
     given=[Op("exists", P), forall(x, f(x) <= b, where=P(x))],
     then=Op("sup", P, f) <= b,
+)
+
+metric = Fact(
+    "Axioms of a metric",
+    [P, d, x, y, z],
+    given=[complete(P, d), P(x), P(y), P(z)],
+    then=all_of(d(x, y) == d(y, x), (d(x, y) == 0) == (x == y), d(x, z) <= d(x, y) + d(y, z)),
+)
+banach = Fact(
+    "Banach's fixed-point theorem",
+    [P, d, F, c],
+    given=[
+        complete(P, d),
+        c >= 0,
+        c < 1,
+        forall(x, P(F(x)), where=P(x)),
+        forall([x, y], d(F(x), F(y)) <= c * d(x, y), where=P(x) & P(y)),
+    ],
+    then=exists(x, F(x) == x, where=P(x)),
 )

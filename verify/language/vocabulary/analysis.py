@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from verify.language.sorts import BOOL, REAL, VEC, Fun, Set, Space
 from verify.language.symbols import define, variables
-from verify.language.terms import Lam, Op, Term, TermLike, Var, as_term
+from verify.language.terms import Lam, Term, TermLike, Var, as_term
 from verify.language.vocabulary.arithmetic import between, dist, integer, natural, norm
 from verify.language.vocabulary.logic import TRUE, all_of, choose, exists, forall
 
@@ -41,22 +41,22 @@ has_sup = define(
     exists(_x, _P(_x)) & exists(_b, forall(_x, _f(_x) <= _b, where=_P(_x))),
     regions={1: _P},
 )
-define("sup", [_P, _f], REAL, domain=has_sup(_P, _f), regions={1: _P})
-define(
+supremum = define("sup", [_P, _f], REAL, domain=has_sup(_P, _f), regions={1: _P})
+infimum = define(
     "inf",
     [_P, _f],
-    -Op("sup", _P, Lam(_x, -_f(_x))),
+    -supremum(_P, Lam(_x, -_f(_x))),
     domain=has_sup(_P, Lam(_x, -_f(_x))),
     regions={1: _P},
 )
 
 
 def sup(bound: Var, value: TermLike, *, where: Term = TRUE) -> Term:
-    return Op("sup", Lam(bound, where), Lam(bound, as_term(value)))
+    return supremum(Lam(bound, where), Lam(bound, as_term(value)))
 
 
 def inf(bound: Var, value: TermLike, *, where: Term = TRUE) -> Term:
-    return Op("inf", Lam(bound, where), Lam(bound, as_term(value)))
+    return infimum(Lam(bound, where), Lam(bound, as_term(value)))
 
 
 _from_one = {0: Lam(_n, integer(_n) & (_n >= 1))}
@@ -93,3 +93,6 @@ lim_left = define(
     domain=exists(_l, tends_left(_a, _b, _l)),
     regions=_just_below,
 )
+
+# The set is not empty, and the function is a metric on it for which Cauchy sequences converge.
+complete = define("complete", [_P, Var("d", Fun(_A, _A, REAL))], BOOL)

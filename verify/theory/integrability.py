@@ -1,0 +1,382 @@
+"""The rules by which the tactics show, unasked, that a function is measurable or in Lᵖ."""
+
+from verify.derive.derivation import Derivation, Reason
+from verify.derive.general import use
+from verify.derive.library import Automatic, lemma
+from verify.kernel.facts import measure
+from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Space
+from verify.language.symbols import Symbol, variables
+from verify.language.terms import Lam, Term, Var
+from verify.language.vocabulary.arithmetic import ZERO, dist, dot, integer, norm
+from verify.language.vocabulary.functions import grad, holder, lipschitz, smooth
+from verify.language.vocabulary.logic import forall, fst, ite, snd
+from verify.language.vocabulary.probability import (
+    almost_surely,
+    coupling,
+    dirac,
+    discrete,
+    integrable,
+    measurable,
+    moment,
+    product,
+    push,
+    uniform,
+    weights,
+)
+from verify.theory.convexity import between_parabolas
+
+M, N, O = Space("M"), Space("N"), Space("O")
+a, r, q, m, i, L = variables("a r q m i L", REAL)
+x, y, c, z = Var("x", M), Var("y", N), Var("c", VEC), Var("z", Pair(M, N))
+X, Y = variables("X Y", Dist(M))
+Z, gamma = Var("Z", Dist(N)), Var("gamma", Dist(Pair(M, M)))
+f, g = variables("f g", Fun(M, VEC))
+u, cost = Var("u", Fun(M, REAL)), Var("cost", Fun(VEC, REAL))
+phi, chi = variables("phi chi", Fun(M, N))
+psi, P = Var("psi", Fun(N, O)), Var("P", Fun(M, BOOL))
+points, D = Var("points", Fun(REAL, M)), Var("D", Dist(VEC))
+
+
+def in_lp(value: Term, order: Term = r) -> Term:
+    """The term, as a function of x, is in Lᵖ of X."""
+    return integrable(X, Lam(x, value), order)
+
+
+@lemma([X, r, q], given=[moment(X, q), r > 0, r <= q], then=in_lp(x), automatic=True)
+def identity(p: Derivation) -> None:
+    """A moment gives all the lower ones."""
+    p.qed([moment, use(measure.lower_order, X, Lam(x, x), r, q)])
+
+
+@lemma([X, r], given=[in_lp(x)], then=moment(X, r), automatic=True)
+def has_moment(p: Derivation) -> None:
+    """A law has a moment when the identity is integrable."""
+    p.qed([moment])
+
+
+basic = Automatic(
+    measure.constant_is_integrable,
+    measure.lower_order,
+    measure.dirac_law,
+    measure.finite_law,
+    measure.mixture_is_integrable,
+    measure.identity_is_measurable,
+    measure.integrable_is_measurable,
+    measure.discrete_measurable,
+    measure.dirac_is_measurable,
+    measure.pair_is_measurable,
+)
+
+
+@lemma([x], then=discrete(dirac(x)), automatic=True)
+def dirac_is_discrete(p: Derivation) -> None:
+    """A point mass is discrete."""
+    p.qed([use(measure.dirac_law, x, Lam(x, x), 1)])
+
+
+@lemma([m], given=[integer(m), m >= 1], then=weights(m, lambda i: 1 / m), automatic=True)
+def equal_weights(p: Derivation) -> None:
+    """m weights of 1/m add up to one."""
+    p.qed([weights])
+
+
+@lemma(
+    [m, points, r],
+    given=[integer(m), m >= 1, r > 0],
+    then=integrable(uniform(m), points, r),
+    automatic=True,
+)
+def on_uniform(p: Derivation) -> None:
+    """Every function of a uniform index is integrable."""
+    p.qed([uniform])
+
+
+@lemma([X, P], given=[forall(x, P(x))], then=almost_surely(X, P), automatic=True)
+def surely(p: Derivation) -> None:
+    """What holds everywhere holds almost surely."""
+    constant = p.have(Lam(x, ite(P(x), 1, 0)) == Lam(x, ite(x == x, 1, 0) * 0 + 1))
+    p.qed([almost_surely, constant, use(measure.normalised, X, 1)])
+
+
+@lemma([X, f, g, r], given=[in_lp(f(x)), in_lp(g(x))], then=in_lp(f(x) + g(x)), automatic=True)
+def of_sum(p: Derivation) -> None:
+    """Lᵖ is closed under sums."""
+    p.qed([use(measure.combination_is_integrable, X, 1, f, g, r)])
+
+
+@lemma([X, f, g, r], given=[in_lp(f(x)), in_lp(g(x))], then=in_lp(f(x) - g(x)), automatic=True)
+def of_difference(p: Derivation) -> None:
+    """Lᵖ is closed under differences."""
+    p.qed([use(measure.combination_is_integrable, X, -1, g, f, r)])
+
+
+@lemma([X, a, f, r], given=[in_lp(f(x))], then=in_lp(a * f(x)), automatic=True)
+def of_multiple(p: Derivation) -> None:
+    """Lᵖ is closed under multiples."""
+    p.have(r > 0, [use(measure.integrable_is_measurable, X, f, r)])
+    p.qed([use(measure.combination_is_integrable, X, a, f, Lam(x, ZERO), r)])
+
+
+@lemma([X, f, r], given=[in_lp(f(x))], then=in_lp(-f(x)), automatic=True)
+def of_negative(p: Derivation) -> None:
+    """Lᵖ is closed under a change of sign."""
+    p.qed([of_multiple(X, -1, f, r)])
+
+
+@lemma([X, f, a, r], given=[in_lp(f(x)), a != 0], then=in_lp(f(x) / a), automatic=True)
+def of_quotient(p: Derivation) -> None:
+    """Lᵖ is closed under division by a constant."""
+    p.qed([of_multiple(X, 1 / a, f, r)])
+
+
+@lemma(
+    [X, phi, chi, r],
+    given=[in_lp(phi(x)), in_lp(chi(x))],
+    then=in_lp(dist(phi(x), chi(x))),
+    automatic=True,
+)
+def of_distance(p: Derivation) -> None:
+    """The distance between two functions of Lᵖ is in Lᵖ."""
+    p.qed([use(measure.distance_is_integrable, X, phi, chi, r)])
+
+
+@lemma([X, f, r], given=[in_lp(f(x))], then=in_lp(norm(f(x))), automatic=True)
+def of_norm(p: Derivation) -> None:
+    """The norm of a function of Lᵖ is in Lᵖ."""
+    p.have(r > 0, [use(measure.integrable_is_measurable, X, f, r)])
+    p.qed([of_distance(X, f, Lam(x, ZERO), r)])
+
+
+@lemma(
+    [X, phi, psi, L],
+    given=[lipschitz(psi, L), measurable(X, phi)],
+    then=measurable(X, Lam(x, psi(phi(x)))),
+    automatic=True,
+)
+def lipschitz_is_measurable(p: Derivation) -> None:
+    """A Lipschitz function of a measurable one is measurable."""
+    p.have(holder(psi, 1, L), [holder, lipschitz])
+    p.qed([use(measure.holder_is_measurable, X, phi, psi, 1, L)])
+
+
+continuous = Automatic(measure.holder_is_measurable, measure.differentiable_is_measurable)
+
+
+@lemma(
+    [X, phi, y, u, r],
+    given=[measurable(X, phi), in_lp(u(x)), forall(x, dist(phi(x), y) <= u(x))],
+    then=in_lp(phi(x)),
+)
+def dominated(p: Derivation) -> None:
+    """A measurable function that stays within an Lᵖ distance of a point is in Lᵖ."""
+    p.qed([use(measure.domination, X, phi, y, u, r)])
+
+
+@lemma(
+    [X, phi, psi, L, r],
+    given=[lipschitz(psi, L), in_lp(phi(x))],
+    then=in_lp(psi(phi(x))),
+    automatic=True,
+)
+def of_lipschitz(p: Derivation) -> None:
+    """A Lipschitz function of one in Lᵖ is in Lᵖ."""
+    p.have(measurable(X, phi) & (r > 0), [use(measure.integrable_is_measurable, X, phi, r)])
+    p.qed([lipschitz, dominated(X, Lam(x, psi(phi(x))), psi(y), Lam(x, L * dist(phi(x), y)), r)])
+
+
+@lemma([X, u, c, r], given=[in_lp(u(x))], then=in_lp(u(x) * c), automatic=True)
+def of_coefficient(p: Derivation) -> None:
+    """A constant vector, scaled by a function of Lᵖ, is in Lᵖ."""
+    with p.show(lipschitz(Lam(a, a * c), norm(c))):
+        p.unfold()
+        s, t = p.fix("s"), p.fix("t")
+        p.have(norm(s * c - t * c) == abs(s - t) * norm(c))
+    p.qed([of_lipschitz(X, u, Lam(a, a * c), norm(c), r)])
+
+
+@lemma(
+    [X, f, c, r],
+    given=[in_lp(f(x))],
+    then=in_lp(dot(f(x), c)) & in_lp(dot(c, f(x))),
+    automatic=True,
+)
+def of_coordinate(p: Derivation) -> None:
+    """A coordinate of a function of Lᵖ is in Lᵖ."""
+    v = Var("v", VEC)
+    with p.show(lipschitz(Lam(v, dot(v, c)), norm(c))):
+        p.unfold()
+        s, t = p.fix("s"), p.fix("t")
+        p.have(abs(dot(s - t, c)) <= norm(s - t) * norm(c))
+    p.have(in_lp(dot(f(x), c)), [of_lipschitz(X, f, Lam(v, dot(v, c)), norm(c), r)])
+
+
+products = Automatic(measure.product_is_integrable)
+
+
+@lemma(
+    [X, phi, chi, q, r],
+    given=[q > 0, in_lp(phi(x), q * r), in_lp(chi(x), q * r)],
+    then=in_lp(dist(phi(x), chi(x)) ** q),
+    automatic=True,
+)
+def of_distance_power(p: Derivation) -> None:
+    """The q-th power of a distance needs q times the order."""
+    gap = Lam(x, dist(phi(x), chi(x)))
+    same = p.have(Lam(x, abs(gap(x)) ** q) == Lam(x, gap(x) ** q))
+    p.qed([same, use(measure.power_is_integrable, X, gap, q, r)])
+
+
+@lemma([X, f, q, r], given=[q > 0, in_lp(f(x), q * r)], then=in_lp(norm(f(x)) ** q), automatic=True)
+def of_norm_power(p: Derivation) -> None:
+    """The q-th power of a norm needs q times the order."""
+    same = p.have(Lam(x, abs(norm(f(x))) ** q) == Lam(x, norm(f(x)) ** q))
+    p.qed([same, use(measure.power_is_integrable, X, Lam(x, norm(f(x))), q, r)])
+
+
+@lemma([X, u, r], given=[in_lp(u(x), 2 * r)], then=in_lp(u(x) ** 2), automatic=True)
+def of_square(p: Derivation) -> None:
+    """A square needs twice the order."""
+    p.have(in_lp(u(x) * u(x)))
+
+
+@lemma(
+    [X, f, g, r],
+    given=[in_lp(f(x), 2 * r), in_lp(g(x), 2 * r)],
+    then=in_lp(dot(f(x), g(x))),
+    automatic=True,
+)
+def of_dot(p: Derivation) -> None:
+    """A dot product needs twice the order of both its factors."""
+    p.have(in_lp((norm(f(x) + g(x)) ** 2 - norm(f(x) - g(x)) ** 2) / 4))
+
+
+@lemma(
+    [X, f, cost, L, r],
+    given=[smooth(cost, L), in_lp(f(x))],
+    then=in_lp(grad(cost, f(x))),
+    automatic=True,
+)
+def of_gradient(p: Derivation) -> None:
+    """A Lipschitz gradient keeps the order."""
+    p.qed([smooth, of_lipschitz(X, f, lambda v: grad(cost, v), L, r)])
+
+
+@lemma(
+    [X, f, cost, L, r],
+    given=[smooth(cost, L), in_lp(f(x), 2 * r)],
+    then=in_lp(cost(f(x))),
+    automatic=True,
+)
+def of_smooth(p: Derivation) -> None:
+    """A smooth function grows at most quadratically, so it needs twice the order."""
+    p.have(measurable(X, f) & (r > 0), [use(measure.integrable_is_measurable, X, f, 2 * r)])
+    bound = Lam(x, abs(dot(grad(cost, ZERO), f(x))) + L / 2 * norm(f(x)) ** 2)
+    with p.show(forall(x, abs(cost(f(x)) - cost(ZERO)) <= bound(x))):
+        p.qed([between_parabolas(cost, L, ZERO, f(p.fix("x")))])
+    p.qed([dominated(X, Lam(x, cost(f(x))), cost(ZERO), bound, r)])
+
+
+@lemma(
+    [X, phi, psi, q, L, r],
+    given=[holder(psi, q, L), q > 0, in_lp(phi(x), q * r)],
+    then=in_lp(psi(phi(x))),
+    automatic=True,
+)
+def of_holder(p: Derivation) -> None:
+    """A Hölder function of order q needs q times the order."""
+    p.have(measurable(X, phi) & (q * r > 0), [use(measure.integrable_is_measurable, X, phi, q * r)])
+    bound = Lam(x, L * dist(phi(x), y) ** q)
+    p.qed([holder, dominated(X, Lam(x, psi(phi(x))), psi(y), bound, r)])
+
+
+@lemma(
+    [X, phi, psi, r],
+    given=[measurable(X, phi), in_lp(psi(phi(x)))],
+    then=integrable(push(X, phi), psi, r),
+    automatic=True,
+)
+def on_image(p: Derivation) -> None:
+    """Integrability under a push-forward is that of the composition."""
+    p.qed([use(measure.image_is_integrable, X, phi, psi, r)])
+
+
+@lemma([z], then=lipschitz(Lam(z, fst(z)), 1) & lipschitz(Lam(z, snd(z)), 1))
+def projections(p: Derivation) -> None:
+    """The projections of a product shrink distances."""
+    for part in (fst, snd):
+        with p.show(lipschitz(Lam(z, part(z)), 1)):
+            p.unfold()
+            p.qed([use(measure.pair_distance, p.fix("s"), p.fix("t"))])
+
+
+joint = Var("joint", Dist(Pair(M, N)))
+
+
+@lemma(
+    [joint],
+    then=measurable(joint, Lam(z, fst(z))) & measurable(joint, Lam(z, snd(z))),
+    automatic=True,
+)
+def projections_are_measurable(p: Derivation) -> None:
+    """The projections of a product are measurable."""
+    for part in (fst, snd):
+        rule = lipschitz_is_measurable(joint, Lam(z, z), Lam(z, part(z)), 1)
+        p.have(measurable(joint, Lam(z, part(z))), [projections(z), rule])
+
+
+def on_marginal(p: Derivation, law: Term, part: Symbol, function: Term, *reasons: Reason) -> None:
+    projection = Lam(point := Var("z", law.sort.parts[0]), part(point))
+    p.qed([*reasons, use(measure.image_is_integrable, law, projection, function, r)])
+
+
+zz = Var("z", Pair(M, M))
+
+
+@lemma(
+    [gamma, X, Y, phi, r],
+    given=[coupling(gamma, X, Y), integrable(X, phi, r)],
+    then=integrable(gamma, Lam(zz, phi(fst(zz))), r),
+    automatic=True,
+)
+def on_first_marginal(p: Derivation) -> None:
+    """A function of the first point is as integrable as under the first law."""
+    on_marginal(p, gamma, fst, phi, coupling)
+
+
+@lemma(
+    [gamma, X, Y, phi, r],
+    given=[coupling(gamma, X, Y), integrable(Y, phi, r)],
+    then=integrable(gamma, Lam(zz, phi(snd(zz))), r),
+    automatic=True,
+)
+def on_second_marginal(p: Derivation) -> None:
+    """A function of the second point is as integrable as under the second law."""
+    on_marginal(p, gamma, snd, phi, coupling)
+
+
+@lemma([X, Y], then=coupling(product(X, Y), X, Y), automatic=True)
+def independent_coupling(p: Derivation) -> None:
+    """Independent draws are a coupling."""
+    p.qed([coupling, use(measure.marginals, X, Y)])
+
+
+@lemma(
+    [X, Y, phi, r],
+    given=[integrable(X, phi, r)],
+    then=integrable(product(X, Y), Lam(zz, phi(fst(zz))), r),
+    automatic=True,
+)
+def on_first_factor(p: Derivation) -> None:
+    """A function of the first of two independent draws."""
+    p.qed([on_first_marginal(product(X, Y), X, Y, phi, r)])
+
+
+@lemma(
+    [X, Y, phi, r],
+    given=[integrable(Y, phi, r)],
+    then=integrable(product(X, Y), Lam(zz, phi(snd(zz))), r),
+    automatic=True,
+)
+def on_second_factor(p: Derivation) -> None:
+    """A function of the second of two independent draws."""
+    p.qed([on_second_marginal(product(X, Y), X, Y, phi, r)])
