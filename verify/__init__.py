@@ -61,6 +61,7 @@ if TYPE_CHECKING:
         subgrad,
     )
     from verify.language.vocabulary.logic import (
+        TRUE,
         all_of,
         any_of,
         exists,
@@ -97,6 +98,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BOOL",
     "REAL",
+    "TRUE",
     "VEC",
     "ZERO",
     "Dist",

@@ -1,0 +1,185 @@
+"""Section G, second part: from regret to the cost of the stationary law and of its mean.
+
+To draw T examples independently is to draw one number n from 1 to m^T and read its digits in base
+m: `drawn(n, t)` is the t-th example. A minimum over the domain F is written as an infimum.
+"""
+
+from verify import (
+    REAL,
+    TRUE,
+    VEC,
+    E,
+    Fun,
+    Scope,
+    Section,
+    Set,
+    Term,
+    Var,
+    almost_surely,
+    between,
+    bounded,
+    ceil,
+    forall,
+    function,
+    grad,
+    has_sup,
+    implies,
+    inf,
+    integer,
+    lim,
+    mean,
+    norm,
+    recurse,
+    summation,
+    uniform,
+    variables,
+)
+
+from .setting import (
+    D_star,
+    G,
+    c,
+    cost,
+    eta,
+    eta_star,
+    gradient_descent,
+    lam,
+    law,
+    m,
+    phi,
+    stationary_law,
+    w_star,
+)
+
+paper = Section("G", "The error of the mean")
+
+F = Set("F")
+i, T = variables("i T", REAL)
+u = Var("u", F)
+SHORT_STEPS = "With longer steps there are stationary laws that descent from 0 never approaches."
+
+
+def drawn(n: Term, t: Term) -> Term:
+    """The t-th digit of n, as a number from 1 to m."""
+    leading = ceil(n / m ** (t - 1))
+    return leading - m * (ceil(leading / m) - 1)
+
+
+with paper.theorem(47, "Choosing after the draw is no worse than choosing before") as theorem:
+    theorem.integer("m", at_least=1)
+    theorem.integer("T", at_least=1)
+    costs = theorem.variable("c", Fun(REAL, F, REAL))
+    bounded_below = has_sup(function(lambda u: TRUE, F), lambda u: -costs(i, u))
+    theorem.assume(forall(i, bounded_below, where=between(i, 1, m)))
+    total = theorem.let(
+        "total", lambda n, u: summation(1, T, lambda t: costs(drawn(n, t), u)), REAL, F
+    )
+    before = inf(u, E(uniform(m**T), lambda n: total(n, u)))
+    after = E(uniform(m**T), lambda n: inf(u, total(n, u)))
+    theorem.states(186, before >= after)
+
+    mean_of_best = 1 / m**T * summation(1, m**T, lambda n: inf(u, total(n, u)))
+    best_of_mean = inf(u, 1 / m**T * summation(1, m**T, lambda n: total(n, u)))
+    theorem.step(187, after == mean_of_best, "The expectation as a sum over all draws")
+    theorem.step(188, mean_of_best <= best_of_mean, "One point for all the draws")
+    theorem.step(189, best_of_mean <= before, "The sum as an expectation")
+
+with paper.theorem(
+    48, "In the long run, regret bounds the excess stationary cost", uses=[8, 37, 47]
+) as theorem:
+    gradient_descent(theorem)
+    w_0 = theorem.vector("w_0")
+    point = theorem.variable("point", Fun(F, VEC), bounded)  # the domain is the set of these points
+    stationary_law(theorem)
+    theorem.needs(eta <= eta_star, SHORT_STEPS)
+    w = theorem.let(
+        "w",
+        lambda n, t: recurse(function(lambda s, w: phi(drawn(n, s + 1), w), REAL, VEC), t, w_0),
+        REAL,
+        REAL,
+    )
+
+    def regret(n: Term, T: Term) -> Term:
+        """The state after t steps is charged for the next example, against the best of F."""
+        paid = summation(1, T, lambda t: cost(drawn(n, t + 1), w(n, t)))
+        return paid - inf(u, summation(1, T, lambda t: cost(drawn(n, t + 1), point(u))))
+
+    R = theorem.let("R", lambda T: E(uniform(m ** (T + 1)), lambda n: regret(n, T)), REAL)
+    least = inf(u, c(point(u)))
+    long_run = lim(lambda T: 1 / T * R(T))
+    in_finite_time = 1 / T * R(T) >= E(D_star, c) - least - 2 * G**2 / (T * eta * lam**2)
+    from_the_origin = [integer(T), T >= 1, w_0 == 0]
+    theorem.states(190, long_run >= E(D_star, c) - least).tested_through(
+        in_finite_time, assuming=from_the_origin
+    ).note(
+        "R(T) is the expected regret. The proof does not show that its mean has a limit, and it "
+        "cites Theorem 37 for a cost that is Lipschitz only on bounded sets."
+    )
+
+    excess = function(lambda T: summation(1, T, lambda t: E(law(t, w_0), c)) - T * least, REAL)
+    with theorem.case() as proof:
+        proof.integer("T", at_least=1)
+        total = function(
+            lambda n, u: summation(1, T, lambda t: cost(drawn(n, t), point(u))), REAL, F
+        )
+        proof.step(
+            191,
+            inf(u, E(uniform(m**T), lambda n: total(n, u)))
+            >= E(uniform(m**T), lambda n: inf(u, total(n, u))),
+            "Choosing after the draw is no worse",
+            uses=[47],
+        )
+        proof.step(192, R(T) >= excess(T), "Regret against the mean cost", uses=["eq-191"]).note(
+            "It holds because the state after t steps is charged for the next example."
+        )
+    theorem.step(
+        193, long_run >= lim(lambda T: 1 / T * excess(T)), "The limits of the means"
+    ).tested_through(1 / T * R(T) >= 1 / T * excess(T), assuming=[integer(T), T >= 1])
+    restated = theorem.case()
+
+
+def gradients_bounded(scope: Scope) -> Term:
+    """Declare the stationary law, and a bound M on the gradients in the domain F.
+
+    F is the ball of radius G/λ, which holds w* and every state reached from 0. M is assumed to be a
+    bound only where D* has mass, so for η ≤ η* the M of any other domain of the algorithm serves.
+    """
+    gradient_descent(scope)
+    stationary_law(scope)
+    M = scope.real("M", nonnegative=True)
+    in_domain = function(
+        lambda w: implies(
+            norm(w) <= G / lam, forall(i, norm(grad(cost(i), w)) <= M, where=between(i, 1, m))
+        ),
+        VEC,
+    )
+    scope.assume(almost_surely(D_star, in_domain))
+    scope.needs(eta <= eta_star, SHORT_STEPS)
+    return M
+
+
+with paper.theorem(49, "The stationary cost is within ηM²/2 of the best", uses=[46, 48]) as theorem:
+    M = gradients_bounded(theorem)
+    theorem.states(194, eta * M**2 / 2 >= E(D_star, c) - c(w_star))
+
+    restated.step(
+        195, long_run >= E(D_star, c) - least, "Regret bounds the excess cost", uses=[48]
+    ).tested_through(in_finite_time, assuming=from_the_origin).amend(result="theorem-49")
+    D = theorem.real("D", nonnegative=True)
+    mean_bound = function(lambda T: 1 / T * (T * eta * M**2 / 2 + D**2 / (2 * eta)), REAL)
+    theorem.step(
+        196, lim(mean_bound) >= E(D_star, c) - c(w_star), "The regret bounded", uses=[46, "eq-195"]
+    ).tested_through(mean_bound(T) >= E(D_star, c) - c(w_star), assuming=[integer(T), T >= 1])
+
+with paper.theorem(50, "So is the cost of the stationary mean", uses=[49]) as theorem:
+    M = gradients_bounded(theorem)
+    theorem.states(None, c(mean(D_star)) - c(w_star) <= eta * M**2 / 2)
+    theorem.claim("jensen-for-the-cost", E(D_star, c) >= c(mean(D_star)), "Jensen's inequality")
+
+with paper.theorem(9, "The stationary mean costs at most 2ηG² too much", uses=[45, 50]) as theorem:
+    gradient_descent(theorem)
+    stationary_law(theorem)
+    theorem.states(None, c(mean(D_star)) - c(w_star) <= 2 * eta * G**2).note(
+        "The printed proof needs η ≤ η*, and so does the uniqueness of D*. The bound itself holds "
+        "for every stationary law. The proof cites a Theorem 45, which is Corollary 45."
+    )

@@ -1,0 +1,75 @@
+"""Section K, first part: the mean and the spread of the state after t steps."""
+
+from verify import ZERO, Section, W, deviation, dirac, dist, mean, sigma, sqrt
+
+from .setting import D_star, G, eta, eta_star, gradient_descent, lam, law, stationary_law, w_star
+
+paper = Section("K", "Putting it all together")
+
+with paper.theorem(67, "The spread of the stationary law", uses=[10, 31]) as theorem:
+    gradient_descent(theorem)
+    stationary_law(theorem)
+    theorem.needs(eta <= eta_star, "With longer steps a stationary law can swing far out.")
+    theorem.states(272, sigma(D_star) <= 2 * sqrt(eta) * G / sqrt((2 - eta * lam) * lam))
+    theorem.claim(
+        "spread-about-the-minimiser",
+        deviation(D_star, w_star) >= sigma(D_star),
+        "The deviation about w* is at least the standard one",
+        uses=[31],
+    )
+
+with paper.corollary(68, "A simpler bound on that spread", uses=[67]) as corollary:
+    gradient_descent(corollary)
+    corollary.assume(eta <= eta_star)
+    stationary_law(corollary)
+    corollary.states(273, (1 - eta * lam >= 0) & (sigma(D_star) <= 2 * sqrt(eta) * G / sqrt(lam)))
+
+with paper.theorem(69, "The origin is within G/λ of the stationary law", uses=[44]) as theorem:
+    gradient_descent(theorem)
+    stationary_law(theorem)
+    theorem.needs(eta <= eta_star, "With longer steps a stationary law can lie outside that ball.")
+    start = dirac(ZERO)
+    theorem.states(None, (W(2, start, D_star) <= G / lam) & (W(1, start, D_star) <= G / lam))
+
+with paper.theorem(70, "Mean and spread converge geometrically", uses=[8, 23, 32]) as theorem:
+    gradient_descent(theorem)
+    theorem.assume(eta <= eta_star)
+    stationary_law(theorem)
+    t, w_0 = theorem.integer("t", at_least=0), theorem.vector("w_0")
+    D_t = theorem.let("D_t", law(t, w_0))
+    remaining = G / lam * (1 - eta * lam) ** t
+    any_start = theorem.case()
+    theorem.needs(w_0 == 0, "The factor G/λ is the distance from the origin, not from any start.")
+    theorem.states(
+        None,
+        {
+            274: dist(mean(D_t), mean(D_star)) <= remaining,
+            275: sigma(D_t) <= sigma(D_star) + remaining,
+        },
+    )
+
+    any_start.step(278, W(1, D_t, D_star) <= remaining, "The distance in W₁", uses=[8]).erratum(
+        "Theorem 8 gives this only for descent from the origin.",
+        assuming=[w_0 == 0],
+        severity="missing hypothesis",
+    )
+    any_start.step(
+        279,
+        W(2, D_t, D_star) <= W(2, dirac(w_0), D_star) * (1 - eta * lam) ** t,
+        "The distance in W₂",
+        uses=[8],
+    )
+
+with paper.corollary(71, "The same, with the spread bounded", uses=[68, 69, 70]) as corollary:
+    gradient_descent(corollary)
+    corollary.assume(eta <= eta_star)
+    stationary_law(corollary)
+    t = corollary.integer("t", at_least=0)
+    D_t = corollary.let("D_t", law(t, ZERO))
+    corollary.states(
+        None,
+        {
+            276: dist(mean(D_t), mean(D_star)) <= remaining,
+            277: sigma(D_t) <= 2 * sqrt(eta) * G / sqrt(lam) + remaining,
+        },
+    )
