@@ -1,0 +1,217 @@
+"""The `verify` command. Exit 0: all pass. 1: something fails. 2: bad input or usage."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import math
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+
+from verify.language.errors import InputError, Location
+from verify.report import plain, terminal
+from verify.report.wording import printable
+from verify.runner.checking import check_paper, check_with_citations
+from verify.runner.loading import load
+from verify.runner.outcomes import Run
+from verify.runner.tasks import Settings
+
+PASSED, FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "check")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        options = _parse(words)
+        status: int = options.command(options)
+        sys.stdout.flush()
+    except InputError as error:
+        print(printable(f"{error}" if error.location else f"verify: {error}"), file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("verify: interrupted; nothing is reported", file=sys.stderr)
+        return INTERRUPTED
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python fails to flush it again at exit
+        if isinstance(error, BrokenPipeError):
+            return PIPE_CLOSED
+        print(f"verify: {error}", file=sys.stderr)
+        return BAD_INPUT
+    return status
+
+
+def _check(options: argparse.Namespace) -> int:
+    run = _run(options, _settings(options), options.only)
+    if options.json:
+        from verify.report.data import as_json
+
+        sys.stdout.write(as_json(run, timed=True))
+    else:
+        terminal.show(run, every_entry=options.all or bool(options.only))
+    return _status(run)
+
+
+def _report(options: argparse.Namespace) -> int:
+    from verify.report.files import write_report
+
+    if options.out.exists() and not options.out.is_dir():
+        raise InputError("this is no folder", Location(str(options.out)))
+    run = _run(options, replace(_settings(options), explain=True))
+    written = write_report(run, options.out)
+    terminal.show(run)
+    print(f"Wrote {', '.join(map(str, written))}", file=sys.stderr)
+    return _status(run)
+
+
+def _explain(options: argparse.Namespace) -> int:
+    from verify.report import latex
+
+    paper = load(options.paths)
+    id = paper.find(options.id).id
+    run = check_with_citations(paper, replace(_settings(options), explain=True), id)
+    print((latex if options.latex else plain).explanation(run, id))
+    return PASSED if run[id].passed else FAILED
+
+
+def _sharpen(options: argparse.Namespace) -> int:
+    from verify.report import sharpened
+    from verify.runner.sharpening import sharpen_entry
+
+    found = sharpen_entry(load(options.paths), options.id, options.timeout)
+    print(sharpened.as_json(found) if options.json else sharpened.as_text(found))
+    return FAILED if found.factor is None else PASSED
+
+
+def _diff(options: argparse.Namespace) -> int:
+    from verify.report import diff
+
+    changes = diff.changes(diff.read(options.old), diff.read(options.new))
+    print(diff.as_text(changes))
+    return FAILED if any(change.weaker for change in changes) else PASSED
+
+
+def _run(options: argparse.Namespace, settings: Settings, only: Iterable[str] = ()) -> Run:
+    paper = load(options.paths)
+    ids = paper.select(only)
+    with terminal.ProgressLine(len(ids)) as progress:
+        run = check_paper(paper, settings, ids, progress.advance)
+    for outcome in run.outcomes:
+        for fault in outcome.standing.faults if outcome.passed else ():
+            print(printable(f"warning: {outcome.id}: engine fault in {fault}"), file=sys.stderr)
+    return run
+
+
+def _status(run: Run) -> int:
+    for complaint in run.unstored:
+        print(printable(complaint), file=sys.stderr)
+    return BAD_INPUT if run.unstored else PASSED if run.passed else FAILED
+
+
+def _settings(options: argparse.Namespace) -> Settings:
+    given = vars(options)
+    return Settings(**{f.name: given[f.name] for f in fields(Settings) if f.name in given})
+
+
+def _seconds(word: str) -> float:
+    try:
+        if 0 < float(word) < math.inf:
+            return float(word)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected a positive number of seconds, not {word!r}")
+
+
+def _count(word: str) -> int:
+    if not word.isdecimal() or int(word) == 0:
+        raise argparse.ArgumentTypeError(f"expected a positive whole number, not {word!r}")
+    return int(word)
+
+
+def _parse(words: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="verify",
+        description="Check lemmas by exact proof, exact counterexample or property test. "
+        "Without a command, check the bundled paper.",
+        epilog="Exit status: 0 if all pass, 1 if something fails, 2 for bad input.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(metavar="COMMAND")
+
+    def command(run: Callable[[argparse.Namespace], int], purpose: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(run.__name__.lstrip("_"), help=purpose, description=purpose)
+        added.set_defaults(command=run)
+        return added
+
+    check = command(_check, "decide every claim and print the table")
+    _add_paths(check)
+    check.add_argument("--json", action="store_true", help="print JSON and nothing else")
+    check.add_argument(
+        "--only", action="append", default=[], metavar="ID", help="just this entry (repeatable)"
+    )
+    check.add_argument("--all", action="store_true", help="a row for every step too")
+    _add_run_options(check)
+
+    report = command(_report, "write report.md, report.json and report.html")
+    _add_paths(report)
+    report.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
+    _add_run_options(report)
+
+    explain = command(_explain, "show a statement, its proof or witness, and what it relies on")
+    explain.add_argument("id", metavar="ID")
+    _add_paths(explain)
+    explain.add_argument("--latex", action="store_true", help="write LaTeX")
+    _add_run_options(explain)
+
+    sharpen = command(_sharpen, "find the best constant, and the assumptions that are not needed")
+    sharpen.add_argument("id", metavar="ID")
+    _add_paths(sharpen, seconds=2 * Settings.timeout)
+    sharpen.add_argument("--json", action="store_true", help="print JSON and nothing else")
+
+    diff = command(_diff, "list what changed between two reports; fail if anything got weaker")
+    diff.add_argument("old", type=Path, metavar="OLD.json")
+    diff.add_argument("new", type=Path, metavar="NEW.json")
+
+    if words[0] in commands.choices:  # so that paths may come after options
+        return commands.choices[words[0]].parse_intermixed_args(words[1:])
+    if Path(words[0]).exists():
+        raise InputError(f"expected a command; to check it, write: verify check {words[0]}")
+    parser.set_defaults(command=_version)
+    return parser.parse_args(words)
+
+
+def _version(_: argparse.Namespace) -> int:
+    from importlib.metadata import version
+
+    print(f"verify {version('verify-lemmas')}")
+    return PASSED
+
+
+def _add_paths(parser: argparse.ArgumentParser, seconds: float = Settings.timeout) -> None:
+    purpose = "a .claims file, a Python module or a folder (default: the bundled paper)"
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=purpose)
+    purpose = "the limit for each claim (default: %(default)g)"
+    parser.add_argument(
+        "--timeout", type=_seconds, default=seconds, metavar="SECONDS", help=purpose
+    )
+
+
+def _add_run_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--fresh", action="store_true", help="ignore stored certificates")
+    add(
+        "--store",
+        action="store_true",
+        help="write what is found to certificates/ beside the claims",
+    )
+    add("--require", choices=["proved"], help="also fail what is only tested")
+    add("--as-printed", action="store_true", help="also fail errata and added hypotheses")
+    add("--seed", type=int, default=Settings.seed, help="of the property tests (default: 0)")
+    add("--examples", type=_count, metavar="N", help="more instances for each property test")
+    add("--jobs", type=_count, metavar="N", help="worker processes (default: one for each core)")

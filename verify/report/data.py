@@ -1,0 +1,89 @@
+"""A run as JSON. `docs/formats.md` describes the fields."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from verify.report import wording
+from verify.report.errata import errata
+from verify.runner.outcomes import PASSING, Check, Instance, Outcome, Run
+
+FORMAT = 1
+
+
+def as_json(run: Run, *, timed: bool) -> str:
+    """Without `timed`, equal outcomes give equal bytes."""
+    findings = [finding for group in errata(run).values() for finding in group]
+    data = {
+        "format": FORMAT,
+        "entries": [_entry(outcome, timed) for outcome in run.outcomes],
+        "errata": [
+            {"id": f.outcome.id, "severity": f.severity, "affects": f.affects} for f in findings
+        ],
+        "seed": run.seed,
+        **_present(facts=run.facts, notes=run.notes),
+    }
+    return json.dumps(data, indent=1, ensure_ascii=timed) + "\n"
+
+
+def _entry(outcome: Outcome, timed: bool) -> dict[str, Any]:
+    erratum = outcome.erratum
+    return {
+        "id": outcome.id,
+        "kind": outcome.kind,
+        "passed": outcome.passed,
+        **({"seconds": round(outcome.seconds, 3)} if timed else {}),
+        **_check(outcome.check),
+        **({} if outcome.verdict else {"verdict": None, "method": None}),
+        "uses": outcome.uses,
+        "added_hypotheses": [need.hypothesis.text for need in outcome.added],
+        "repair": erratum and _check(erratum.repair),
+        **_present(
+            title=outcome.title,
+            section=outcome.section,
+            result=outcome.result,
+            same_as=outcome.same_as,
+            erratum=erratum and {"severity": erratum.severity, "explanation": erratum.explanation},
+            needs=[
+                {"hypothesis": n.hypothesis.text, "explanation": n.explanation}
+                | {"verdict": n.without.verdict, **_witness(n.without.witness)}
+                for n in outcome.added
+            ],
+            attained=outcome.attained and dict(outcome.attained.values),
+            printed_proof=outcome.printed_proof,
+            route=outcome.route and asdict(outcome.route),
+            missing=wording.missing(outcome) if outcome.standing.verdict == "tested" else "",
+            note=outcome.note,
+            failures=outcome.failures,
+        ),
+    }
+
+
+def _check(check: Check) -> dict[str, Any]:
+    return {
+        "verdict": check.verdict,
+        "method": check.method,
+        "statement": check.statement.text,
+        **_witness(check.witness),
+        "relies_on": check.relies_on,
+        **_present(
+            depends_on=check.depends_on,
+            instance=check.instance and dict(check.instance.values),
+            instances=check.held if check.verdict == "tested" else 0,
+            tried=() if check.verdict in PASSING or check.witness else check.tried,
+            faults=check.faults,
+        ),
+    }
+
+
+def _witness(witness: Instance | None) -> dict[str, Any]:
+    if witness is None:
+        return {"witness": None}
+    broken = witness.broken and witness.broken.text
+    return {"witness": dict(witness.values), **_present(broken=broken, sides=witness.sides)}
+
+
+def _present(**fields: object) -> dict[str, object]:
+    return {name: value for name, value in fields.items() if value}

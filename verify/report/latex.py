@@ -1,0 +1,79 @@
+"""`explain --latex`: an entry and its proof, for a document that loads amsmath and amssymb."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from verify.report import wording
+from verify.report.plain import beneath
+from verify.runner.outcomes import Check, Line, Outcome, Run
+
+_SPECIAL = {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    **{character: "\\" + character for character in "{}$&#%_"},
+}
+
+
+def escaped(text: str) -> str:
+    line = " ".join(wording.printable(text).split())
+    return re.sub(r"[\\^~<>|{}$&#%_]", lambda match: _SPECIAL[match[0]], line)
+
+
+def explanation(run: Run, id: str) -> str:
+    outcome = run[id]
+    blocks = list(_entry(outcome))
+    for cited in beneath(run, outcome):
+        blocks += [_heading(cited), *_check(cited.standing)]
+    if titles := dict.fromkeys(run.facts[name] for name in outcome.standing.relies_on):
+        blocks.append(rf"\paragraph{{Taken without proof.}} {escaped('; '.join(titles))}.")
+    return "\n\n".join(blocks)
+
+
+def _heading(outcome: Outcome) -> str:
+    title = escaped(f"{outcome.id}{outcome.title and ': '}{outcome.title}")
+    return rf"\paragraph{{{title}}} ({wording.verdict(outcome)})"
+
+
+def _entry(outcome: Outcome) -> Iterator[str]:
+    yield from (_heading(outcome), *_check(outcome.check))
+    if outcome.erratum:
+        yield rf"\emph{{Erratum.}} {escaped(outcome.erratum.explanation)} The repair:"
+        yield from _check(outcome.erratum.repair)
+    for need in outcome.added:
+        yield rf"\emph{{Added hypothesis:}} ${need.hypothesis.latex}$. {escaped(need.explanation)}"
+        yield from _witness(need.without)
+    yield from (rf"\textbf{{Fails:}} {escaped(reason)}" for reason in outcome.failures)
+
+
+def _check(check: Check) -> Iterator[str]:
+    statement = check.statement
+    yield f"\\[\n{statement.latex}\n\\]" if statement.latex else _typed(statement.text)
+    yield from _witness(check)
+    if check.proof:
+        yield "\\emph{Proof.}\\par\n" + "\n".join(map(_line, check.proof))
+
+
+def _witness(check: Check) -> Iterator[str]:
+    if witness := check.witness:
+        yield rf"\emph{{Witness.}} {', '.join(map(_typed, wording.values(witness)))}."
+        if witness.broken:
+            sides = " and ".join(map(_typed, witness.sides))
+            ending = f": the two sides are {sides}." if sides else "."
+            yield f"There ${witness.broken.latex}$ is false{ending}"
+
+
+def _typed(text: str) -> str:
+    return rf"\texttt{{{escaped(text)}}}"
+
+
+def _line(line: Line) -> str:
+    parts = [escaped(line.words), line.formula and rf"$\displaystyle {line.formula.latex}$"]
+    reason = escaped(wording.reason(line))
+    body = " ".join(filter(None, [*parts, reason and rf"\quad{{\small [{reason}]}}"]))
+    return rf"\noindent\hspace*{{{2 * line.depth}em}}{body}\par"

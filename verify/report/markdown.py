@@ -1,0 +1,152 @@
+"""report.md: the table and the errata, fit to paste into a message."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from verify.report import wording
+from verify.report.errata import HEADINGS, Finding, errata
+from verify.runner.outcomes import Check, Outcome, Run
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|~$&#@]|(?<!\w)_|_(?!\w)|^[-+=]|(?<=\w):(?=//)|(?<=www)\.")
+_LEGEND = (
+    "`proved` holds for all values and dimensions, by an exact proof that a small kernel checked. "
+    "`tested` held on at least 100 instances, or on all there are, and has no proof. "
+    "`cited` is a textbook theorem that the kernel takes as a fact. "
+    "An erratum passes when its printed form fails as recorded and its repair passes: "
+    "**it is not true as printed**."
+)
+
+
+def escaped(text: str) -> str:
+    """Text that no renderer takes for markup, on one line."""
+    return _MARKUP.sub(lambda match: "\\" + match[0], " ".join(wording.printable(text).split()))
+
+
+def code(text: str) -> str:
+    text = " ".join(wording.printable(text).split())
+    fence, padding = _fence(text, 1), " " * ("`" in text)
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def report(run: Run) -> str:
+    blocks = ["# Verification report", _bullets(wording.totals(run)), _LEGEND]
+    blocks += [*map(escaped, run.notes), "## Results", table(run)]
+    failed = [outcome for outcome in run.outcomes if not outcome.passed]
+    blocks += _section("Failures", [block for outcome in failed for block in _failure(outcome)])
+    blocks += _section("Errata", list(_errata(run)))
+    tested = [o for o in run.outcomes if o.standing.verdict == "tested" and not o.same_as]
+    tested.sort(key=lambda outcome: outcome.kind != "result")
+    gaps = [f"{code(o.id)}: {escaped(wording.missing(o))}" for o in tested]
+    blocks += _section("Tested, but not proved", [_bullets(gaps)])
+    routes = [
+        f"{code(outcome.id)}: {escaped(wording.route(outcome))}"
+        for outcome in run.outcomes
+        if outcome.route and (outcome.route.only_ours or outcome.route.only_printed)
+    ]
+    blocks += _section("Where our proof is not the paper's", [_bullets(routes)])
+    titled: dict[str, list[str]] = {}
+    for name, title in run.facts.items():
+        titled.setdefault(title, []).append(code(name))
+    facts = [f"{escaped(title)}: {', '.join(names)}" for title, names in titled.items()]
+    blocks += _section("Taken without proof", [_bullets(facts)])
+    return "\n\n".join(blocks) + "\n"
+
+
+def table(run: Run) -> str:
+    rows = [["Entry", "Title", "Check", "Verdict", "Evidence", "Printed proof"], ["---"] * 6]
+    for outcome in wording.headline(run):
+        cells = [outcome.id, outcome.title, wording.status(outcome), wording.verdict(outcome)]
+        cells += [wording.evidence(outcome.standing), wording.PRINTED_PROOF[outcome.printed_proof]]
+        rows.append(list(map(escaped, cells)))
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def notebook(outcome: Outcome) -> str:
+    """One outcome, with its statement as mathematics."""
+    blocks = [f"**{escaped(outcome.id)}**: {wording.verdict(outcome)}"]
+    for check in (outcome.check, *([outcome.erratum.repair] if outcome.erratum else [])):
+        statement = check.statement
+        blocks += ["Repair:"] if check is not outcome.check else []
+        blocks += [f"$${statement.latex}$$" if statement.latex else code(statement.text)]
+        blocks += _witness(check, "Witness")
+    return "\n\n".join([*blocks, *map(escaped, outcome.failures)])
+
+
+def _section(title: str, blocks: Sequence[str]) -> list[str]:
+    return [f"## {title}", *blocks] if any(blocks) else []
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _block(text: str) -> str:
+    return f"{_fence(text, 3)}text\n{wording.printable(text)}\n{_fence(text, 3)}"
+
+
+def _title(outcome: Outcome) -> str:
+    place = f" in {outcome.result}" if outcome.result else ""
+    return escaped(f"{outcome.id}{place}{outcome.title and ': '}{outcome.title}")
+
+
+def _failure(outcome: Outcome) -> Iterator[str]:
+    yield from (f"### {_title(outcome)}", _block("\n".join(outcome.failures)))
+    yield _block(outcome.standing.statement.text)
+    yield from _witness(outcome.standing, "Witness")
+
+
+def _errata(run: Run) -> Iterator[str]:
+    for severity, findings in errata(run).items():
+        yield f"### {HEADINGS[severity]}"
+        for finding in findings:
+            yield from (f"#### {_title(finding.outcome)}", *_finding(finding))
+
+
+def _finding(finding: Finding) -> Iterator[str]:
+    outcome, facts = finding.outcome, []
+    if erratum := outcome.erratum:
+        printed, repair = outcome.check.statement, erratum.repair.statement
+        yield escaped(erratum.explanation)
+        facts.append(f"Printed ({outcome.check.verdict}): {code(printed.conclusion.text)}")
+        if printed.definitions:
+            facts.append(f"Where: {', '.join(code(d.text) for d in printed.definitions)}")
+        facts += _witness(outcome.check, "Witness")
+        known = printed if outcome.check.verdict != "unreadable" else repair
+        assumed = [code(h.text) for h in repair.hypotheses if h not in known.hypotheses]
+        defined = [code(d.text) for d in repair.definitions if d not in printed.definitions]
+        facts.append(
+            f"Repair ({erratum.repair.verdict}): {code(repair.conclusion.text)}"
+            + (f", assuming {', '.join(assumed)}" if assumed else "")
+            + (f", where {', '.join(defined)}" if defined else "")
+        )
+    else:
+        facts.append(f"Printed: {code(outcome.check.statement.conclusion.text)}")
+    for need in outcome.added:
+        facts.append(f"Needs {code(need.hypothesis.text)}. {escaped(need.explanation)}")
+        facts += _witness(need.without, "Witness without it")
+    if outcome.added and not outcome.erratum:
+        facts.append(f"With what it needs, it is {outcome.check.verdict}.")
+    facts.append(f"Results that rest on it: {escaped(', '.join(finding.affects)) or 'none'}")
+    yield _bullets(facts)
+
+
+def _witness(check: Check, heading: str) -> list[str]:
+    if check.witness is None:
+        return []
+    line = f"{heading}: {', '.join(map(code, wording.values(check.witness))) or 'no variables'}"
+    if check.witness.broken is None:
+        return [line]
+    broken = code(check.witness.broken.text)
+    if check.verdict == "undefined":
+        return [f"{line}. To be defined it needs {broken}."]
+    whole = check.witness.broken == check.statement.conclusion
+    sides = " and ".join(map(code, check.witness.sides))
+    if not sides:
+        return [line if whole else f"{line}. There {broken} is false."]
+    return [f"{line}. The two sides{'' if whole else f' of {broken}'} are {sides}."]

@@ -1,0 +1,150 @@
+"""The phrases that all views share, so that none says more, or less, than another."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from verify.runner.outcomes import Check, Instance, Line, Outcome, PrintedProof, Run
+
+PRINTED_PROOF: dict[PrintedProof | None, str] = {
+    "holds": "holds",
+    "misprints": "misprints",
+    "repaired": "needs repair",
+    "fails": "FAILS",
+    None: "",
+}
+_AS_PRINTED = {"refuted": "FALSE", "undefined": "UNDEFINED", "unreadable": "UNREADABLE"}
+# Control characters, and those that reorder text, could make a line look like another.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def status(outcome: Outcome) -> str:
+    """A bare "pass" is kept for what is true as it is printed."""
+    if not outcome.passed:
+        return "FAIL"
+    return "pass (erratum)" if outcome.erratum else "pass (amended)" if outcome.added else "pass"
+
+
+def verdict(outcome: Outcome) -> str:
+    if outcome.verdict is None:
+        return outcome.kind
+    phrase: str = outcome.standing.verdict
+    if outcome.added:
+        phrase += f" with {counted(len(outcome.added), 'added hypothesis', 'added hypotheses')}"
+    if outcome.erratum:
+        printed = _AS_PRINTED.get(outcome.check.verdict, outcome.check.verdict)
+        return f"{printed} as printed; repair {phrase}"
+    return phrase
+
+
+def evidence(check: Check) -> str:
+    """In a few words, why the verdict is believed."""
+    if check.verdict in ("proved", "cited"):
+        oracles = [name for name in check.relies_on if "." not in name]
+        facts = len(check.relies_on) - len(oracles)
+        method = "textbook fact" if check.method == "fact" else check.method
+        basis = [counted(facts, "fact")] if facts and check.method != "fact" else []
+        return ", ".join([method, *basis, *oracles])
+    if check.verdict == "tested":
+        return counted(check.held, "instance")
+    return {"witness": "exact witness", "certificate": "certificate"}.get(check.method, "")
+
+
+def values(instance: Instance) -> list[str]:
+    return [f"{name} = {value}" for name, value in instance.values.items()]
+
+
+def breach(check: Check) -> list[str]:
+    """What goes wrong at the witness."""
+    witness = check.witness
+    if witness is None or witness.broken is None:
+        return []
+    if check.verdict == "undefined":
+        return [f"to be defined it needs {witness.broken.text}"]
+    sides = zip(("left", "right"), witness.sides, strict=False)
+    return [f"false there: {witness.broken.text}", *(f"{s} side = {value}" for s, value in sides)]
+
+
+def reason(line: Line) -> str:
+    return "; ".join(filter(None, [line.reason, ", ".join(line.cites)]))
+
+
+def missing(outcome: Outcome) -> str:
+    """What stands between a tested statement and a proof."""
+    blocked = [step for step in outcome.standing.tried if step.startswith(("derivation", "no in"))]
+    default = "no derivation is written, and the search finds no certificate"
+    return outcome.gap or "; ".join(blocked) or default
+
+
+def route(outcome: Outcome) -> str:
+    """How our proof of a result compares with the printed one."""
+    if outcome.route is None:
+        return ""
+    ours, printed = outcome.route.only_ours, outcome.route.only_printed
+    differences = [f"uses {', '.join(ours)}"] if ours else []
+    differences += [f"does without {', '.join(printed)}"] if printed else []
+    if differences:
+        return f"Our proof is not the paper's: it {' and '.join(differences)}."
+    if outcome.standing.method == "certificate":
+        return "Our proof was found by search, and need not follow the printed steps."
+    return "Our proof rests on the same results as the paper's."
+
+
+def headline(run: Run) -> list[Outcome]:
+    """The rows of the short table: results and free-standing claims, and steps that fail.
+
+    A step whose result is not in the run was asked for by name, so it has a row too.
+    """
+    ids = {outcome.id for outcome in run.outcomes}
+    any_result = any(outcome.kind == "result" for outcome in run.outcomes)
+
+    def shown(outcome: Outcome) -> bool:
+        if outcome.result:
+            return outcome.result not in ids or not (outcome.passed or outcome.same_as)
+        return outcome.kind in ("result", "claim") or not outcome.passed or not any_result
+
+    return list(filter(shown, run.outcomes))
+
+
+def totals(run: Run) -> list[str]:
+    """A sentence on the results, one on the other statements, and one on the whole."""
+    stated = [o for o in run.outcomes if o.verdict and not o.same_as]
+    results = [outcome for outcome in stated if outcome.kind == "result"]
+    others = [outcome for outcome in stated if outcome.kind != "result"]
+    plain = all(outcome.kind == "claim" for outcome in others)
+    nouns = ("claim", "claims") if plain else ("step or claim", "steps and claims")
+    lines = [_tally(results, "result", "results"), _tally(others, *nouns)]
+    failed = [outcome for outcome in run.outcomes if not outcome.passed]
+    if failed:
+        ending = f"FAIL: {len(failed)} of {counted(len(run.outcomes), 'entry', 'entries')}."
+    elif any(outcome.erratum or outcome.added for outcome in stated):
+        ending = "All pass, some only as corrected: see the errata."
+    else:
+        ending = "All pass."
+    return [*filter(None, lines), ending]
+
+
+def _tally(outcomes: Sequence[Outcome], noun: str, plural: str) -> str:
+    if not outcomes:
+        return ""
+    line = f"{counted(len(outcomes), noun, plural)}: {_verdicts(outcomes)}"
+    repaired = sum(outcome.erratum is not None for outcome in outcomes)
+    amended = sum(bool(outcome.added) and not outcome.erratum for outcome in outcomes)
+    caveats = [f"{repaired} only after repair"] if repaired else []
+    caveats += [f"{amended} only with added hypotheses"] if amended else []
+    return f"{line}; of these, {' and '.join(caveats)}." if caveats else f"{line}."
+
+
+def _verdicts(outcomes: Iterable[Outcome]) -> str:
+    counts = Counter(outcome.standing.verdict for outcome in outcomes)
+    return ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())

@@ -1,0 +1,1 @@
+"""From files to outcomes: loading, deciding each claim in a worker, and judging each entry."""

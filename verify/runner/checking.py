@@ -1,0 +1,109 @@
+"""Checking a paper: the one entry point of the command line, the pytest plugin and the API."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+
+from verify.certificates.store import Material
+from verify.runner.judging import judge, shared, with_printed_proofs
+from verify.runner.loading import Paper
+from verify.runner.outcomes import Outcome, Run
+from verify.runner.pool import Pool
+from verify.runner.tasks import Progress, Settings, tasks_of
+
+
+class Checker:
+    """Checks the entries of one paper on request, each once, with workers that stay alive."""
+
+    def __init__(self, paper: Paper, settings: Settings) -> None:
+        self.paper, self.settings = paper, settings
+        self._unstored: list[str] = []
+        self._pool = Pool(paper, settings)
+        self._outcomes: dict[str, Outcome] = {}
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def outcomes(self, ids: Sequence[str]) -> Iterator[Outcome]:
+        """The outcome of each entry, as soon as it is known."""
+        asking: dict[str, list[str]] = {}
+        for id in ids:
+            asking.setdefault(self.paper.stating(id).id, []).append(id)
+        for outcome in self._decide(list(asking)):
+            self._outcomes[outcome.id] = outcome
+            for id in asking[outcome.id]:
+                yield outcome if id == outcome.id else shared(self.paper[id], outcome)
+
+    def run(self, outcomes: Sequence[Outcome]) -> Run:
+        return Run(
+            tuple(with_printed_proofs(self.paper, outcomes)),
+            self.paper.section_titles,
+            _fact_titles(outcomes) if self.settings.explain else {},
+            tuple(self.paper.notes),
+            self.settings.seed,
+            tuple(self._unstored),
+        )
+
+    def _decide(self, ids: Sequence[str]) -> Iterator[Outcome]:
+        tasks = {id: tasks_of(self.paper[id]) for id in ids if id not in self._outcomes}
+        for id in ids:
+            if not tasks.get(id):
+                yield self._outcomes.get(id) or judge(self.paper[id], {}, self.settings, 0)
+        ended: dict[str, dict[str, tuple[Progress, float]]] = {}
+        for task, progress, seconds in self._pool.run(t for own in tasks.values() for t in own):
+            ended.setdefault(task.id, {})[task.part] = (progress, seconds)
+            if len(ended[task.id]) == len(tasks[task.id]):
+                parts = ended.pop(task.id)
+                if self.settings.store:
+                    self._store(task.id, {part: p.material for part, (p, _) in parts.items()})
+                checks = {part: p.check for part, (p, _) in parts.items()}
+                total = sum(seconds for _, seconds in parts.values())
+                yield judge(self.paper[task.id], checks, self.settings, total)
+
+    def _store(self, id: str, found: Mapping[str, Material]) -> None:
+        """A search that finds nothing never costs what an earlier one found."""
+        store = self.paper.store_of(id)
+        before, record = store.read(id), {}
+        for part, material in found.items():
+            fruitless = not material or (self.settings.fresh and set(material) == {"searched"})
+            if kept := {**before.get(part, {}), **material} if fruitless else material:
+                record[part] = kept
+        try:
+            if record:
+                store.write(id, record)
+        except OSError as error:
+            self._unstored.append(f"{store.file(id)}: cannot write it: {error.strerror}")
+
+
+def check_paper(
+    paper: Paper,
+    settings: Settings,
+    only: Iterable[str] = (),
+    on_outcome: Callable[[Outcome], object] = lambda _: None,
+) -> Run:
+    ids, outcomes = paper.select(only), {}
+    with closing(Checker(paper, settings)) as checker:
+        for outcome in checker.outcomes(ids):
+            outcomes[outcome.id] = outcome
+            on_outcome(outcome)
+    return checker.run([outcomes[id] for id in ids])
+
+
+def check_with_citations(paper: Paper, settings: Settings, id: str) -> Run:
+    """One entry, and every entry on which its proof rests."""
+    outcomes, pending = dict[str, Outcome](), [id]
+    with closing(Checker(paper, settings)) as checker:
+        while pending:
+            outcomes.update((outcome.id, outcome) for outcome in checker.outcomes(pending))
+            cited = {used for outcome in outcomes.values() for used in outcome.standing.depends_on}
+            pending = sorted(cited - set(outcomes))
+    return checker.run([outcomes[id] for id in paper.select(outcomes)])
+
+
+def _fact_titles(outcomes: Sequence[Outcome]) -> dict[str, str]:
+    from verify.kernel import facts
+    from verify.kernel.theorem import ORACLES
+
+    names = sorted({name for outcome in outcomes for name in outcome.standing.relies_on})
+    return {n: f"The {n} oracle" if n in ORACLES else facts.lookup(n).title for n in names}

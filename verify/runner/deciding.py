@@ -1,0 +1,281 @@
+"""Deciding one claim: which engine runs when, and with what share of the time."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import cast
+
+from verify.certificates import proofs, witnesses
+from verify.kernel import evaluation
+from verify.kernel.errors import KernelError
+from verify.kernel.evaluation.values import Witness
+from verify.kernel.theorem import Theorem
+from verify.language.errors import InputError
+from verify.runner import describing
+from verify.runner.evidence import Evidence, stored_witness
+from verify.runner.library import Library, Unproved, opened
+from verify.runner.outcomes import Verdict
+from verify.runner.tasks import ATTAINS, PRINTED, STATEMENT, Progress, Settings, Task, claim_of
+from verify.search.deadline import Deadline
+
+# Most false claims fall at once, and every true one pays for the attempt.
+QUICK_REFUTATION_SECONDS = 0.3
+# `tested` needs this many distinct instances.
+TEST_EXAMPLES = 100
+# A proved claim is tested only to catch a fault in the kernel, which would show in many claims.
+GUARD_EXAMPLES = 20
+
+
+@dataclass(frozen=True)
+class Stage:
+    """`share` is of the time that is left. `engine` is imported before that share begins."""
+
+    name: str
+    run: Callable[[Deadline], None]
+    share: float
+    at_most: float = float("inf")
+    engine: str = ""
+
+
+class Decision:
+    def __init__(self, library: Library, settings: Settings, task: Task, earlier: Progress) -> None:
+        self.library, self.settings, self.task, self.earlier = library, settings, task, earlier
+        self.entry = library.paper[task.id]
+        self.claim = claim_of(self.entry, task.part)
+        self.evidence = Evidence(self.claim, earlier.check, self.entry.quotes)
+        self.from_module = library.paper.file_of(task.id).suffix == ".py"
+        use_store = not (earlier.begun or settings.fresh)
+        self.stored = library.stored(task) if use_store else earlier.material
+
+    def run(self, deadline: Deadline) -> Iterator[Progress]:
+        """What is established before each stage, and at the end."""
+        evidence, begun = self.evidence, self.earlier.begun
+        if not begun:
+            evidence.note(statement=describing.statement(self.claim))
+        for stage in self._stages():
+            if evidence.check.problem:
+                break
+            # A task that is resumed has lost its theorems, so it checks its material again.
+            if stage.name in begun and stage.run != self._recheck:
+                continue
+            if begun and deadline.passed:
+                evidence.tried(f"{stage.name}: no time was left")
+                continue
+            begun = (*begun, stage.name)
+            limit = (deadline.share(stage.share, stage.at_most).at + deadline.at) / 2
+            yield Progress(evidence.check, evidence.material, begun, limit)
+            self._attempt(stage, deadline)
+        if self.settings.explain and evidence.theorem is not None:
+            yield Progress(evidence.check, evidence.material, begun, Deadline.after(60).at)
+            self._attempt(Stage("explanation", self._explain, 1), deadline)
+        yield Progress(evidence.check, evidence.material, begun)
+
+    def _stages(self) -> Iterator[Stage]:
+        """Each is chosen in the light of what those before it found."""
+        if self.task.part == ATTAINS:
+            yield Stage("example", self._attain, 1)
+            return
+        yield Stage("stored certificate", self._recheck, 0.5)
+        if self._open and self._example_name in self.entry.examples:
+            yield Stage("example", self._example, 0.5)
+        yield from self._to_establish() if self.task.part == STATEMENT else self._to_break()
+
+    def _to_establish(self) -> Iterator[Stage]:
+        evidence, refuter, prover = self.evidence, "verify.search.refute", "verify.search.prove"
+        # A record of a fruitless search spares a repeat of that search, and nothing else.
+        search = self.settings.store or "searched" not in self.stored
+        if search and self._unproved:
+            quick = QUICK_REFUTATION_SECONDS
+            yield Stage("quick refutation", self._refute, 0.1, quick, refuter)
+        if self._unproved and self.from_module:
+            yield Stage("derivation", self._derive, 0.8)
+        if not search and self._unproved:
+            yield Stage("earlier search", self._recall_search, 0.5)
+            search = "searched" not in evidence.material
+        if search and self._unproved:
+            yield Stage("proof search", self._prove, 0.55, engine=prover)
+        if search and self._unproved:
+            yield Stage("refutation", self._refute, 0.65, engine=refuter)
+        if search and self._open and evidence.instance is None:
+            yield Stage("instance search", self._find_instance, 0.25)
+        if search and self._open and evidence.instance is None:
+            yield Stage("vacuity", self._prove_vacuous, 0.4, engine=prover)
+        if self._open and not self._unproved:
+            yield Stage("longer instance search", self._find_instance, 0.5)
+        if self._open or (self.from_module and self._verdict in ("proved", "cited")):
+            yield Stage("property test", self._test, 1, engine="verify.models.tester")
+        if search and self._verdict == "tested" and self._unproved and not evidence.check.faults:
+            yield Stage("record of the search", self._record_search, 1)
+
+    def _to_break(self) -> Iterator[Stage]:
+        if self._open:
+            yield Stage("refutation", self._refute, 0.6, engine="verify.search.refute")
+        if self._open:
+            yield Stage("property test", self._test, 0.6, engine="verify.models.tester")
+
+    @property
+    def _verdict(self) -> Verdict:
+        return self.evidence.check.verdict
+
+    @property
+    def _open(self) -> bool:
+        if self.task.part == PRINTED and self.entry.erratum:
+            return self._verdict != self.entry.erratum.fails_as
+        return self._verdict == "unknown"
+
+    @property
+    def _unproved(self) -> bool:
+        return self.evidence.theorem is None and self._verdict in ("unknown", "tested")
+
+    @property
+    def _example_name(self) -> str:
+        return "instance" if self.task.part == STATEMENT else self.task.part
+
+    def _attempt(self, stage: Stage, deadline: Deadline) -> None:
+        try:
+            if stage.engine:
+                import_module(stage.engine)
+            stage.run(deadline.share(stage.share, stage.at_most))
+        except InputError as error:
+            self.evidence.note(problem=str(error))
+        except Exception as error:  # the search is untrusted, and the other engines may still do
+            fault = f"{stage.name}: {describe_fault(error)}"
+            self.evidence.note(faults=(*self.evidence.check.faults, fault))
+
+    def _cited(self, data: object, deadline: Deadline) -> Theorem:
+        return proofs.load(data, lambda id: self.library.cited(id, deadline)[1])
+
+    def _recheck(self, deadline: Deadline) -> None:
+        evidence, stored = self.evidence, self.stored
+        if isinstance(helpers := stored.get("helpers"), list):
+            with suppress(KernelError, Unproved):
+                evidence.helpers = [self._cited(data, deadline) for data in helpers]
+        if witness := stored_witness(stored.get("witness")):
+            evidence.offer_witness(witness)
+        elif self.task.part != STATEMENT:
+            return
+        elif "vacuity" in stored:
+            with suppress(KernelError, Unproved):
+                evidence.offer_vacuity(self._cited(stored["vacuity"], deadline))
+        elif proved := self.library.replayed(self.entry, self.claim, stored, deadline):
+            evidence.offer_proof(proved)
+            if instance := stored_witness(stored.get("instance")):
+                with suppress(KernelError):
+                    evidence.offer_instance(instance)
+
+    def _offered(self, deadline: Deadline) -> Witness:
+        """The entry's example. What evaluation cannot settle, the entries in `using` may."""
+        values = dict(self.entry.examples[self._example_name])
+        using = cast("Iterable[object]", values.pop("using", ()))
+        cited = (self.library.cited(str(reference), deadline) for reference in using)
+        self.evidence.helpers = [opened(claim, theorem) for claim, theorem in cited]
+        return witnesses.from_example(self.claim, values)
+
+    def _example(self, deadline: Deadline) -> None:
+        """An example that does not serve costs a search, and is reported if that fails too."""
+        undefined = self.entry.erratum is not None and self.entry.erratum.fails_as == "undefined"
+        try:
+            example = self._offered(deadline)
+            refusal = self.evidence.offer_witness(example, prefer_undefined=undefined)
+            if refusal and self.task.part == STATEMENT:
+                refusal = self._take_instance(example)
+        except (KernelError, InputError, Unproved) as error:
+            refusal = str(error)
+        if refusal:
+            self.evidence.tried(f'the example "{self._example_name}" is refused: {refusal}')
+
+    def _attain(self, deadline: Deadline) -> None:
+        try:
+            self.evidence.offer_attainment(self._offered(deadline))
+        except (KernelError, Unproved) as error:
+            self.evidence.note(problem=f"the example does not attain the bound: {error}")
+
+    def _refute(self, deadline: Deadline) -> None:
+        from verify.search.refute import refute
+
+        witness = refute(self.claim, deadline)
+        if witness is None or self.evidence.offer_witness(witness):
+            self.evidence.tried("refutation: no witness found")
+
+    def _derive(self, deadline: Deadline) -> None:
+        try:
+            if proved := self.library.derived(self.entry, deadline):
+                self.evidence.offer_proof(proved)
+        except Unproved as error:
+            self.evidence.tried(f"derivation: {error}")
+
+    def _prove(self, deadline: Deadline) -> None:
+        if proved := self.library.searched(self.entry, self.claim, deadline):
+            self.evidence.offer_proof(proved)
+        else:
+            self.evidence.tried("proof search: no certificate found")
+
+    def _recall_search(self, deadline: Deadline) -> None:
+        if self.stored["searched"] == self.library.fingerprint(self.entry, deadline):
+            self.evidence.material["searched"] = self.stored["searched"]
+
+    def _record_search(self, deadline: Deadline) -> None:
+        self.evidence.material["searched"] = self.library.fingerprint(self.entry, deadline)
+
+    def _take_instance(self, witness: Witness) -> str:
+        """Why the witness is no instance of the assumptions; nothing if it is one."""
+        try:
+            if self.evidence.theorem is None:
+                finding = evaluation.check(self.claim, witness, theorems=self.evidence.helpers)
+                if not finding.met:
+                    return str(finding.reason) or "it does not meet the assumptions"
+            self.evidence.offer_instance(witness)
+        except KernelError as error:
+            return str(error)
+        return ""
+
+    def _find_instance(self, deadline: Deadline) -> None:
+        def by_search(share: Deadline) -> Witness | None:
+            from verify.search.refute import find_instance
+
+            return find_instance(self.claim, share)
+
+        def by_construction(share: Deadline) -> Witness | None:
+            from verify.models.tester import instance
+
+            return instance(self.claim, seed=self.settings.seed, deadline=share)
+
+        # A module's claim is about to be tested, so the tester is loaded in any case.
+        finders = [by_construction, by_search] if self.from_module else [by_search, by_construction]
+        for find, share in zip(finders, (0.5, 1), strict=True):
+            witness = find(deadline.share(share))
+            if witness is not None and not self._take_instance(witness):
+                return
+        proof = "" if self.evidence.theorem is None else ", which the proof needs to count"
+        self.evidence.tried(f"no instance of the assumptions found{proof}")
+
+    def _prove_vacuous(self, deadline: Deadline) -> None:
+        from verify.search.prove import prove_vacuous
+
+        if (theorem := prove_vacuous(self.claim, deadline)) is not None:
+            self.evidence.offer_vacuity(theorem)
+
+    def _test(self, deadline: Deadline) -> None:
+        from verify.models.tester import test_entry
+
+        least = GUARD_EXAMPLES if self._verdict == "proved" else TEST_EXAMPLES
+        examples, seed = max(least, self.settings.examples or 0), self.settings.seed
+        trial = test_entry(self.entry, self.claim, seed=seed, examples=examples, deadline=deadline)
+        self.evidence.offer_trial(trial)
+
+    def _explain(self, _: Deadline) -> None:
+        from verify.runner.explaining import explanation
+
+        theorem, outline = self.evidence.theorem, self.evidence.material.get("outline")
+        if theorem is not None:
+            self.evidence.note(proof=explanation(self.claim, theorem, outline))
+
+
+def describe_fault(error: BaseException) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({Path(place.filename).name}:{place.lineno})"

@@ -1,0 +1,51 @@
+"""Terms, claims and witnesses as the plain data of an outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from verify.language.claims import Claim
+from verify.language.latex import claim_latex, latex, name_latex
+from verify.language.layout import layout, let_names
+from verify.language.terms import Term
+from verify.language.text import claim_text, text
+from verify.runner.outcomes import Formula, Instance, Statement
+
+if TYPE_CHECKING:
+    from verify.kernel.evaluation.values import Witness
+
+
+def formula(term: Term, names: Mapping[Term, str]) -> Formula:
+    return Formula(text(term, names), latex(term, names))
+
+
+def definition(name: str, term: Term, names: Mapping[Term, str]) -> Formula:
+    others = {named: word for named, word in names.items() if named is not term}
+    meaning = formula(term, others)
+    symbol = name_latex(name)
+    return Formula(f"{name} = {meaning.text}", f"{symbol} = {meaning.latex}")
+
+
+def statement(claim: Claim) -> Statement:
+    names = let_names(claim)
+    return Statement(
+        claim_text(claim),
+        claim_latex(claim),
+        tuple(definition(name, term, names) for name, term in layout(claim).definitions),
+        tuple(formula(assumption, names) for assumption in dict.fromkeys(claim.assumptions)),
+        formula(claim.conclusion, names),
+    )
+
+
+def instance(
+    claim: Claim, witness: Witness, broken: Term | None = None, sides: Sequence[object] | None = ()
+) -> Instance:
+    from verify.certificates import witnesses
+
+    return Instance(
+        witnesses.describe(witness),
+        None if broken is None else formula(broken, let_names(claim)),
+        tuple(map(witnesses.show, sides or ())),
+        witnesses.dump(witness),
+    )

@@ -1,0 +1,124 @@
+"""The evidence gathered for one claim, and the verdict that it supports.
+
+This is the only place in the runner where a verdict is named, and `proved`, `refuted`, `undefined`
+and `vacuous` are each named only after the kernel has built the object that stands for it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from verify import theory
+from verify.certificates import proofs, witnesses
+from verify.kernel.errors import KernelError
+from verify.kernel.evaluation.values import Witness
+from verify.kernel.theorem import Theorem
+from verify.kernel.verdicts import Attainment, Proof, Refutation, Undefinedness, Vacuity
+from verify.language.claims import Claim
+from verify.runner import describing
+from verify.runner.library import Proved
+from verify.runner.outcomes import Check
+
+if TYPE_CHECKING:
+    from verify.models.tester import Trial
+
+
+class Evidence:
+    """`material` holds only what the kernel has accepted, in the form in which it is stored."""
+
+    def __init__(self, claim: Claim, check: Check, quotes: str = "") -> None:
+        self.claim, self.check, self.quotes = claim, check, quotes
+        self.material: dict[str, Any] = {}
+        self.theorem: Theorem | None = None
+        self.instance: Witness | None = None
+        self.helpers: Sequence[Theorem] = ()  # for what evaluating a witness cannot settle
+
+    def note(self, **changes: Any) -> None:
+        self.check = replace(self.check, **changes)
+
+    def tried(self, attempt: str) -> None:
+        self.note(tried=tuple(dict.fromkeys([*self.check.tried, attempt])))
+
+    def offer_witness(self, witness: Witness, *, prefer_undefined: bool = False) -> str:
+        """Take a witness that breaks the claim. Otherwise, say why the kernel refuses it."""
+        try:
+            refutation = Refutation(self.claim, witness, self.helpers)
+        except KernelError as not_false:
+            try:
+                undefined = Undefinedness(self.claim, witness, self.helpers)
+            except KernelError as not_undefined:
+                return str(not_undefined if prefer_undefined else not_false)
+            shown = describing.instance(self.claim, undefined.witness, undefined.condition)
+            self.note(verdict="undefined", method="witness", witness=shown)
+        else:
+            link, sides = refutation.link, refutation.sides
+            shown = describing.instance(self.claim, refutation.witness, link, sides)
+            self.note(verdict="refuted", method="witness", witness=shown)
+        self._keep(witness=shown.data)
+        if self.theorem is not None:
+            self.note(problem="the kernel accepts both a proof and a witness against it")
+        return ""
+
+    def offer_attainment(self, witness: Witness) -> None:
+        Attainment(self.claim, witness, self.helpers)
+        self.note(method="witness", instance=describing.instance(self.claim, witness))
+
+    def offer_proof(self, proved: Proved) -> None:
+        self.theorem = proved.theorem
+        self.material.update(proved.material)
+        if self.instance is not None:
+            with suppress(KernelError):
+                self.offer_instance(self.instance)
+
+    def offer_instance(self, instance: Witness) -> None:
+        """With a theorem, an instance of the assumptions completes the proof."""
+        self.instance = None
+        if self.theorem is not None:
+            Proof(self.claim, self.theorem, instance, self.helpers)
+            shown = describing.instance(self.claim, instance)
+            self._rest_on(self.theorem)
+            if self.quotes in self.theorem.relies_on:
+                self.note(verdict="cited", method="fact", instance=shown)
+            else:
+                method = "derivation" if "outline" in self.material else "certificate"
+                self.note(verdict="proved", method=method, instance=shown)
+            self._keep(instance=shown.data)
+        self.instance = instance
+
+    def offer_vacuity(self, theorem: Theorem) -> None:
+        Vacuity(self.claim, theorem)
+        self.theorem, self.material = theorem, {"vacuity": proofs.dump(theorem)}
+        self._rest_on(theorem)
+        self.note(verdict="vacuous", method="certificate")
+
+    def offer_trial(self, trial: Trial) -> None:
+        """A property test: the last resort of an open claim, and the guard of a proved one."""
+        self.note(held=trial.held, test=trial.summary)
+        if trial.witness is not None and not self.offer_witness(trial.witness):
+            return
+        if trial.failure and self.theorem is not None:
+            self.note(problem=f"the proof checks, but the property test fails: {trial.failure}")
+        elif trial.failure:
+            self.note(problem=f"the property test fails: {trial.failure}")
+        elif self.check.verdict == "unknown" and trial.passed:
+            self.note(verdict="tested", method="test")
+        elif self.check.verdict == "unknown":
+            self.tried(f"property test: {trial.summary}")
+
+    def _rest_on(self, theorem: Theorem) -> None:
+        entries = sorted(name for name in theorem.lemmas if not name.startswith(theory.PREFIX))
+        self.note(relies_on=tuple(sorted(theorem.relies_on)), depends_on=tuple(entries))
+
+    def _keep(self, **material: object) -> None:
+        self.material.update(material)
+        if self.helpers:
+            self.material["helpers"] = [proofs.dump(helper) for helper in self.helpers]
+
+
+def stored_witness(data: object) -> Witness | None:
+    with suppress(KernelError):
+        return None if data is None else witnesses.load(data)
+    return None

@@ -1,0 +1,156 @@
+"""From the checks of an entry's claims to its outcome: does it pass, and does its printed proof?"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from verify.language.claims import Entry
+from verify.language.layout import let_names
+from verify.runner import describing
+from verify.runner.loading import Paper
+from verify.runner.outcomes import (
+    PASSING,
+    Check,
+    Correction,
+    Formula,
+    Need,
+    Outcome,
+    PrintedProof,
+    Route,
+    Statement,
+)
+from verify.runner.tasks import ATTAINS, PRINTED, STATEMENT, WITHOUT, Settings
+
+
+def judge(entry: Entry, checks: Mapping[str, Check], settings: Settings, seconds: float) -> Outcome:
+    """`checks` has a check for each of the entry's tasks, by part."""
+    outcome = replace(_heading(entry), seconds=seconds)
+    if entry.defines:
+        line = describing.definition(*entry.defines, {})
+        return replace(outcome, check=Check(Statement(line.text, line.latex, conclusion=line)))
+    if entry.standing is None:
+        return outcome
+    check, correction = checks[STATEMENT], None
+    if erratum := entry.erratum:
+        correction = Correction(erratum.explanation, erratum.severity, erratum.fails_as, check)
+        as_read = Statement(erratum.printed, conclusion=Formula(erratum.printed))
+        check = checks.get(PRINTED, Check(as_read, "unreadable", "reading"))
+    names = let_names(entry.standing)
+    added = tuple(
+        Need(describing.formula(need.formula, names), need.explanation, checks[f"{WITHOUT}{index}"])
+        for index, need in enumerate(entry.added)
+    )
+    outcome = replace(outcome, check=check, erratum=correction, added=added)
+    failures = [*_faults(outcome), *_against_options(outcome, settings)]
+    if attains := checks.get(ATTAINS):
+        outcome = replace(outcome, attained=attains.instance)
+        if attains.instance is None:
+            failures.append(attains.problem or "the example that attains the bound is unchecked")
+    return replace(outcome, failures=tuple(failures))
+
+
+def shared(entry: Entry, original: Outcome) -> Outcome:
+    """The outcome of an entry that has another's statement and check."""
+    return replace(
+        _heading(entry),
+        check=original.check,
+        erratum=original.erratum,
+        added=original.added,
+        attained=original.attained,
+        failures=original.failures,
+    )
+
+
+def with_printed_proofs(paper: Paper, outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """Each result, with what its steps say of the printed proof and how ours differs from it."""
+    expected = Counter(entry.result for entry in paper.entries.values() if _is_step(entry))
+    steps: dict[str, list[Outcome]] = {}
+    cited: dict[str, list[str]] = {}
+    for entry in paper.entries.values():
+        cited.setdefault(entry.result or entry.id, []).extend(entry.uses)
+    for outcome in outcomes:
+        if _is_step(paper[outcome.id]):
+            steps.setdefault(outcome.result, []).append(outcome)
+
+    def completed(outcome: Outcome) -> Outcome:
+        own = steps.get(outcome.id, [])
+        state = _state(own) if own and len(own) == expected[outcome.id] else None
+        route = _route(paper, outcome, own, cited.get(outcome.id, []))
+        return replace(outcome, printed_proof=state, route=route)
+
+    return [completed(outcome) if outcome.kind == "result" else outcome for outcome in outcomes]
+
+
+def _heading(entry: Entry) -> Outcome:
+    return Outcome(
+        entry.id,
+        entry.kind,
+        entry.location,
+        Check(),
+        title=entry.title,
+        section=entry.section,
+        result=entry.result,
+        same_as=entry.same_as,
+        uses=entry.uses,
+        note=entry.note,
+        gap=entry.gap,
+    )
+
+
+def _faults(outcome: Outcome) -> Iterator[str]:
+    """Why the entry fails under any options."""
+    standing, erratum, printed = outcome.standing, outcome.erratum, outcome.check
+    if standing.problem:
+        yield standing.problem
+    elif standing.verdict not in PASSING:
+        yield f"{'its repair' if erratum else 'it'} is {standing.verdict}"
+    if erratum and printed.verdict != erratum.fails_as:
+        yield f"its printed form is recorded as {erratum.fails_as}, but is {printed.verdict}"
+    for need in outcome.added:
+        if need.without.witness is None:
+            yield f"no witness shows that it needs {need.hypothesis.text}"
+
+
+def _against_options(outcome: Outcome, settings: Settings) -> Iterator[str]:
+    if settings.require == "proved" and outcome.standing.verdict == "tested":
+        yield f"{'its repair' if outcome.erratum else 'it'} is only tested, and a proof is required"
+    if settings.as_printed and outcome.erratum:
+        yield f"as printed it is {outcome.check.verdict}"
+    if settings.as_printed and outcome.added:
+        yield "as printed it lacks a hypothesis"
+
+
+def _is_step(entry: Entry) -> bool:
+    """A part of a result's own statement, which cites the result, is no step of its proof."""
+    return bool(entry.result and entry.standing and entry.result not in entry.uses)
+
+
+def _state(steps: Sequence[Outcome]) -> PrintedProof:
+    if any(any(_faults(step)) for step in steps):
+        return "fails"
+    severities = {step.erratum.severity for step in steps if step.erratum}
+    return "repaired" if severities - {"misprint"} else "misprints" if severities else "holds"
+
+
+def _route(
+    paper: Paper, result: Outcome, steps: Sequence[Outcome], cited: Sequence[str]
+) -> Route | None:
+    if result.standing.verdict != "proved":
+        return None
+    by_id = {step.id: step for step in steps}
+    used, pending = set[str](), list(result.standing.depends_on)
+    while pending:
+        if (id := pending.pop()) not in used:
+            used.add(id)
+            pending += by_id[id].standing.depends_on if id in by_id else ()
+
+    def results(ids: Sequence[str]) -> dict[str, None]:
+        owners = (paper.find(paper.find(id).result or id) for id in ids)
+        return {o.id: None for o in owners if o.kind == "result" and o.id != result.id}
+
+    ours, printed = results(sorted(used)), results(cited)
+    return Route(
+        tuple(id for id in ours if id not in printed), tuple(id for id in printed if id not in ours)
+    )

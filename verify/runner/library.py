@@ -1,0 +1,213 @@
+"""The theorems of a paper's entries, for the proofs that cite them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+from verify.certificates import proofs
+from verify.certificates.store import Material
+from verify.kernel import facts
+from verify.kernel.errors import KernelError, require
+from verify.kernel.obligation import obligation
+from verify.kernel.theorem import Theorem, assume, cite, label, specialise
+from verify.language.claims import Claim, Entry
+from verify.language.errors import InputError
+from verify.runner.files import derivation_files
+from verify.runner.importing import import_file, located
+from verify.runner.loading import Paper
+from verify.runner.tasks import STATEMENT, Task, claim_of
+from verify.search import rules
+from verify.search.deadline import Deadline
+
+# Of the time left, what the search for one cited entry that has no stored proof may take.
+CITED_SHARE = 0.4
+
+
+class Unproved(Exception):
+    """A proof cites an entry that has none. It is no wrong step, and so no `KernelError`."""
+
+
+@dataclass(frozen=True)
+class Proved:
+    """A theorem that concludes an entry's obligation, and what is stored of it."""
+
+    theorem: Theorem
+    material: Material
+
+    @staticmethod
+    def of(theorem: Theorem, **more: object) -> Proved:
+        return Proved(theorem, {"proof": proofs.dump(theorem), **more})
+
+
+class Library:
+    """Lives as long as its worker, so that each cited proof is replayed once."""
+
+    def __init__(self, paper: Paper) -> None:
+        self.paper = paper
+        self._found: dict[str, Material] = {}
+        self._theorems: dict[str, Theorem | None] = {}
+        self._in_progress: set[str] = set()
+        self._circles = 0
+        self._scripts: dict[Path, tuple[Mapping[str, Any], list[InputError]]] = {}
+
+    def learn(self, id: str, material: Material) -> None:
+        """Take note of what this run found for an entry. It is checked like anything stored."""
+        self._found[id] = material
+        if self._theorems.get(id) is None:
+            self._theorems.pop(id, None)
+
+    def stored(self, task: Task) -> Material:
+        return self.paper.store_of(task.id).read(task.id).get(task.part, {})
+
+    def replayed(
+        self, entry: Entry, claim: Claim, material: Material, deadline: Deadline
+    ) -> Proved | None:
+        """The stored proof, if it checks and proves the statement as it now stands."""
+        if "proof" in material:
+            with suppress(KernelError, Unproved), self._proving(entry):
+                theorem = proofs.load(material["proof"], lambda id: self.cited(id, deadline)[1])
+                _require_proves(theorem, claim)
+                kept = {key: material[key] for key in ("proof", "outline") if key in material}
+                return Proved(theorem, kept)
+        return None
+
+    def script(self, entry: Entry, key: str) -> Any:
+        """The derivation written under this key, or None. A broken file might be the one."""
+        file = self.paper.file_of(entry.id)
+        if file.suffix != ".py":
+            return None
+        if file.parent not in self._scripts:
+            self._scripts[file.parent] = _derivations(file.parent)
+        scripts, errors = self._scripts[file.parent]
+        if key not in scripts:
+            for error in errors:
+                if error.location is None or _mentions(Path(error.location.file), key):
+                    raise error
+        return scripts.get(key)
+
+    def derived(self, entry: Entry, deadline: Deadline) -> Proved | None:
+        """Run the entry's derivation, if it has one. A wrong step raises a located error."""
+        script, claim = self.script(entry, entry.id), claim_of(entry, STATEMENT)
+        if script is None:
+            return None
+        from verify.derive.run import derive
+
+        def resolve(id: str) -> tuple[Claim, Theorem]:
+            return self.cited(id, deadline)
+
+        try:
+            with self._proving(entry):
+                derivation = derive(script, claim, resolve)
+            _require_proves(derivation.theorem, claim)
+        except Unproved:
+            raise
+        except Exception as error:
+            file = self.paper.file_of(entry.id)
+            raise located(error, file, file.parent.resolve()) from None
+        return Proved.of(derivation.theorem, outline=derivation.outline)
+
+    def searched(self, entry: Entry, claim: Claim, deadline: Deadline) -> Proved | None:
+        """An automatic proof, from those of the entry's citations that are proved."""
+        from verify.search.prove import prove
+
+        lemmas = list(self._lemmas(entry, deadline).values())
+        theorem = prove(claim, lemmas, deadline)
+        if theorem is None:
+            return None
+        _require_proves(theorem, claim)
+        return Proved.of(theorem)
+
+    def fingerprint(self, entry: Entry, deadline: Deadline) -> str:
+        """Changes with anything that the automatic search for this entry is given."""
+        given = [theorem.conclusion for _, theorem in self._lemmas(entry, deadline).values()]
+        terms = [obligation(claim_of(entry, STATEMENT)).formula, *given]
+        return blake2b(str([term.digest for term in terms]).encode(), digest_size=8).hexdigest()
+
+    def cited(self, reference: str, deadline: Deadline) -> tuple[Claim, Theorem]:
+        """The standing claim of an entry and its labelled theorem, or else `Unproved`."""
+        entry = self.paper.stating(reference)
+        if entry.standing is None:
+            raise Unproved(f"{entry.id} states nothing that could be used")
+        if entry.id in self._in_progress:
+            self._circles += 1
+            raise Unproved(f"{entry.id} is used in its own proof")
+        if entry.id in self._theorems:
+            theorem = self._theorems[entry.id]
+        else:
+            circles, proved = self._circles, self._prove(entry, entry.standing, deadline)
+            theorem = proved and label(entry.id, proved.theorem)
+            if proved or circles == self._circles:
+                self._theorems[entry.id] = theorem
+        if theorem is None:
+            raise Unproved(f"{entry.id} is not proved")
+        return entry.standing, theorem
+
+    def _prove(self, entry: Entry, claim: Claim, deadline: Deadline) -> Proved | None:
+        material = self._found.get(entry.id) or self.stored(Task(entry.id))
+        if proved := self.replayed(entry, claim, material, deadline):
+            return proved
+        if "witness" in self._found.get(entry.id, {}):
+            return None
+        try:
+            if proved := self.derived(entry, deadline):
+                return proved
+        except InputError:
+            return None  # the entry's own check reports the wrong step
+        except Unproved:
+            pass
+        if material.get("searched") == self.fingerprint(entry, deadline):
+            return None
+        return self.searched(entry, claim, deadline.share(CITED_SHARE))
+
+    def _lemmas(self, entry: Entry, deadline: Deadline) -> dict[str, tuple[Claim, Theorem]]:
+        lemmas = {}
+        if entry.quotes:
+            lemmas[entry.quotes] = (facts.lookup(entry.quotes).claim, cite(entry.quotes))
+        with self._proving(entry):
+            for id in entry.uses:
+                with suppress(Unproved):
+                    lemmas[id] = self.cited(id, deadline)
+        return lemmas
+
+    @contextmanager
+    def _proving(self, entry: Entry) -> Iterator[None]:
+        self._in_progress.add(entry.id)
+        try:
+            yield
+        finally:
+            self._in_progress.discard(entry.id)
+
+
+def opened(claim: Claim, theorem: Theorem) -> Theorem:
+    """A claim's theorem in the claim's own variables, with its assumptions as hypotheses."""
+    wanted = obligation(claim)
+    implication = specialise(theorem, *wanted.variables) if wanted.variables else theorem
+    return rules.detach(implication, *map(assume, wanted.assumptions))
+
+
+def _require_proves(theorem: Theorem, claim: Claim) -> None:
+    proves = not theorem.hypotheses and theorem.conclusion is obligation(claim).formula
+    require(proves, "the theorem is not the statement")
+
+
+def _derivations(folder: Path) -> tuple[Mapping[str, Any], list[InputError]]:
+    modules, errors = [], []
+    for file in derivation_files(folder):
+        try:
+            modules.append(import_file(file, folder))
+        except InputError as error:
+            errors.append(error)
+    if not modules:
+        return {}, errors
+    from verify.derive.run import derivations
+
+    return derivations(modules), errors
+
+
+def _mentions(file: Path, key: str) -> bool:
+    return not file.is_file() or key.encode() in file.read_bytes()

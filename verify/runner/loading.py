@@ -1,0 +1,160 @@
+"""Loading paths into one paper, with its references resolved."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+from verify.certificates.store import Store
+from verify.language.claims import Entry
+from verify.language.errors import InputError, Location
+from verify.runner.files import CERTIFICATES, bundled_paper, lemma_modules, statement_files
+from verify.runner.importing import forget_edited, import_file, shown
+from verify.runner.stack import with_deep_stack
+
+
+class Paper:
+    """The entries of some files, by id and in their order.
+
+    A lemma module may cite the modules beside it. Those are loaded when one is first cited, and
+    their entries can be looked up, but are not among `entries`.
+    """
+
+    def __init__(self, files: Sequence[Path]) -> None:
+        self.section_titles: dict[str, str] = {}
+        self.notes: dict[str, None] = {}
+        self._known: dict[str, Entry] = {}
+        self._files: dict[str, Path] = {}
+        self._numbered: dict[str, list[str]] = {}
+        self._loaded: set[Path] = set()
+        self._sections: set[object] = set()
+        self._unexplored = list(dict.fromkeys(f.parent for f in files if f.suffix == ".py"))
+        self.entries = {id: self._known[id] for id in self._load(files)}
+
+    def __getitem__(self, id: str) -> Entry:
+        return self._known[id]
+
+    def file_of(self, id: str) -> Path:
+        return self._files[id]
+
+    def store_of(self, id: str) -> Store:
+        return Store(self._files[id].parent / CERTIFICATES)
+
+    def find(self, reference: str, cited_at: Location | None = None) -> Entry:
+        """The entry with this id, or the result with this bare number."""
+        if not (reference in self._known or reference in self._numbered) and self._unexplored:
+            folders, self._unexplored = self._unexplored, []
+            self._load([file for folder in folders for file in lemma_modules(folder)])
+        ids = [reference] if reference in self._known else self._numbered.get(reference, [])
+        if len(ids) == 1:
+            return self._known[ids[0]]
+        if ids:
+            raise InputError(f"{reference} could be {' or '.join(ids)}; give the id", cited_at)
+        from difflib import get_close_matches
+
+        nearest = get_close_matches(reference, self._known, n=1, cutoff=0.5)
+        advice = f"; did you mean {nearest[0]}?" if nearest else ""
+        raise InputError(f"there is no entry called {reference}{advice}", cited_at)
+
+    def stating(self, id: str) -> Entry:
+        """The entry that holds the statement of `id`: itself, unless it shares another's."""
+        entry = self.find(id)
+        while entry.same_as:
+            entry = self.find(entry.same_as)
+        return entry
+
+    def select(self, only: Iterable[str] = ()) -> list[str]:
+        """The ids asked for, or all of them, in the paper's order."""
+        wanted = {self.find(reference).id for reference in only}
+        return [id for id in self._known if id in (wanted or self.entries)]
+
+    def _load(self, files: Sequence[Path]) -> list[str]:
+        ids: list[str] = []
+        for file in files:
+            if file.resolve() not in self._loaded:
+                self._loaded.add(file.resolve())
+                ids += [self._add(entry, file) for entry in self._read(file)]
+        for id in ids:
+            self._known[id] = self._resolved(self._known[id])
+        self._refuse_circles()
+        return ids
+
+    def _read(self, file: Path) -> Iterator[Entry]:
+        if file.suffix != ".py":
+            from verify.language.reader import read_claims
+
+            yield from read_claims(file)
+            return
+        from verify.language.paper import Section
+
+        module = import_file(file, file.parent)
+        package = sys.modules[module.__package__ or module.__name__]
+        for holder in (package, module):
+            self.notes.update(dict.fromkeys(map(str, getattr(holder, "REPORT_NOTES", ()))))
+        for value in list(vars(module).values()):
+            for section in value if isinstance(value, list | tuple) else [value]:
+                if isinstance(section, Section) and section not in self._sections:
+                    self._sections.add(section)
+                    self.section_titles.setdefault(section.label, section.title)
+                    yield from (replace(e, location=shown(e.location)) for e in section.entries)
+
+    def _add(self, entry: Entry, file: Path) -> str:
+        if entry.id in self._known:
+            first = self._known[entry.id].location
+            raise InputError(f"{entry.id} is already the name of {first}", entry.location)
+        self._known[entry.id], self._files[entry.id] = entry, file
+        if entry.kind == "result":
+            self._numbered.setdefault(entry.id.partition("-")[2], []).append(entry.id)
+        return entry.id
+
+    def _resolved(self, entry: Entry) -> Entry:
+        if not (entry.uses or entry.same_as):
+            return entry
+        uses = dict.fromkeys(self.find(cited, entry.location).id for cited in entry.uses)
+        same_as = entry.same_as and self.find(entry.same_as, entry.location).id
+        return replace(entry, uses=tuple(uses), same_as=same_as)
+
+    def _refuse_circles(self) -> None:
+        cites = {id: (*e.uses, e.same_as) for id, e in self._known.items() if e.uses or e.same_as}
+        try:
+            TopologicalSorter(cites).prepare()
+        except CycleError as error:
+            circle = error.args[1][::-1]
+            cause = f"the citations go round in a circle: {' uses '.join(circle)}"
+            raise InputError(cause, self._known[circle[0]].location) from None
+
+
+def load(paths: Iterable[str | Path] = ()) -> Paper:
+    """The paper in these files and folders; without any, the bundled one."""
+    forget_edited()
+    try:
+        files = [file for path in list(paths) or [bundled_paper()] for file in _files(Path(path))]
+        paper = with_deep_stack(lambda: Paper(files))
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}", Location(error.filename)) from None
+    stating = {paper.file_of(id) for id, entry in paper.entries.items() if entry.standing}
+    if not stating:
+        raise InputError("there are no claims here", Location(str(files[0])))
+    return paper
+
+
+def _files(path: Path) -> list[Path]:
+    if path.is_dir():
+        if files := list(statement_files(path)):
+            return files
+        cause = "this folder has no .claims file and no Python module that makes a Section"
+    elif not path.exists():
+        from difflib import get_close_matches
+
+        beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
+        nearest = get_close_matches(path.name, beside, n=1)
+        advice = f"; did you mean {path.with_name(nearest[0])}?" if nearest else ""
+        cause = f"there is no such file or folder{advice}"
+    elif path.suffix in (".claims", ".py"):
+        return [path]
+    else:
+        cause = "expected a .claims file, a Python module or a folder of them"
+    raise InputError(cause, Location(str(path)))

@@ -1,0 +1,61 @@
+"""The units of work: each entry gives one task for each claim that it makes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from verify.certificates.store import Material
+from verify.language.claims import Claim, Entry
+from verify.runner.outcomes import Check
+
+STATEMENT, PRINTED, WITHOUT, ATTAINS = "statement", "printed", "without-", "attains"
+
+
+@dataclass(frozen=True)
+class Settings:
+    timeout: float = 30.0  # seconds for each claim
+    fresh: bool = False
+    store: bool = False
+    require: Literal["proved"] | None = None
+    as_printed: bool = False
+    seed: int = 0
+    examples: int | None = None  # instances for each property test
+    jobs: int | None = None  # workers; one for each core by default
+    explain: bool = False  # whether to write out each proof
+
+
+class Task(NamedTuple):
+    """`part` also names the claim's place in a stored record and among the entry's examples."""
+
+    id: str
+    part: str = STATEMENT
+
+
+@dataclass(frozen=True)
+class Progress:
+    """All that a task has established. It outlives a worker that is killed."""
+
+    check: Check = field(default_factory=Check)
+    material: Material = field(default_factory=dict)
+    begun: tuple[str, ...] = ()  # the stages so far, of which the last may still be running
+    limit: float | None = None  # when that one has to be stopped; None once the task is done
+
+
+def tasks_of(entry: Entry) -> list[Task]:
+    if entry.standing is None:
+        return []
+    parts = [STATEMENT, *([PRINTED] if entry.erratum and entry.claim else [])]
+    parts += [f"{WITHOUT}{index}" for index in range(len(entry.added))]
+    parts += [ATTAINS] if ATTAINS in entry.examples else []
+    return [Task(entry.id, part) for part in parts]
+
+
+def claim_of(entry: Entry, part: str) -> Claim:
+    claim = entry.claim if part == PRINTED else entry.standing
+    if claim is None:
+        raise LookupError(f"{entry.id} has no {part} claim")
+    if part.startswith(WITHOUT):
+        dropped = entry.added[int(part.removeprefix(WITHOUT))].formula
+        return replace(claim, assumptions=tuple(a for a in claim.assumptions if a is not dropped))
+    return claim

@@ -1,0 +1,94 @@
+"""Worker processes. Each is forked once, decides task after task, and can be killed at any time."""
+
+from __future__ import annotations
+
+import math
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+
+from verify.certificates.store import Material
+from verify.runner.loading import Paper
+from verify.runner.outcomes import Check
+from verify.runner.stack import with_deep_stack
+from verify.runner.tasks import Progress, Settings, Task
+from verify.search.deadline import Deadline
+
+# A worker whose parent has gone ends itself, this long after the parent would have stopped it.
+ORPHAN_SECONDS = 10
+# Each worker has one core; threads of a numerical library would only fight over it.
+THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "RAYON")
+
+
+@dataclass(frozen=True)
+class Assignment:
+    task: Task
+    earlier: Progress
+    deadline: Deadline
+    news: Sequence[tuple[str, Material]]  # what the run has found since this worker last heard
+
+
+class Worker:
+    """The parent's end of a worker."""
+
+    def __init__(self, paper: Paper, settings: Settings, others: Sequence[Worker]) -> None:
+        context = multiprocessing.get_context("fork")
+        self.connection, theirs = context.Pipe()
+        inherited = [self.connection, *(other.connection for other in others)]
+        arguments = (theirs, inherited, paper, settings)
+        self._process = context.Process(target=_serve, args=arguments, daemon=True)
+        self._process.start()
+        theirs.close()
+        self.heard = 0
+
+    @property
+    def alive(self) -> bool:
+        return self._process.is_alive()
+
+    def stop(self) -> str:
+        """Kill the process, and say how it ended."""
+        self._process.kill()
+        self._process.join()
+        self.connection.close()
+        code = self._process.exitcode or 0
+        return f"signal {-code}" if code < 0 else f"exit status {code}"
+
+
+def _serve(
+    connection: Connection, inherited: Sequence[Connection], paper: Paper, settings: Settings
+) -> None:
+    for end in inherited:  # or a worker would not notice that its parent has gone
+        end.close()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    os.dup2(2, 1)  # standard output belongs to the report
+    sys.stdout = sys.stderr
+    sys.set_int_max_str_digits(0)  # exact constants may be longer than Python prints by default
+    os.environ.update({f"{library}_NUM_THREADS": "1" for library in THREAD_VARIABLES})
+    try:
+        with_deep_stack(lambda: _work(connection, paper, settings))
+    except (EOFError, ConnectionError):
+        return
+
+
+def _work(connection: Connection, paper: Paper, settings: Settings) -> None:
+    from verify.runner.deciding import Decision, describe_fault
+    from verify.runner.library import Library
+
+    library = Library(paper)
+    while True:
+        signal.alarm(0)
+        assignment: Assignment = connection.recv()
+        for id, material in assignment.news:
+            library.learn(id, material)
+        try:
+            decision = Decision(library, settings, assignment.task, assignment.earlier)
+            for progress in decision.run(assignment.deadline):
+                signal.alarm(math.ceil(Deadline(progress.limit or 0).left) + ORPHAN_SECONDS)
+                connection.send(progress)
+        except Exception as error:
+            connection.send(Progress(Check(problem=f"the check broke: {describe_fault(error)}")))
