@@ -8,3 +8,12 @@ In a formula, `&` is "and", `|` is "or", `==` is equality and `**` is a power. A
 ranges over all its values. A printed line that starts with ≤ or = is the link from the right-hand
 side above it. A Lipschitz constant is any valid one: the paper's least one is among them.
 """
+
+REPORT_NOTES = [
+    "The statements were transcribed from a text extraction of the PDF, not from its pages. Damage "
+    "from the extraction, such as a flattened fraction, is not counted as an error.",
+    "The transcription and the severity of each erratum are model-labelled. The verdicts are "
+    "checked by machine.",
+    "These are taken as standing assumptions, and not counted as missing: λ > 0, η > 0, convex "
+    "differentiable losses, finite moments, and examples drawn independently.",
+]

@@ -8,6 +8,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from verify.derive.derivation import Derivation
+    from verify.derive.general import use
+    from verify.derive.run import proves
     from verify.language.errors import InputError
     from verify.language.paper import Scope, Section
     from verify.language.properties import lipschitz, smooth, strongly_convex
@@ -101,6 +104,7 @@ __all__ = [
     "TRUE",
     "VEC",
     "ZERO",
+    "Derivation",
     "Dist",
     "E",
     "Fun",
@@ -166,6 +170,7 @@ __all__ = [
     "pair",
     "product",
     "project",
+    "proves",
     "prox",
     "push",
     "recurse",
@@ -182,6 +187,7 @@ __all__ = [
     "tends",
     "tends_left",
     "uniform",
+    "use",
     "variables",
     "weights",
 ]
@@ -199,6 +205,8 @@ _MODULES = (
     "language.vocabulary.functions",
     "language.vocabulary.logic",
     "language.vocabulary.probability",
+    "derive.general",
+    "derive.run",
 )
 
 if not TYPE_CHECKING:  # a type checker that saw this function would accept any misspelt name

@@ -17,11 +17,12 @@ from verify.language.vocabulary.functions import (
     smooth,
     strongly_convex,
 )
-from verify.language.vocabulary.logic import exists
+from verify.language.vocabulary.logic import exists, forall
 
 a, b, t, L, mu = variables("a b t L mu", REAL)
 x, y, v = variables("x y v", VEC)
 f, h = variables("f h", Fun(VEC, REAL))
+slope = Var("slope", Fun(VEC, VEC))
 u, C = Var("u", Fun(REAL, REAL)), Var("C", convex_set.parameters[0].sort)
 
 
@@ -49,10 +50,16 @@ quadratic_rule = Fact(
     then=_has_gradient(function(lambda w: a * dot(w, w) + dot(v, w) + b, VEC), 2 * a * x + v),
 )
 chain_rule = Fact(
-    "The chain rule for a linear map",
-    [u, v, x],
-    given=[differentiable(u)],
-    then=_has_gradient(function(lambda w: u(dot(w, v)), VEC), grad(u, dot(x, v)) * v),
+    "The chain rule",
+    [u, h, x],
+    given=[differentiable(u), differentiable(h)],
+    then=_has_gradient(function(lambda w: u(h(w)), VEC), grad(u, h(x)) * grad(h, x)),
+)
+linear_approximation = Fact(
+    "A linear approximation with a quadratic error is the derivative",
+    [f, slope, L, x],
+    given=[forall([y, v], abs(f(v) - f(y) - dot(slope(y), v - y)) <= L * norm(v - y) ** 2)],
+    then=_has_gradient(f, slope(x)),
 )
 fermat = Fact(
     "Fermat's rule", [f, x], given=[differentiable(f), minimises(f, x)], then=grad(f, x) == 0
