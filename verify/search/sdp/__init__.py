@@ -1,0 +1,24 @@
+"""Exact sum-of-squares certificates, found with the help of semidefinite programmes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from verify.kernel.branch import Branch
+from verify.kernel.certificate import Certificate
+from verify.language.terms import Term
+from verify.search.deadline import Deadline
+from verify.search.sdp.cases import Goal
+from verify.search.sdp.solver import OutOfTime
+
+__all__ = ["contradiction"]
+
+
+def contradiction(
+    branch: Branch, rewrites: Mapping[Term, Term], deadline: Deadline
+) -> Certificate | None:
+    """A certificate that the relations known on the branch contradict each other."""
+    try:
+        return Goal(branch, rewrites, deadline).close()
+    except OutOfTime:
+        return None

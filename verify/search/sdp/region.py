@@ -1,0 +1,271 @@
+"""The region of the parameters, and proofs that a polynomial keeps its sign on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import product as choices
+
+from verify.kernel.certificate import Product, Quotient, Signed, Square, Sum, Value
+from verify.language.terms import Num, Term
+from verify.search.sdp.algebra import (
+    Poly,
+    Ring,
+    Table,
+    as_term,
+    coefficients,
+    complexity,
+    fraction,
+    variables_of,
+)
+from verify.search.sdp.sampling import Samples, sample
+from verify.search.simplex import combination
+
+# An exact linear programme with more products than this takes longer than a case split.
+MAX_PRODUCTS = 700
+# How far the degree of a sign proof may exceed that of the polynomial.
+EXTRA_DEGREE = 2
+# A value this close to zero may have the wrong sign in floating point.
+ROUNDING = 1e-9
+ONE = Value(Num(1))
+
+
+@dataclass(frozen=True, eq=False)
+class Bound:
+    """`poly` is at least zero, or above it if `strict`. `proof` has that value and that sign."""
+
+    poly: Poly
+    proof: Signed
+    strict: bool
+
+
+class Undecided(Exception):
+    """The sign of `factor` is needed and not known."""
+
+    def __init__(self, factor: Poly, *, strict: bool) -> None:
+        self.factor, self.strict = factor, strict
+
+
+def times(*parts: Signed) -> Signed:
+    factors = tuple(part for part in parts if part is not ONE)
+    return factors[0] if len(factors) == 1 else Product(factors) if factors else ONE
+
+
+def over(dividend: Signed, divisor: Signed) -> Signed:
+    return dividend if divisor is ONE else Quotient(dividend, divisor)
+
+
+def number(value: Fraction | int) -> Signed:
+    return ONE if value == 1 else Value(Num(value))
+
+
+def _total(parts: Sequence[Signed]) -> Signed:
+    return parts[0] if len(parts) == 1 else Sum(tuple(parts))
+
+
+class Region:
+    """Where the `bounds` hold and the `equations` vanish. `names` are the ring's generators.
+
+    A proof's value may differ from its polynomial by a multiple of the equations.
+    """
+
+    def __init__(
+        self,
+        ring: Ring,
+        names: Sequence[Term],
+        bounds: Iterable[Bound] = (),
+        equations: Iterable[Poly] = (),
+    ) -> None:
+        self.ring, self.names, self.equations = ring, tuple(names), tuple(equations)
+        distinct: dict[str, Bound] = {}
+        for bound in sorted(bounds, key=lambda bound: not bound.strict):
+            size = abs(bound.poly.leading_coefficient())
+            if not bound.poly.is_zero():
+                distinct.setdefault(str(bound.poly / size), bound)
+        self.bounds = tuple(distinct.values())
+        self._signs: dict[tuple[str, bool], Bound | None] = {}
+
+    def given(self, *bounds: Bound) -> Region:
+        region = Region(self.ring, self.names, [*self.bounds, *bounds], self.equations)
+        region._signs = {key: bound for key, bound in self._signs.items() if bound}
+        return region
+
+    @cached_property
+    def samples(self) -> Samples | None:
+        """None if the region seems to have no interior."""
+        return sample([bound.poly for bound in self.bounds], self.equations, self.ring.nvars())
+
+    def term(self, poly: Poly) -> Term:
+        return as_term(poly, self.names)
+
+    def simplify(self, poly: Poly) -> Poly:
+        """The remainder on division by the equations."""
+        while self.equations:
+            before = poly
+            for equation in self.equations:
+                poly = poly % equation
+            if poly == before:
+                break
+        return poly
+
+    def sign(self, factor: Poly, *, strict: bool) -> Bound | None:
+        """A bound on `factor` or on its negative."""
+        key = str(factor), strict
+        if key not in self._signs:
+            self._signs[key] = self._find_sign(factor, strict)
+        return self._signs[key]
+
+    def signed(self, poly: Poly, *, strict: bool) -> Bound:
+        """A bound on `poly` or on its negative, factor by factor. Raises `Undecided`."""
+        if poly.is_constant():
+            size = abs(poly.leading_coefficient())
+            return Bound(self.ring.constant(size), number(fraction(size)), size != 0)
+        constant, factors = poly.factor()
+        value, proofs = self.ring.constant(abs(constant)), [number(abs(fraction(constant)))]
+        for factor, power in factors:
+            if power % 2 == 0 and not strict:
+                value *= factor**power
+                proofs += [Square(self.term(factor))] * (power // 2)
+                continue
+            bound = self.sign(factor, strict=strict)
+            if bound is None:
+                raise Undecided(factor, strict=strict)
+            value *= bound.poly**power
+            proofs += [bound.proof] * power
+        return Bound(value, times(*proofs), strict)
+
+    def never_zero(self, poly: Poly) -> bool:
+        return all(self.sign(factor, strict=True) for factor, _ in poly.factor()[1])
+
+    def absurdity(self) -> Signed | None:
+        """A positive expression whose value is zero, if the region is seen to be empty."""
+        variables = variables_of(bound.poly for bound in self.bounds)
+        highest = max((int(bound.poly.total_degree()) for bound in self.bounds), default=0)
+        for degree in range(1, 2 * highest + EXTRA_DEGREE):
+            products = self._products(variables, degree)
+            if products is None:
+                break
+            weights = _vanishing([(bound.poly, bound.strict) for bound in products])
+            if weights is not None:
+                return _weighted(products, weights).proof
+        return None
+
+    @cached_property
+    def reduced_bounds(self) -> tuple[Bound, ...]:
+        """The bounds, without factors that others show to be non-zero."""
+        bounds = list(self.bounds)
+        for index in sorted(range(len(bounds)), key=lambda i: bounds[i].poly.total_degree()):
+            for known in bounds:
+                while (
+                    known.strict
+                    and 0 < known.poly.total_degree() < bounds[index].poly.total_degree()
+                ):
+                    bound = bounds[index]
+                    quotient, remainder = divmod(bound.poly, known.poly)
+                    if not remainder.is_zero():
+                        break
+                    bounds[index] = Bound(quotient, over(bound.proof, known.proof), bound.strict)
+        return Region(self.ring, self.names, bounds).bounds
+
+    def _find_sign(self, factor: Poly, strict: bool) -> Bound | None:
+        for bound in self.reduced_bounds:
+            ratio = abs(factor.leading_coefficient() / bound.poly.leading_coefficient())
+            if bound.poly * ratio in (factor, -factor) and bound.strict >= strict:
+                proof = times(number(fraction(ratio)), bound.proof)
+                return Bound(bound.poly * ratio, proof, bound.strict)
+        if strict and ((weak := self.sign(factor, strict=False)) is None or weak.strict):
+            return weak
+        return self._search([weak.poly] if strict and weak else self._plausible(factor), strict)
+
+    def opposite(self, bound: Bound) -> Bound | None:
+        """A proof that the bound can only hold with equality."""
+        return self._search([-bound.poly], False)
+
+    def _search(self, candidates: list[Poly], strict: bool) -> Bound | None:
+        for extra, poly in choices(range(EXTRA_DEGREE + 1), candidates):
+            products = self._products(variables_of([poly]), int(poly.total_degree()) + extra)
+            if products is None:
+                break
+            if found := self._combine(poly, products, extra, strict):
+                return found
+        return None
+
+    def _plausible(self, factor: Poly) -> list[Poly]:
+        """Those of ±factor that are negative at no sample."""
+        if self.samples is None:
+            return [factor, -factor]
+        values = Table([factor], self.ring)(self.samples.all)
+        return [factor * sign for sign in (1, -1) if (sign * values).min() > -ROUNDING]
+
+    def _combine(self, poly: Poly, products: list[Bound], extra: int, strict: bool) -> Bound | None:
+        """Solve (Σ strict products)·poly = Σ products, with non-negative weights."""
+        below = [b for b in products if b.strict and b.poly.total_degree() <= extra]
+        columns = [(bound.poly, strict and bound.strict) for bound in products]
+        columns += [(self.simplify(-poly * bound.poly), not strict) for bound in below]
+        weights = _vanishing(columns)
+        if weights is None:
+            return None
+        count = len(products)
+        lower = {index - count: weight for index, weight in weights.items() if index >= count}
+        if not lower:
+            return None
+        size = lower[min(lower)]
+        divisor = _weighted(below, {index: weight / size for index, weight in lower.items()})
+        upper = _weighted(products, {i: w / size for i, w in weights.items() if i < count})
+        return Bound(poly, over(upper.proof, divisor.proof), upper.strict)
+
+    def _products(self, variables: set[int], degree: int) -> list[Bound] | None:
+        """Products of the bounds that bear on these variables; None if there are too many."""
+        products = [Bound(self.ring.constant(1), ONE, True)]
+        for generator in self._generators(variables):
+            step = int(generator.poly.total_degree())
+            for known in products:  # grows as it goes, which yields the powers
+                if known.poly.total_degree() + step <= degree:
+                    proof = times(known.proof, generator.proof)
+                    strict = known.strict and generator.strict
+                    products.append(Bound(known.poly * generator.poly, proof, strict))
+                if len(products) > MAX_PRODUCTS:
+                    return None
+        products.sort(key=lambda bound: bound.poly.total_degree())
+        return [Bound(self.simplify(b.poly), b.proof, b.strict) for b in products]
+
+    def linked(self, variables: set[int]) -> set[int]:
+        """These variables, and all that the region ties to them."""
+        groups = [variables_of([p]) for p in (*self.equations, *(b.poly for b in self.bounds))]
+        while (wider := variables.union(*(g for g in groups if g & variables))) != variables:
+            variables = wider
+        return variables
+
+    def _generators(self, variables: set[int]) -> Iterator[Bound]:
+        variables = self.linked(variables)
+        alone: set[int] = set()
+        for bound in self.reduced_bounds:
+            own = variables_of([bound.poly])
+            if own & variables:
+                yield bound
+            if complexity(bound.poly) == (1, 1):
+                alone |= own
+        for index in sorted(variables - alone):
+            yield Bound(self.ring.gen(index) ** 2, Square(self.names[index]), False)
+
+
+def _vanishing(columns: Sequence[tuple[Poly, bool]]) -> dict[int, Fraction] | None:
+    """Non-negative weights under which the polynomials cancel and the marked ones sum to 1."""
+    marked: tuple[int, ...] = ()
+    sparse = [
+        {
+            **{m: fraction(c) for m, c in coefficients(poly)},
+            **({marked: Fraction(1)} if mark else {}),
+        }
+        for poly, mark in columns
+    ]
+    return combination(sparse, {marked: Fraction(1)})
+
+
+def _weighted(bounds: Sequence[Bound], weights: dict[int, Fraction]) -> Bound:
+    used = [(bounds[index], weight) for index, weight in sorted(weights.items()) if weight]
+    poly = sum((b.poly * w.numerator / w.denominator for b, w in used), bounds[0].poly * 0)
+    proof = _total([times(number(weight), bound.proof) for bound, weight in used])
+    return Bound(poly, proof, any(bound.strict for bound, _ in used))
