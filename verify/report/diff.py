@@ -63,7 +63,7 @@ def read(path: Path) -> dict[str, Reported]:
 
 
 def changes(old: Mapping[str, Reported], new: Mapping[str, Reported]) -> list[Change]:
-    found = []
+    found: list[Change] = []
     for id, before in old.items():
         found += _compare(id, before, new[id]) if id in new else [Change(id, "vanished", True)]
     fresh = {id: entry for id, entry in new.items() if id not in old}

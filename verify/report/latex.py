@@ -73,7 +73,7 @@ def _typed(text: str) -> str:
 
 
 def _line(line: Line) -> str:
-    parts = [escaped(line.words), line.formula and rf"$\displaystyle {line.formula.latex}$"]
+    parts = [escaped(line.words), rf"$\displaystyle {line.formula.latex}$" if line.formula else ""]
     reason = escaped(wording.reason(line))
     body = " ".join(filter(None, [*parts, reason and rf"\quad{{\small [{reason}]}}"]))
     return rf"\noindent\hspace*{{{2 * line.depth}em}}{body}\par"

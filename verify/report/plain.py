@@ -93,7 +93,7 @@ def _evidence(check: Check, witness_heading: str) -> Iterator[str]:
 
 def _line(line: Line) -> str:
     reason = wording.reason(line)
-    parts = [line.words, line.formula and line.formula.text, reason and f"   [{reason}]"]
+    parts = [line.words, line.formula.text if line.formula else "", reason and f"   [{reason}]"]
     return INDENT * line.depth + " ".join(filter(None, parts))
 
 

@@ -226,7 +226,9 @@ class Decision:
         """Why the witness is no instance of the assumptions; nothing if it is one."""
         try:
             if self.evidence.theorem is None:
-                finding = evaluation.check(self.claim, witness, theorems=self.evidence.helpers)
+                finding = evaluation.check(
+                    self.claim, witness, theorems=self.evidence.helpers, assumptions_only=True
+                )
                 if not finding.met:
                     return str(finding.reason) or "it does not meet the assumptions"
             self.evidence.offer_instance(witness)

@@ -77,8 +77,8 @@ class Evidence:
         """With a theorem, an instance of the assumptions completes the proof."""
         self.instance = None
         if self.theorem is not None:
-            Proof(self.claim, self.theorem, instance, self.helpers)
-            shown = describing.instance(self.claim, instance)
+            proof = Proof(self.claim, self.theorem, instance, self.helpers)
+            shown = describing.instance(self.claim, proof.instance)
             self._rest_on(self.theorem)
             if self.quotes in self.theorem.relies_on:
                 self.note(verdict="cited", method="fact", instance=shown)

@@ -140,7 +140,7 @@ class Library:
             theorem = self._theorems[entry.id]
         else:
             circles, proved = self._circles, self._prove(entry, entry.standing, deadline)
-            theorem = proved and label(entry.id, proved.theorem)
+            theorem = label(entry.id, proved.theorem) if proved else None
             if proved or circles == self._circles:
                 self._theorems[entry.id] = theorem
         if theorem is None:

@@ -11,7 +11,14 @@ from pathlib import Path
 from verify.certificates.store import Store
 from verify.language.claims import Entry
 from verify.language.errors import InputError, Location
-from verify.runner.files import CERTIFICATES, bundled_paper, lemma_modules, statement_files
+from verify.language.paper import Section
+from verify.runner.files import (
+    CERTIFICATES,
+    bundled_paper,
+    is_lemma_module,
+    lemma_modules,
+    statement_files,
+)
 from verify.runner.importing import forget_edited, import_file, shown
 from verify.runner.stack import with_deep_stack
 
@@ -88,18 +95,24 @@ class Paper:
 
             yield from read_claims(file)
             return
-        from verify.language.paper import Section
-
         module = import_file(file, file.parent)
         package = sys.modules[module.__package__ or module.__name__]
         for holder in (package, module):
             self.notes.update(dict.fromkeys(map(str, getattr(holder, "REPORT_NOTES", ()))))
         for value in list(vars(module).values()):
             for section in value if isinstance(value, list | tuple) else [value]:
-                if isinstance(section, Section) and section not in self._sections:
+                if isinstance(section, Section) and self._is_new(section, file):
                     self._sections.add(section)
                     self.section_titles.setdefault(section.label, section.title)
                     yield from (replace(e, location=shown(e.location)) for e in section.entries)
+
+    def _is_new(self, section: Section, file: Path) -> bool:
+        """A section that is only imported belongs to the lemma module that fills it."""
+        homes = {Path(entry.location.file) for entry in section.entries}
+        borrowed = file.resolve() not in {home.resolve() for home in homes} and any(
+            home.is_file() and is_lemma_module(home) for home in homes
+        )
+        return not borrowed and section not in self._sections
 
     def _add(self, entry: Entry, file: Path) -> str:
         if entry.id in self._known:
@@ -131,13 +144,15 @@ def load(paths: Iterable[str | Path] = ()) -> Paper:
     """The paper in these files and folders; without any, the bundled one."""
     forget_edited()
     try:
-        files = [file for path in list(paths) or [bundled_paper()] for file in _files(Path(path))]
-        paper = with_deep_stack(lambda: Paper(files))
+        found = {path: _files(Path(path)) for path in list(paths) or [bundled_paper()]}
+        paper = with_deep_stack(lambda: Paper([file for files in found.values() for file in files]))
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", Location(error.filename)) from None
     stating = {paper.file_of(id) for id, entry in paper.entries.items() if entry.standing}
-    if not stating:
-        raise InputError("there are no claims here", Location(str(files[0])))
+    resolved = {file.resolve() for file in stating}
+    for path, files in found.items():
+        if not any(file.resolve() in resolved for file in files):
+            raise InputError("there are no claims here", Location(str(path)))
     return paper
 
 

@@ -1,0 +1,74 @@
+"""Fixtures for the tests that drive the runner and the command line."""
+
+import json
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+pytest_plugins = ["pytester"]
+
+MODULE_HEADER = """\
+from verify.language.paper import Section
+from verify.language.vocabulary.arithmetic import norm, sqrt
+paper = Section("A", "A section")
+"""
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def entries(self):
+        return {entry["id"]: entry for entry in json.loads(self.out)["entries"]}
+
+    @property
+    def verdicts(self):
+        return {id: entry["verdict"] for id, entry in self.entries.items()}
+
+
+@pytest.fixture(scope="session")
+def engines():
+    """Imported here once, so that no forked worker has to import them."""
+    for name in ("runner.deciding", "search.prove", "search.refute", "models.tester"):
+        import_module(f"verify.{name}")
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Write a file in an empty working directory."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, text):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def module(write):
+    """Write a lemma module whose first three lines make a section called `paper`."""
+    return lambda name, text: write(name, MODULE_HEADER + dedent(text).lstrip("\n"))
+
+
+@pytest.fixture
+def cli(engines, capfd):
+    """Run the command in this process. Its workers inherit whatever a test has patched."""
+    from verify.cli import main
+
+    def cli(*words):
+        try:
+            status = main(list(map(str, words)))
+        except SystemExit as usage:
+            status = usage.code
+        return Finished(status, *capfd.readouterr())
+
+    return cli

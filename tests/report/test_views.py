@@ -1,0 +1,75 @@
+"""The views, on outcomes that are written out here."""
+
+from dataclasses import replace
+
+from markdown_it import MarkdownIt
+
+from verify.language.errors import Location
+from verify.report import latex, markdown, terminal
+from verify.report.errata import errata
+from verify.runner.outcomes import Check, Correction, Formula, Instance, Outcome, Run, Statement
+
+STATEMENT = Statement("claim: a <= b", r"a \le b", conclusion=Formula("a <= b", r"a \le b"))
+PROVED = Check(STATEMENT, "proved", "certificate")
+WITNESS = Instance({"a": "1/2", "b": "0"}, STATEMENT.conclusion, ("1/2", "0"))
+REFUTED = Check(STATEMENT, "refuted", "witness", WITNESS)
+AWKWARD = "[bold]x[/] <b>y</b> | *z* `w` [a](b) :smile: $1$ \x1b[2J\n# no heading"
+
+
+def outcome(id, kind="result", check=PROVED, **more):
+    return Outcome(id, kind, Location("a.py"), check, **more)
+
+
+def wrong(id, severity, kind="step", **more):
+    return outcome(
+        id, kind, REFUTED, erratum=Correction("Why.", severity, "refuted", PROVED), **more
+    )
+
+
+RUN = Run(
+    (
+        outcome("first"),
+        wrong("slip", "misprint", result="first"),
+        wrong("leap", "false step", result="first"),
+        outcome("second", uses=("first",)),
+        outcome("third", check=replace(PROVED, depends_on=("second",))),
+        wrong("fourth", "false result", "result"),
+        outcome("fifth", check=Check(STATEMENT, "tested", "test", held=100), gap="Needs Fubini."),
+    )
+)
+
+
+def test_errata_come_most_serious_first_with_what_rests_on_them():
+    found = [(f.outcome.id, f.affects) for group in errata(RUN).values() for f in group]
+    later = ("first", "second", "third")
+    assert found == [("fourth", ()), ("leap", later), ("slip", later)]
+
+
+def test_a_passing_erratum_does_not_look_true(capsys):
+    terminal.show(RUN)
+    for view in (capsys.readouterr().out, markdown.report(RUN)):
+        row = next(line for line in view.splitlines() if "fourth" in line)
+        assert "pass (erratum)" in row
+        assert "FALSE as printed" in row
+        assert "1 only after repair" in view
+
+
+def test_the_report_gives_witness_repair_and_gaps():
+    report = markdown.report(RUN)
+    assert "- Witness: `a = 1/2`, `b = 0`. The two sides are `1/2` and `0`." in report
+    assert "- Repair (proved): `a <= b`" in report
+    assert "- `fifth`: Needs Fubini." in report
+
+
+def test_a_users_text_stays_text(capsys):
+    run = Run((outcome("a", title=AWKWARD),), notes=(AWKWARD,))
+    terminal.show(run)
+    assert AWKWARD.replace("\x1b", r"\x1b").replace("\n", " ") in capsys.readouterr().out
+    page = MarkdownIt().enable("table").render(markdown.report(run))
+    assert page.count("[bold]x[/] &lt;b&gt;y&lt;/b&gt; | *z* `w` [a](b)") == 2
+    assert page.count("<h1>") == 1
+    assert r"\$1\$ \textbackslash{}x1b[2J \# no heading" in latex.explanation(run, "a")
+
+
+def test_an_outcome_displays_as_mathematics():
+    assert r"$$a \le b$$" in RUN["fourth"]._repr_markdown_()

@@ -1,0 +1,129 @@
+"""Errata, added hypotheses, citations and printed proofs, on a small paper."""
+
+import pytest
+
+SQUARE = """
+with paper.lemma(1, "A square") as lemma:
+    x = lemma.real("x")
+    lemma.states(1, x**2 + 1 >= 2 * x)
+"""
+DERIVATION = """
+from verify.derive.run import proves
+
+@proves("lemma-2")
+def second(p):
+    y = p["y"]
+    {step}
+"""
+CITING = """
+with paper.lemma(2, "Another", uses={uses}) as lemma:
+    y = lemma.real("y")
+    lemma.states(None, 4 * y**2 + 1 >= 4 * y)
+"""
+
+
+@pytest.fixture
+def check(cli, module):
+    return lambda text, *flags: cli("check", module("a.py", text), "--json", "--jobs", 1, *flags)
+
+
+def test_an_equation_shares_its_results_check(check):
+    entries = check(SQUARE + "    lemma.blank(2)\n    lemma.defines(3, 'y', x + 1)\n").entries
+    assert {id: (e["kind"], e["verdict"], e["passed"]) for id, e in entries.items()} == {
+        "lemma-1": ("result", "proved", True),
+        "eq-1": ("step", "proved", True),
+        "eq-2": ("blank", None, True),
+        "eq-3": ("definition", None, True),
+    }
+    assert check(SQUARE, "--only", "eq-1").verdicts == {"eq-1": "proved"}
+
+
+def test_an_erratum_passes_only_as_corrected(check):
+    text = SQUARE + "    lemma.step(2, x**2 >= x).erratum('Sign.', repair=x**2 >= x - 1)\n"
+    run = check(text)
+    step = run.entries["eq-2"]
+    assert (run.status, step["verdict"], step["repair"]["verdict"]) == (0, "refuted", "proved")
+    assert run.entries["lemma-1"]["printed_proof"] == "repaired"
+    assert check(text, "--as-printed").status == 1
+
+
+@pytest.mark.parametrize(
+    ("step", "reason"),
+    [
+        ("x**2 >= 0).erratum('', repair=x**2 >= -1)", "recorded as refuted, but is"),
+        ("x**2 >= x).erratum('', repair=x**2 >= 2 * x)", "its repair is refuted"),
+        ("x / x == 1).erratum('', assuming=[x > 0])", "recorded as refuted, but is undefined"),
+    ],
+)
+def test_an_erratum_that_is_not_as_recorded_fails(check, step, reason):
+    run = check(f"{SQUARE}    lemma.step(2, {step}\n", "--timeout", 2)
+    assert run.status == 1
+    assert reason in run.entries["eq-2"]["failures"][0]
+    assert run.entries["lemma-1"]["printed_proof"] == "fails"
+
+
+def test_an_unreadable_line_stands_on_its_repair(check):
+    run = check(SQUARE + "    lemma.unreadable(2, 'x² 0', 'No relation.', repair=x**2 >= 0)\n")
+    assert (run.status, run.verdicts["eq-2"]) == (0, "unreadable")
+    assert run.entries["lemma-1"]["printed_proof"] == "misprints"
+
+
+@pytest.mark.parametrize(("statement", "status"), [("x**2 >= x", 0), ("x**2 >= 0", 1)])
+def test_an_added_hypothesis_has_to_be_needed(check, statement, status):
+    text = f"""
+    with paper.lemma(1, "") as lemma:
+        x = lemma.real("x")
+        lemma.needs(x >= 1, "Small numbers shrink.")
+        lemma.states(None, {statement})
+    """
+    run = check(text, "--timeout", 2)
+    assert (run.status, run.entries["lemma-1"]["added_hypotheses"]) == (status, ["x >= 1"])
+
+
+@pytest.mark.parametrize(("x", "status"), [(1, 0), (2, 1)])
+def test_an_attaining_example_is_checked(check, x, status):
+    assert check(f"{SQUARE.rstrip()}.example('attains', x={x})\n").status == status
+
+
+def test_an_offered_witness_is_used_but_not_believed(check):
+    step = "    lemma.step(2, x**2 >= x).erratum('', repair=x**2 >= 0).example('printed', x={})\n"
+    assert check(SQUARE + step.format(0.375)).entries["eq-2"]["witness"] == {"x": "3/8"}
+    assert check(SQUARE + step.format(7)).entries["eq-2"]["witness"] != {"x": "7"}
+
+
+def test_a_derivation_records_what_it_really_used(check, write):
+    write("proofs/a.py", DERIVATION.format(step="p.qed(using=[p.cite('lemma-1', x=2 * y)])"))
+    entry = check(SQUARE + CITING.format(uses=[])).entries["lemma-2"]
+    assert (entry["verdict"], entry["method"]) == ("proved", "derivation")
+    assert entry["route"] == {"only_ours": ["lemma-1"], "only_printed": []}
+
+
+def test_a_wrong_step_fails_where_it_stands(check, write):
+    write("proofs/a.py", DERIVATION.format(step="p.have(y >= 0)"))
+    run = check(SQUARE + CITING.format(uses=[1]), "--only", "lemma-2")
+    (failure,) = run.entries["lemma-2"]["failures"]
+    assert run.status == 1
+    assert failure.startswith("proofs/a.py:6:")
+    assert "0 <= y" in failure or "y >= 0" in failure
+
+
+def test_a_derivation_from_a_false_claim_proves_nothing(check, write, monkeypatch):
+    monkeypatch.setattr("verify.search.prove.prove", lambda *_: None)
+    write("proofs/a.py", DERIVATION.format(step="p.qed(using=[p.cite('lemma-1', x=2 * y)])"))
+    text = SQUARE.replace("+ 1 >=", ">=") + CITING.format(uses=[1])
+    run = check(text, "--timeout", 5)
+    assert (run.verdicts["lemma-1"], run.verdicts["lemma-2"]) == ("refuted", "tested")
+    assert "lemma-1 is not proved" in run.entries["lemma-2"]["missing"]
+
+
+def test_a_quoted_fact_is_cited_only_if_the_statement_follows(check):
+    text = """
+    from verify.language.vocabulary.functions import convex, differentiable, grad
+    from verify.language.vocabulary.arithmetic import dot
+    for number, slack in enumerate([0, 1]):
+        with paper.fact(number, "") as fact:
+            f, x, y = fact.function("f", convex, differentiable), fact.vector("x"), fact.vector("y")
+            bound = f(y) >= f(x) + dot(grad(f, x), y - x) + slack
+            fact.states(None, bound).quotes("calculus.gradient_inequality")
+    """
+    assert check(text).verdicts == {"fact-0": "cited", "fact-1": "refuted"}
