@@ -1,0 +1,5 @@
+"""Counterexamples, and instances of the assumptions. The kernel checks each one before it leaves."""
+
+from verify.search.refute.stages import find_instance, refute
+
+__all__ = ["find_instance", "refute"]

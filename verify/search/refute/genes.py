@@ -1,0 +1,99 @@
+"""The numbers from which a candidate is built: drawing them, varying them, simplifying them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TypeAlias
+
+from flint import fmpq
+
+from verify.search.deadline import Deadline
+from verify.search.refute.numbers import ONE, ZERO, convergents
+
+Genome: TypeAlias = list[fmpq]
+
+_SMALL = [fmpq(p, q) for p, q in [(2, 1), (1, 2)] * 3 + [(3, 1), (1, 3), (3, 2), (2, 3), (4, 1)]]
+# The largest powers of ten that a draw uses. Doubles end at 10^308, and some claims fail later.
+MODERATE, WIDE, EXTREME = 2, 16, 500
+# Bits that a varied number keeps beyond those of the step.
+GUARD_BITS = 12
+# More convergents than this are no longer simple.
+MAX_SIMPLER = 24
+SHRINKING_PASSES = 3
+
+
+@dataclass(frozen=True)
+class Gene:
+    """A rational number, or one of `options` alternatives. A `rare` one is mostly zero."""
+
+    options: int = 0
+    rare: bool = False
+
+    @property
+    def plain(self) -> fmpq:
+        return ZERO if self.options or self.rare else ONE
+
+    def draw(self, random: Random, decades: int) -> fmpq:
+        if self.options:
+            return fmpq(random.randrange(self.options))
+        if random.random() < (0.75 if self.rare else 0.15):
+            return ZERO
+        kind = random.random()
+        if kind < 0.3:
+            size = ONE
+        elif kind < 0.5:
+            size = random.choice(_SMALL)
+        elif kind < 0.7:
+            size = fmpq(random.randint(1, 12), random.choice((1, 1, 2, 3, 4, 5, 8, 10)))
+        else:
+            size = random.randint(1, 9) * fmpq(10) ** random.randint(-decades - 1, decades - 1)
+        return size if random.random() < 0.6 else -size
+
+
+def stretched(value: fmpq, change: float) -> fmpq:
+    """About value·(1 + change), or value/(1 − change) for a negative change, in few digits."""
+    step = fmpq(*abs(change).as_integer_ratio())
+    result = value * (1 + step) if change > 0 else value / (1 + step)
+    kept = GUARD_BITS + max(0, step.q.bit_length() - step.p.bit_length())
+    unit = fmpq(2) ** (result.p.bit_length() - result.q.bit_length() - kept)
+    return fmpq((result / unit).round()) * unit
+
+
+def simpler(value: fmpq) -> list[fmpq]:
+    """Numbers to try in place of this one, simplest first."""
+    near = {ZERO, ONE, -ONE, abs(value), *_SMALL[:2], *_round_numbers(value)}
+    near.update(c for c, _ in zip(convergents(value), range(MAX_SIMPLER), strict=False))
+    return sorted((c for c in near if _size(c) < _size(value)), key=_size)
+
+
+def _round_numbers(value: fmpq) -> Iterator[fmpq]:
+    if value:
+        decade = int((value.p.bit_length() - value.q.bit_length()) * 0.30103)
+        for unit in (fmpq(10) ** (decade + shift) for shift in (1, 0, -1, -2)):
+            yield from (fmpq((value / unit).floor()) * unit, fmpq((value / unit).ceil()) * unit)
+        yield from (fmpq((value / 2).round()), fmpq(value.round()) - 1)
+
+
+def _size(value: fmpq) -> tuple[int, int, bool, fmpq]:
+    """Significant digits count most, so that 10^-12 is simpler than its neighbours."""
+    digits = sum(len(part.str().lstrip("-").rstrip("0")) for part in (value.p, value.q))
+    return digits, int(abs(value.p) + value.q), value < 0, value
+
+
+def shrunk(genome: Sequence[fmpq], accepts: Callable[[Genome], bool], deadline: Deadline) -> Genome:
+    """Simplify one number at a time for as long as the result is accepted."""
+    best = list(genome)
+    for _ in range(SHRINKING_PASSES):
+        before = best
+        for index in range(len(best)):
+            for value in simpler(best[index]):
+                if deadline.passed:
+                    return best
+                if accepts(trial := [*best[:index], value, *best[index + 1 :]]):
+                    best = trial
+                    break
+        if best is before:
+            break
+    return best

@@ -1,0 +1,163 @@
+"""Fast arithmetic for the searches: rationals where possible, balls of any magnitude otherwise."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from flint import arb, fmpq
+
+# An fmpq or an arb. They mix freely, which their stubs do not say.
+Number: TypeAlias = Any
+Vector: TypeAlias = tuple[Number, ...]
+
+ZERO, ONE = fmpq(0), fmpq(1)
+# A product or power with more bits than this becomes a ball, so that no evaluation is slow.
+MAX_EXACT_BITS = 50_000
+# How close a rational that stands in for an irrational bound is, in bits.
+NEARBY_BITS = 60
+
+
+class Undefined(ArithmeticError):
+    """There is no value at this point, or none that can be computed."""
+
+
+def rational(value: Fraction | float) -> fmpq:
+    return fmpq(*value.as_integer_ratio())
+
+
+def exported(value: Number | Vector) -> Fraction | tuple[Fraction, ...]:
+    """A number or vector as the kernel takes it. Of a ball, only the centre is kept."""
+    if isinstance(value, tuple):
+        return tuple([fraction(part) for part in value])
+    return fraction(value)
+
+
+def fraction(value: Number) -> Fraction:
+    value = centre(value)
+    return Fraction(int(value.p), int(value.q))
+
+
+def centre(value: Number) -> fmpq:
+    if isinstance(value, fmpq):
+        return value
+    if value.is_finite():
+        mantissa, exponent = value.mid().man_exp()
+        if abs(exponent) < MAX_EXACT_BITS:
+            return fmpq(mantissa) * fmpq(2) ** int(exponent)
+    raise Undefined
+
+
+def convergents(value: fmpq) -> Iterator[fmpq]:
+    """The best approximations of a number, simplest first and ending with the number itself."""
+    top, bottom = abs(value.p), value.q
+    (p, q), (last_p, last_q) = (1, 0), (0, 1)
+    while bottom:
+        whole, (top, bottom) = int(top // bottom), (bottom, top % bottom)
+        (p, q), (last_p, last_q) = (whole * p + last_p, whole * q + last_q), (p, q)
+        yield fmpq(p if value > 0 else -p, q)
+
+
+def simple(value: Number, side: int) -> fmpq:
+    """A rational is itself. For a ball, a nearby rational above it (side 1) or below it (-1)."""
+    if isinstance(value, fmpq):
+        return value
+    unit = fmpq(2) ** (_magnitude(centre(value)) - NEARBY_BITS)
+    return fmpq((centre(value) / unit).round() + side) * unit
+
+
+def _magnitude(value: fmpq) -> int:
+    return value.p.bit_length() - value.q.bit_length()
+
+
+def multiply(a: Number, b: Number) -> Number:
+    product = a * b
+    if isinstance(product, fmpq) and product.height_bits() > MAX_EXACT_BITS:
+        return arb(product)
+    return product
+
+
+def root(value: Number, degree: int = 2) -> Number:
+    if not value >= 0:
+        raise Undefined
+    if isinstance(value, fmpq):
+        guess = fmpq(value.p.root(degree), value.q.root(degree))
+        if guess**degree == value:
+            return guess
+    return arb(value).root(degree)
+
+
+def power(base: Number, exponent: Number) -> Number:
+    if isinstance(exponent, fmpq):
+        small = exponent.height_bits() < MAX_EXACT_BITS.bit_length()
+        if small and exponent.q > 1:
+            base, exponent = root(base, int(exponent.q)), fmpq(exponent.p)
+        if exponent.q == 1:
+            if base == -1:
+                return fmpq(-1 if exponent.p % 2 else 1)
+            if isinstance(base, fmpq) and base.height_bits() * abs(exponent.p) < MAX_EXACT_BITS:
+                return base ** int(exponent.p)
+            return _finite(arb(base) ** exponent.p)
+    if base == 1 or (base == 0 and exponent > 0):
+        return base
+    return exponential(logarithm(base) * exponent)
+
+
+def exponential(value: Number) -> Number:
+    return ONE if value == 0 else _finite(arb(value).exp())
+
+
+def logarithm(value: Number) -> Number:
+    return ZERO if value == 1 else _finite(arb(value).log())
+
+
+def _finite(value: arb) -> arb:
+    if not value.is_finite():
+        raise Undefined
+    return value
+
+
+def dot(u: Vector, v: Vector) -> Number:
+    return u[0] * v[0] if len(u) == 1 else sum(map(operator.mul, u, v))
+
+
+def norm(v: Vector) -> Number:
+    return abs(v[0]) if len(v) == 1 else root(abs(dot(v, v)))
+
+
+def scale(factor: Number, v: Vector) -> Vector:
+    return tuple([factor * part for part in v])
+
+
+def subtract(u: Vector, v: Vector) -> Vector:
+    return tuple(map(operator.sub, u, v))
+
+
+ON_NUMBERS: dict[str, Callable[..., Number]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "neg": operator.neg,
+    "mul": multiply,
+    "dot": multiply,
+    "div": operator.truediv,
+    "pow": power,
+    "abs": abs,
+    "norm": abs,
+    "min": min,
+    "max": max,
+    "ceil": lambda value: fmpq(centre(value).ceil()),
+    "sqrt": root,
+    "exp": exponential,
+    "log": logarithm,
+}
+ON_VECTORS: dict[str, Callable[..., Number]] = {
+    "add": lambda u, v: tuple(map(operator.add, u, v)),
+    "sub": subtract,
+    "neg": lambda v: tuple(map(operator.neg, v)),
+    "mul": lambda a, b: scale(b, a) if isinstance(a, tuple) else scale(a, b),
+    "div": lambda v, divisor: scale(1 / divisor, v),
+    "dot": dot,
+    "norm": norm,
+}

@@ -1,0 +1,218 @@
+"""Search in all dimensions at once: sample the parameters, solve for a Gram matrix, round it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from random import Random
+
+import numpy as np
+from flint import fmpq
+
+from verify.kernel.evaluation.values import Witness
+from verify.language.sorts import REAL, VEC
+from verify.language.terms import Term, Var, conjuncts, is_op
+from verify.search.refute import numbers
+from verify.search.refute.conic import Programme, Solution
+from verify.search.refute.formulas import Unsupported, affine, excess
+from verify.search.refute.genes import MODERATE, Gene, Genome
+from verify.search.refute.gram import Array, Linearisation
+from verify.search.refute.judge import Judge
+from verify.search.refute.placement import plan
+from verify.search.refute.problem import Problem
+from verify.search.refute.program import HOPELESS, Program, Score
+from verify.search.refute.sampling import explore
+
+# The solver's own accuracy. A smaller violation is noise, and is left to the exact searches.
+NOISE = 2e-8
+# Bounds on the scaled trace. Some witnesses are large, but a large bound costs accuracy.
+TRACE_BOUNDS = (10.0, 10.0, 1e3, 1e6)
+# Times that the tangents of the roots are moved to the last solution.
+TANGENT_MOVES = 3
+# An eigenvalue this far below the largest is the solver's residue.
+NEGLIGIBLE = 1e-10
+# Where the scale is free, the first coordinate that reaches this part of its usual size is made 1.
+LEADING = 0.01
+MAX_DIGITS = 10
+# Where there is no room to round, the solution is often a vertex with small denominators.
+DENOMINATORS = (12, 100, 2000)
+# Beyond this many vectors one programme takes longer than a claim is given.
+MAX_VECTORS = 64
+_CASES = Gene(options=2**30)  # seeds the choice of branches, guesses and the bound on the trace
+
+
+class Search:
+    """For a problem without functions or sets."""
+
+    def __init__(self, problem: Problem, judge: Judge) -> None:
+        self._problem, self._judge = problem, judge
+        if not 0 < sum(v.sort == VEC for v in problem.unknowns) <= MAX_VECTORS:
+            raise Unsupported("no vectors, or too many")
+        target = [] if problem.target is None else conjuncts(problem.target)
+        formulas = [(f, False) for f in problem.constraints] + [(f, True) for f in target]
+        self._parameters = _parameters(problem)
+        known = frozenset(self._parameters)
+        self._formulas = [(f, is_target) for f, is_target in formulas if not f.free <= known]
+        region = tuple(f for f, _ in formulas if f.free <= known)
+        self._region = Program(
+            Problem(self._parameters, {}, (), region, None, (), problem.witness), 1
+        )
+        self._programs: dict[tuple[object, ...], Program] = {}
+        self._solved: set[int] = set()
+
+    def run(self, tries: int) -> Witness | None:
+        genes = [*self._region.genes, _CASES]
+        with np.errstate(all="ignore"):
+            return explore(genes, self._attempt, self._judge, tries, (1, MODERATE, 1, 4))
+
+    def _attempt(self, genome: Genome) -> Score | Witness:
+        if (score := self._region.score(genome)) is not self._region.solved:
+            return score
+        values = self._region.values(genome)
+        try:
+            result = self._at({v: values[v] for v in self._parameters}, Random(int(genome[-1].p)))
+        except (ArithmeticError, KeyError, np.linalg.LinAlgError):
+            result = HOPELESS
+        return Score(score.met, result) if isinstance(result, float) else result
+
+    def _at(self, parameters: dict[Var, fmpq], random: Random) -> float | Witness:
+        atoms = [(atom, t) for formula, t in self._formulas for atom in _branch(formula, random)]
+        equations = tuple(atom for atom, _ in atoms if is_op(atom, "eq"))
+        given: dict[Term, float] = {v: float(value) for v, value in parameters.items()}
+        linear = Linearisation(atoms, given, self._definitions(equations), random)
+        size = random.choice(TRACE_BOUNDS)
+        for _ in range(TANGENT_MOVES if linear.propped else 1):
+            programme = Programme(linear, size, self._judge.deadline)
+            key = (programme.homogeneous or size, *(row.form.tobytes() for row in programme.rows))
+            if (best := self._violation(programme, hash(key))) is None:
+                return HOPELESS
+            if best.slack > NOISE:
+                break
+            for root in linear.propped:
+                root.guess = math.sqrt(max(root.square @ best.point, 0.0)) or root.guess
+        may_tie = not any(row.is_target and row.relation == "lt" for row in programme.rows)
+        if best.slack < (-NOISE if may_tie else NOISE):
+            return best.slack if best.slack < -NOISE else HOPELESS
+        for solution in programme.interior(best.slack):
+            for dimension, values in _roundings(linear, programme, solution):
+                program = self._program(equations, dimension)
+                genome = program.genome_of({**values, **parameters})
+                if self._judge.deadline.passed:
+                    return HOPELESS
+                if program.score(genome) is program.solved:
+                    return self._judge.submit(program, genome) or HOPELESS
+        return HOPELESS
+
+    def _violation(self, programme: Programme, key: int) -> Solution | None:
+        """None also for a programme that was solved before."""
+        if key in self._solved:
+            return None
+        self._solved.add(key)
+        return programme.violation()
+
+    def _definitions(self, equations: Sequence[Term]) -> dict[Var, Term]:
+        between_vectors = tuple(e for e in equations if e.args[0].sort == VEC)
+        vectors = tuple(v for v in self._problem.unknowns if v.sort == VEC)
+        system = replace(self._problem, unknowns=vectors, constraints=between_vectors, target=None)
+        return {p.unknown: p.definition for p in plan(system, ["eq"]) if p.definition is not None}
+
+    def _program(self, equations: tuple[Term, ...], dimension: int) -> Program:
+        """Evaluates exactly, and repairs the equations that rounding has broken."""
+        key = (dimension, frozenset(equations))
+        if key not in self._programs:
+            self._programs[key] = Program(self._problem.given(*equations), dimension, literal=True)
+        return self._programs[key]
+
+
+def _parameters(problem: Problem) -> tuple[Var, ...]:
+    """The numbers that are sampled: all but those in which the constraints are jointly linear."""
+    atoms = [atom for formula in problem.formulas for atom in _atoms(formula)]
+    moving = {v for v in problem.unknowns if v.sort == VEC} | problem.levels
+    for v in reversed(problem.unknowns):
+        if v in moving or v in problem.integers:
+            continue
+        mine = [atom for atom in atoms if v in atom.free]
+        comparisons = (is_op(a, "le", "lt", "eq", "ne") and a.args[0].sort == REAL for a in mine)
+        if all(comparisons) and any(atom.free & moving for atom in mine):
+            parts = (affine(excess(atom), v) for atom in mine)
+            if all(part is not None and not part[0].free for part in parts):
+                moving.add(v)
+    return tuple(v for v in problem.unknowns if v not in moving)
+
+
+def _atoms(formula: Term) -> Iterator[Term]:
+    if is_op(formula, "and", "or"):
+        for part in formula.args:
+            yield from _atoms(part)
+    else:
+        yield formula
+
+
+def _branch(formula: Term, random: Random) -> Iterator[Term]:
+    """Atoms that together imply the formula."""
+    if is_op(formula, "and"):
+        for part in formula.args:
+            yield from _branch(part, random)
+    elif is_op(formula, "or"):
+        yield from _branch(random.choice(formula.args), random)
+    elif is_op(formula, "ne"):
+        left, right = random.sample(formula.args, 2)
+        yield left < right
+    else:
+        yield formula
+
+
+def _roundings(
+    linear: Linearisation, programme: Programme, solution: Solution
+) -> Iterator[tuple[int, dict[Var, numbers.Number]]]:
+    """Rational values near a solution, in rising dimension and then with ever more digits."""
+    count = len(linear.scalars)
+    sizes = np.sqrt(linear.matrix(programme.scales[linear.start :]).diagonal())
+    gram = linear.matrix(solution.point[linear.start :])
+    scalars, scalar_sizes = solution.point[1 : 1 + count], programme.scales[1 : 1 + count]
+    eigenvalues, basis = np.linalg.eigh(gram / np.outer(sizes, sizes))
+    factor = (basis * np.sqrt(np.maximum(eigenvalues, 0.0)) * sizes[:, None])[:, ::-1]
+    rank = int((eigenvalues > NEGLIGIBLE * eigenvalues.max(initial=1.0)).sum())
+    for dimension in range(1, max(1, rank) + 1):
+        vectors = _triangular(factor[:, :dimension]) if rank else np.zeros((len(sizes), 1))
+        entries = (vectors @ vectors.T)[linear.first, linear.second]
+        if not programme.nearly_meets(np.append(solution.point[: linear.start], entries)):
+            continue
+        leading = vectors[abs(vectors[:, 0]) > LEADING * sizes, 0]
+        zoom = 1 / leading[0] if programme.homogeneous and len(leading) else 1.0
+        for rounded in _rounders():
+            values: dict[Var, numbers.Number] = {
+                v: tuple(rounded(x * zoom, size * abs(zoom)) for x in row)
+                for v, row, size in zip(linear.vectors, vectors, sizes, strict=True)
+            }
+            for v, x, size in zip(linear.scalars, scalars, scalar_sizes, strict=True):
+                values[v] = rounded(x * zoom**2, size * zoom**2)
+            yield dimension, values
+
+
+def _triangular(factor: Array) -> Array:
+    """The same vectors, turned so that the first lies on an axis, the next in a plane, and so on."""
+    lengths = np.linalg.norm(factor, axis=1)
+    rotation, corner = np.linalg.qr(factor[lengths > NEGLIGIBLE * lengths.max()].T, mode="complete")
+    signs = np.ones(len(rotation))
+    signs[: min(corner.shape)] = np.where(corner.diagonal() < 0, -1.0, 1.0)
+    turned: Array = factor @ rotation * signs
+    return turned
+
+
+def _rounders() -> Iterator[Callable[[float, float], fmpq]]:
+    yield from (partial(_to_digits, digits) for digits in range(2))
+    yield from (partial(_to_fraction, limit) for limit in DENOMINATORS)
+    yield from (partial(_to_digits, digits) for digits in range(2, MAX_DIGITS))
+
+
+def _to_digits(digits: int, value: float, size: float) -> fmpq:
+    unit = fmpq(10) ** (math.floor(math.log10(size)) - digits)
+    return fmpq((numbers.rational(value) / unit).round()) * unit
+
+
+def _to_fraction(limit: int, value: float, _: float) -> fmpq:
+    return numbers.rational(Fraction(value).limit_denominator(limit))
