@@ -28,6 +28,7 @@ from verify.search.sdp.parameters import Structure, choices
 from verify.search.sdp.problem import Equation, Problem, lifted
 from verify.search.sdp.program import programme, relevant, with_products
 from verify.search.sdp.region import Bound, Region, Undecided, number, over, times
+from verify.search.sdp.roots import squared
 from verify.search.sdp.scaling import scalings
 from verify.search.sdp.solver import OutOfTime
 from verify.search.simplex import Sign
@@ -191,7 +192,11 @@ class Goal:
         return Cases(formula, self.given(formula, True, 0)._must_close(), otherwise)
 
     def _by_squares(self, problem: Problem) -> Certificate | None:
-        problem = relevant(with_products(problem, 0))
+        simpler = squared(problem)
+        found = self._by_identity(relevant(with_products(simpler))) if simpler else None
+        return found or self._by_identity(relevant(with_products(problem)))
+
+    def _by_identity(self, problem: Problem) -> Certificate | None:
         if not any(row.sign is Sign.POSITIVE for row in problem.rows):
             return None
         for scaled in scalings(problem):

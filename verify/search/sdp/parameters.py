@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from verify.kernel.errors import KernelError
 from verify.kernel.lifting import MAX_EXPANDED_POWER, Lifting
 from verify.language.sorts import REAL, VEC
-from verify.language.terms import Num, Op, Term, is_op
+from verify.language.terms import Num, Op, Term, is_op, subterms
 
 # Beyond this, sampling covers the region too thinly to be of use.
 MAX_PARAMETERS = 10
@@ -60,8 +60,10 @@ class Structure:
     def is_plain(self, term: Term) -> bool:
         """No vector occurs in it."""
         if term not in self._plain:
-            parts = (self.rewrites[term],) if term in self.rewrites else term.args
-            self._plain[term] = term.sort != VEC and all(map(self.is_plain, parts))
+            if children := self.children(term):
+                self._plain[term] = term.sort != VEC and all(map(self.is_plain, children))
+            else:
+                self._plain[term] = all(part.sort != VEC for part in subterms(term))
         return self._plain[term]
 
 

@@ -31,6 +31,12 @@ class Row:
     hypotheses: tuple[Signed, ...] = ()
     scale: Signed = ONE
 
+    def __mul__(self, other: Row) -> Row:
+        one = next(iter(self.terms.values())) ** 0
+        terms = (Polynomial(dict(self.terms), one) * Polynomial(dict(other.terms), one)).terms
+        hypotheses, scale = self.hypotheses + other.hypotheses, times(self.scale, other.scale)
+        return Row(terms, min(self.sign, other.sign), hypotheses, scale)
+
 
 @dataclass(frozen=True, eq=False)
 class Equation:
@@ -46,7 +52,8 @@ class Problem:
     """Unknowns are numbered as in the lifting. `gram` gives those that are dot products.
 
     `basis` lists the vectors that equations do not determine. `undecided` are factors of divisors
-    whose sign is open; the relations that divide by them are left out.
+    whose sign is open; the relations that divide by them are left out. `roots` are unknowns
+    that occur in no first power and whose squares equations give.
     """
 
     lift: Lifting
@@ -58,6 +65,7 @@ class Problem:
     equations: tuple[Equation, ...]
     nonzero: tuple[Signed, ...]
     undecided: tuple[Poly, ...]
+    roots: frozenset[int] = frozenset()
 
     def closed_by(self, absurd: Signed, *nonzero: Signed) -> Contradiction:
         return Contradiction(self.lift.parameters, (*self.nonzero, *nonzero), absurd)

@@ -57,12 +57,11 @@ class Program:
         return [form for form in forms if form]
 
 
-def with_products(problem: Problem, extra_degree: int) -> Problem:
+def with_products(problem: Problem) -> Problem:
     """Add the products of rows in the non-linear unknowns, up to the degree of the problem."""
-    curved, degree = _curved(problem.rows)
+    curved, degree = _curved(problem)
     if not curved:
         return problem
-    degree += extra_degree
     small = [row for row in problem.rows if 0 < _degree(row) < degree and _within(row, curved)]
     small.sort(key=_degree)
     added: list[Row] = []
@@ -70,7 +69,7 @@ def with_products(problem: Problem, extra_degree: int) -> Problem:
     factors = [row for _, row in level]
     while level and len(added) < MAX_PRODUCTS:
         level = [
-            (position, _multiplied(row, factors[position]))
+            (position, row * factors[position])
             for first, row in level
             for position in range(first, len(factors))
             if _degree(row) + _degree(factors[position]) <= degree
@@ -78,7 +77,7 @@ def with_products(problem: Problem, extra_degree: int) -> Problem:
         added += [row for _, row in level]
     one = problem.region.ring.constant(1)
     multiples = [
-        _multiplied(row, Row({m: one}, Sign.ZERO, (), Value(_name(problem, m))))
+        row * Row({m: one}, Sign.ZERO, (), Value(_name(problem, m)))
         for row in small
         if row.sign is Sign.ZERO
         for m in _monomials(curved, degree - _degree(row))[1:]
@@ -88,7 +87,7 @@ def with_products(problem: Problem, extra_degree: int) -> Problem:
 
 def relevant(problem: Problem) -> Problem:
     """Without the rows that have a linear unknown which no other row can cancel."""
-    curved, _ = _curved(problem.rows)
+    curved, _ = _curved(problem)
     squares = {n for n, (i, j) in problem.gram.items() if i == j}
     pairs = {n: {*pair} for n, pair in problem.gram.items() if {*pair} <= {*problem.basis}}
     rows, basis = list(problem.rows), set(problem.basis)
@@ -96,7 +95,7 @@ def relevant(problem: Problem) -> Problem:
         offers: dict[int, list[tuple[Row, int]]] = defaultdict(list)
         for row in rows:
             for monomial, c in row.terms.items():
-                if len(monomial) == 1 and monomial[0] not in curved:
+                if len({*monomial}) == 1 and monomial[0] not in curved:
                     known = row.sign is not Sign.ZERO and c.is_constant()
                     direction = (1 if c.leading_coefficient() > 0 else -1) if known else 0
                     offers[monomial[0]].append((row, direction))
@@ -138,7 +137,7 @@ def programme(problem: Problem) -> Program:
             continue
         entries[i, j] = {len(rows): one}  # other entries reach its monomials, so it is free
         free = Row({monomial: one * (1 + (i != j))}, Sign.ZERO)
-        rows.append(Row(_multiplied(free, left.factor).terms, Sign.ZERO) if left.factor else free)
+        rows.append(Row((free * left.factor).terms, Sign.ZERO) if left.factor else free)
     forms: dict[Monomial, Form] = defaultdict(dict)
     for column, row in enumerate(rows):
         for monomial, c in row.terms.items():
@@ -150,7 +149,7 @@ def programme(problem: Problem) -> Program:
 
 
 def _scalar_basis(problem: Problem) -> Iterator[Element]:
-    curved, degree = _curved(problem.rows)
+    curved, degree = _curved(problem)
     if not curved:
         return
     factors = [
@@ -176,9 +175,10 @@ def _scalar_basis(problem: Problem) -> Iterator[Element]:
             yield Element(_name(problem, monomial), monomial, row)
 
 
-def _curved(rows: Sequence[Row]) -> tuple[set[int], int]:
-    """The unknowns that occur non-linearly, and the highest degree."""
-    monomials = [monomial for row in rows for monomial in row.terms if len(monomial) > 1]
+def _curved(problem: Problem) -> tuple[set[int], int]:
+    """The unknowns that occur non-linearly, and the highest degree. A root's square is linear."""
+    squares = {(n, n) for n in problem.roots}
+    monomials = {m for row in problem.rows for m in row.terms if len(m) > 1} - squares
     return {n for monomial in monomials for n in monomial}, max(map(len, monomials), default=1)
 
 
@@ -197,10 +197,3 @@ def _monomials(unknowns: set[int], degree: int) -> list[Monomial]:
 
 def _name(problem: Problem, monomial: Monomial) -> Term:
     return product(problem.names[n] for n in monomial)
-
-
-def _multiplied(left: Row, right: Row) -> Row:
-    one: Poly = next(iter(left.terms.values())) ** 0
-    terms = (Polynomial(dict(left.terms), one) * Polynomial(dict(right.terms), one)).terms
-    hypotheses, scale = left.hypotheses + right.hypotheses, times(left.scale, right.scale)
-    return Row(terms, min(left.sign, right.sign), hypotheses, scale)

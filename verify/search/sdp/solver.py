@@ -9,6 +9,7 @@ correction, as in Vandenberghe, "The CVXOPT linear and quadratic cone program so
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -168,18 +169,34 @@ class _Path:
         margin = (1 - self.slack @ unit) / self.order
         return Iterate(self.slack + margin[:, None] * unit, self._unscaled(self.frame, self.scales))
 
-    def step(self) -> None:
-        frame, eye = self.frame[:, None], np.eye(self.size)
+    def _splitter(self) -> Callable[[Array], Array]:
+        """Splits a change into the dual point's, across the subspace, and the slack's, along it.
+
+        The scaled entries differ in size by 1/mu. On the frame's principal axes, and with the
+        largest first, Householder's QR keeps the error in each entry relative to that entry.
+        """
+        axes, sizes, turn = np.linalg.svd(self.frame)
+        weights = pack(sizes[:, None] * sizes[:, :, None], self.scales)
+        order = np.argsort(-weights, axis=1)
+        frame = (axes * sizes[:, None])[:, None]
         scaled = pack(
             _transposed(frame) @ self.matrices @ frame, self.vectors * self.scales[:, None]
         )
-        span = np.linalg.qr(_transposed(scaled))[0]
+        samples = np.arange(len(order))[:, None]
+        span = np.empty_like(_transposed(scaled))
+        span[samples, order] = np.linalg.qr(_transposed(scaled)[samples, order])[0]
 
         def split(change: Array) -> Array:
-            """The dual point moves across the subspace, and the slack along it."""
-            along = (span @ _transposed(change[:, None] @ span))[:, :, 0]
+            matrix, vector = unpack(change, self.size)
+            turned = pack(turn @ matrix @ _transposed(turn), vector)
+            matrix, vector = unpack((span @ _transposed(turned[:, None] @ span))[..., 0], self.size)
+            along = pack(_transposed(turn) @ matrix @ turn, vector)
             return np.stack([change - along, along])
 
+        return split
+
+    def step(self) -> None:
+        split, eye = self._splitter(), np.eye(self.size)
         here = pack(self.spectrum[:, None] * eye, self.levels)
         affine = split(-here)
         ahead = here + self._lengths(affine) * affine
