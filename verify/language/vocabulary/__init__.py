@@ -1,5 +1,12 @@
 """Every symbol of the language, a module per topic. Importing this package declares them all."""
 
-from verify.language.vocabulary import analysis, arithmetic, functions, logic, probability
+from verify.language.vocabulary import (
+    analysis,
+    arithmetic,
+    decisions,
+    functions,
+    logic,
+    probability,
+)
 
-__all__ = ["analysis", "arithmetic", "functions", "logic", "probability"]
+__all__ = ["analysis", "arithmetic", "decisions", "functions", "logic", "probability"]
