@@ -1,0 +1,1 @@
+"""Concrete functions, measures and algorithms, and the tester that evaluates claims on them."""

@@ -1,0 +1,1 @@
+"""Building instances that meet a claim's assumptions, a variable at a time."""

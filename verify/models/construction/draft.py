@@ -1,0 +1,198 @@
+"""An instance under construction, with the kernel's evaluator at the values that it has so far."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+
+from verify.kernel.evaluation import (
+    Evaluator,
+    FiniteSpace,
+    Formula,
+    Law,
+    Pair,
+    Table,
+    Value,
+    Witness,
+    operations,
+)
+from verify.kernel.evaluation.points import is_plain
+from verify.kernel.evaluation.scopes import Scope
+from verify.language.sorts import BOOL, REAL, VEC, Sort
+from verify.language.terms import Num, Term, Var
+from verify.models import vectors
+from verify.models.scalars import coordinate
+from verify.models.spaces import finite_space
+from verify.models.tape import Tape
+from verify.models.vectors import Vector
+
+_DIMENSIONS = (1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5)
+_SCALES = (1,) * 9 + tuple(map(Fraction, ["1/10", "10", "1/1000", "1000", "1e-9", "1e9"]))
+# Subterms evaluated for one formula: some hundredths of a second. A few instances need far more,
+# because a law has exponentially many atoms, and others take their place.
+EFFORT = 6000
+
+
+class Unmet(Exception):
+    """The values so far leave no way to go on."""
+
+
+class TooCostly(Unmet):
+    """An evaluation has used up its `EFFORT`."""
+
+
+class _Meter:
+    left = EFFORT
+
+
+class _Branching(Evaluator):
+    """An evaluator that can be copied with all that it knows, and that stops when it is costly."""
+
+    def __init__(self, witness: Witness, meter: _Meter) -> None:
+        super().__init__(witness, lenient=True)
+        self.meter = meter
+
+    def branch(self) -> _Branching:
+        twin = copy(self)
+        twin._assigned = dict(self._assigned)
+        twin._root = Scope(self._root.world, dict(self._root.memo))
+        return twin
+
+    def retract(self, variable: Var) -> None:
+        """Leave the old scope to the functions that were made in it."""
+        memo = self._root.memo
+        if variable in memo:
+            self._assigned.pop(variable, None)
+            kept = {term: value for term, value in memo.items() if variable not in term.free}
+            self._root = Scope(self._root.world, kept)
+
+    def _compute(self, scope: Scope, term: Term) -> Value:
+        self.meter.left -= 1
+        if self.meter.left < 0:
+            raise TooCostly("the evaluation takes too long")
+        return operations.compute(scope, term)
+
+
+@dataclass(eq=False)
+class Draft:
+    """Constructors read the tape and the values, and may replace values that came before."""
+
+    tape: Tape
+    spaces: Mapping[Sort, FiniteSpace | Sort]
+    axis: Vector  # the direction in which most functions vary
+    scale: Fraction | int  # of most points
+    spread: int  # how far integers may be from their bounds, beyond a few steps
+    evaluator: _Branching
+    values: dict[Var, Value] = field(default_factory=dict)
+    points: dict[Sort, tuple[Value, ...]] = field(default_factory=dict)
+    largest_count: int = 0
+    anchor: Value = None  # where the functions have been moved to balance each other
+    vouched: frozenset[Term] = frozenset()
+
+    @staticmethod
+    def blank(tape: Tape, sorts: frozenset[Sort], spread: int = 0) -> Draft:
+        """Choose a meaning for each sort variable."""
+        spaces: dict[Sort, FiniteSpace | Sort] = {}
+        for sort in sorted(sorts - {VEC}):
+            euclidean = tape.pick((None, None, REAL, VEC)) if sort.kind == "Space" else None
+            spaces[sort] = euclidean or finite_space(tape)
+        dimension = tape.pick(_DIMENSIONS) if VEC in (*sorts, *spaces.values()) else 1
+        evaluator = _Branching(Witness({}, dimension, spaces), _Meter())
+        axis = vectors.direction(tape, dimension) if dimension > 1 else vectors.axis(1)
+        return Draft(tape, spaces, axis, tape.pick(_SCALES), spread, evaluator)
+
+    def copy(self) -> Draft:
+        return replace(
+            self,
+            tape=self.tape.copy(),
+            evaluator=self.evaluator.branch(),
+            values=dict(self.values),
+            points=dict(self.points),
+        )
+
+    @property
+    def dimension(self) -> int:
+        return len(self.axis)
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """Equal for equal instances; ask for it only when the instance is complete."""
+        return hash((*self.spaces.values(), *map(_fingerprint, self.values.values())))
+
+    def meaning(self, sort: Sort) -> FiniteSpace | Sort:
+        """The finite space that the sort stands for, or else a sort without free spaces at top."""
+        return self.spaces.get(sort, sort)
+
+    def value(self, term: Term) -> Value:
+        """Raises `Undecided` or `TooCostly` if it cannot be found."""
+        if isinstance(term, Num):
+            return term.value
+        self.evaluator.meter.left = EFFORT
+        return self.evaluator.value(term)
+
+    def truth(self, formula: Term) -> bool | None:
+        self.evaluator.meter.left = EFFORT
+        return self.evaluator.truth(formula)
+
+    def assign(self, variable: Var, value: Value) -> None:
+        self.evaluator.retract(variable)
+        self.evaluator.assign(variable, value)
+        self.values[variable] = value
+
+    @contextmanager
+    def letting(self, variable: Var, value: Value) -> Iterator[None]:
+        """Give a value for a while to a variable that is not the claim's."""
+        self.assign(variable, value)
+        try:
+            yield
+        finally:
+            self.evaluator.retract(variable)
+            del self.values[variable]
+
+    def vouch(self, condition: Term) -> None:
+        """Take a condition as met by construction. The instance then is no witness."""
+        self.vouched |= {condition}
+
+    def counted(self, number: Fraction) -> Fraction:
+        """Note an integer, since sequences have to be long enough to be read at it."""
+        self.largest_count = max(self.largest_count, int(number))
+        return number
+
+    def point(self, sort: Sort) -> Value:
+        """Any point. Some repeat an earlier one or lie in line with it, where bounds are tight."""
+        tape, meaning = self.tape, self.meaning(sort)
+        if isinstance(meaning, FiniteSpace):
+            return tape.pick(meaning.points)
+        if meaning == BOOL:
+            return tape.one_in(2)
+        if meaning.kind == "Pair":
+            return Pair(*map(self.point, meaning.parts))
+        earlier = self.points.get(meaning, ())
+        if earlier and tape.one_in(10):
+            return tape.pick(earlier)
+        if meaning == REAL:
+            point: Value = self.scale * coordinate(tape)
+        elif tape.one_in(3):
+            line = tape.pick((self.axis, *earlier))
+            point = vectors.scaled(
+                coordinate(tape) * (self.scale if line is self.axis else 1), line
+            )
+        else:
+            point = vectors.scaled(self.scale, vectors.vector(tape, self.dimension))
+        self.points[meaning] = (*earlier, point)
+        return point
+
+
+def _fingerprint(value: Value) -> Hashable:
+    if isinstance(value, Formula):
+        return value.term, frozenset((v, _fingerprint(x)) for v, x in value.values.items())
+    if isinstance(value, Table):
+        entries = frozenset((at, _fingerprint(result)) for at, result in value.entries)
+        return entries, _fingerprint(value.default)
+    if isinstance(value, Law):
+        return frozenset((repr(x) if not is_plain(x) else x, mass) for x, mass in value.atoms)
+    return value  # type: ignore[no-any-return]

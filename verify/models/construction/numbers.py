@@ -1,0 +1,242 @@
+"""Numbers, from the bounds that the conditions put on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import TypeAlias
+
+from verify.kernel.evaluation import numbers
+from verify.kernel.evaluation.values import Value
+from verify.kernel.normal import normal
+from verify.language.sorts import REAL
+from verify.language.terms import Lam, Num, Op, Term, Var, conjuncts, is_op
+from verify.language.vocabulary.arithmetic import integer
+from verify.models import scalars
+from verify.models.construction import patterns
+from verify.models.construction.draft import Draft, Unmet
+from verify.models.construction.patterns import Bound
+from verify.models.construction.recipes import Recipe, Request
+from verify.models.functions import proved_constant
+from verify.models.scalars import End, Range
+
+# Narrows the ranges in which the unknown may lie. There are several after an `or`.
+Limit: TypeAlias = Callable[[Draft, list[Range]], list[Range]]
+
+MAX_LISTED = 2000  # the most integers that are gone through one by one
+ROUNDING_BITS = 14  # an irrational bound is approached to about one part in 2^this
+# Orders 1 and 2 keep a Wasserstein distance exact, and a huge power tells nothing new.
+_EXPONENTS = tuple(
+    map(
+        Fraction,
+        [
+            "1",
+            "2",
+            "1",
+            "2",
+            "1",
+            "2",
+            "1/2",
+            "3",
+            "1",
+            "2",
+            "3/2",
+            "4",
+            "1/3",
+            "7/2",
+            "0",
+            "-1",
+            "-1/2",
+            "-2",
+        ],
+    )
+)
+
+
+def number(request: Request) -> Recipe | None:
+    unknown = request.variable
+    if unknown.sort != REAL:
+        return None
+    limits = {c: limit for c in request.conditions if (limit := limit_from(c, unknown))}
+    whole = integer(unknown) in set(request.conditions)
+
+    def ranges(draft: Draft) -> list[Range]:
+        return narrowed(draft, list(limits.values()))
+
+    def make(draft: Draft) -> Value:
+        allowed = draft.tape.pick(ranges(draft))
+        if whole:
+            return draft.counted(scalars.integer_in(draft.tape, allowed, draft.spread))
+        if request.is_exponent and not draft.tape.one_in(12):
+            mild = [exponent for exponent in _EXPONENTS if exponent in allowed]
+            if mild:
+                return draft.tape.pick(mild)
+        return scalars.real_in(draft.tape, allowed)
+
+    def every(draft: Draft) -> list[Value] | None:
+        listed = [members(allowed, whole) for allowed in ranges(draft)]
+        return None if None in listed else [x for part in listed if part for x in part]
+
+    serves = [*limits, integer(unknown)]
+    return Recipe(make, serves, hints=_consequences(request.conditions, unknown), every=every)
+
+
+def narrowed(draft: Draft, limits: Sequence[Limit]) -> list[Range]:
+    """The ranges that are left by all the limits; there is at least one."""
+    ranges = [Range()]
+    for limit in limits:
+        ranges = [allowed for allowed in limit(draft, ranges) if not allowed.is_empty]
+    if not ranges:
+        raise Unmet
+    return ranges
+
+
+def members(allowed: Range, whole: bool) -> list[Fraction] | None:
+    """All the numbers of a range, or all its integers, if they are few."""
+    if not whole:
+        return [allowed.low.at] if allowed.low and allowed.low == allowed.high else None
+    least, greatest = scalars.integers_in(allowed)
+    if least is None or greatest is None or greatest - least > MAX_LISTED:
+        return None
+    return [Fraction(n) for n in range(least, greatest + 1)]
+
+
+def limit_from(condition: Term, unknown: Var) -> Limit | None:
+    """The condition as a limit on the unknown, if it can be read as one."""
+    if unknown not in condition.free:
+        return None
+    if bound := patterns.bound_on(condition, unknown):
+        return limit_of(bound)
+    match patterns.positive(condition):
+        case Op("le" | "lt" as relation, (Op("abs", (inner,)), high)):
+            return limit_from(Op(relation, inner, high) & Op(relation, -high, inner), unknown)
+        case Op("and" | "or" as connective, parts):
+            limits = [limit for part in parts if (limit := limit_from(part, unknown))]
+            if len(limits) == len(parts):
+                return _all(limits) if connective == "and" else _any(limits)
+        case Op("implies", (premise, then)) if unknown not in premise.free:
+            if inner_limit := limit_from(then, unknown):
+                return _when(premise, inner_limit)
+        case Op("almost_surely", (law, predicate)) if unknown not in law.free:
+            point, body = patterns.opened(predicate)
+            return _for_each(
+                point, lambda draft: [x for x, _ in draft.value(law).atoms], body, unknown
+            )
+        case Op("forall", (predicate,)):
+            index, body = patterns.opened(predicate)
+            if is_op(body, "implies") and unknown not in body.args[0].free:
+                indices = indices_of(conjuncts(body.args[0]), index)
+                return indices and _for_each(index, indices, body, unknown)
+        case Op("smooth" | "lipschitz" as name, (function, constant)):
+            # A function that is a variable is better made to fit its constant.
+            if constant is unknown and unknown not in function.free and isinstance(function, Lam):
+                return _constant_of(name, function)
+    return None
+
+
+def indices_of(guards: Sequence[Term], index: Var) -> Callable[[Draft], list[Fraction]] | None:
+    """The integers that may pass the guards, if these bound them on both sides."""
+    if index.sort != REAL:
+        return None
+    bounds = [bound for guard in guards if (bound := patterns.bound_on(guard, index))]
+    pinned = any(bound.relation == "eq" for bound in bounds)
+    if not pinned and (integer(index) not in set(guards) or len(bounds) < 2):
+        return None
+    limits = [limit_of(bound) for bound in bounds]
+
+    def indices(draft: Draft) -> list[Fraction]:
+        ranges = _all(limits)(draft, [Range()])
+        listed = members(ranges[0], not pinned) if ranges and not ranges[0].is_empty else []
+        if listed is None:
+            raise Unmet
+        return listed
+
+    return indices
+
+
+def limit_of(bound: Bound) -> Limit:
+    def limit(draft: Draft, ranges: list[Range]) -> list[Range]:
+        coefficient, rest = draft.value(bound.coefficient), draft.value(bound.rest)
+        strict, direction = bound.relation == "lt", numbers.sign(coefficient)
+        if direction == 0:
+            sign = numbers.sign(rest)
+            met = not strict if sign == 0 else sign < 0 and bound.relation != "eq"
+            return ranges if met else []
+        edge = -rest / coefficient
+        if direction > 0 or bound.relation == "eq":
+            ranges = [allowed.below(End(rounded(edge, -1), strict)) for allowed in ranges]
+        if direction < 0 or bound.relation == "eq":
+            ranges = [allowed.above(End(rounded(edge, 1), strict)) for allowed in ranges]
+        return ranges
+
+    return limit
+
+
+def rounded(x: Value, direction: int) -> Fraction:
+    """The number if it is rational, and else a short fraction just above (1) or below (−1) it."""
+    if type(x) is Fraction:
+        return x
+    end = numbers.enclose(x).ends()[direction > 0]
+    unit = Fraction(2) ** (
+        end.numerator.bit_length() - end.denominator.bit_length() - ROUNDING_BITS
+    )
+    return -direction * (-direction * end // unit) * unit
+
+
+def _all(limits: Sequence[Limit]) -> Limit:
+    def limit(draft: Draft, ranges: list[Range]) -> list[Range]:
+        for part in limits:
+            ranges = part(draft, ranges)
+        return ranges
+
+    return limit
+
+
+def _any(limits: Sequence[Limit]) -> Limit:
+    return lambda draft, ranges: [allowed for part in limits for allowed in part(draft, ranges)]
+
+
+def _when(premise: Term, limit: Limit) -> Limit:
+    return lambda draft, ranges: ranges if draft.truth(premise) is False else limit(draft, ranges)
+
+
+def _for_each(
+    variable: Var, values: Callable[[Draft], Sequence[Value]], body: Term, unknown: Var
+) -> Limit | None:
+    inner = limit_from(body, unknown)
+    if inner is None:
+        return None
+
+    def limit(draft: Draft, ranges: list[Range]) -> list[Range]:
+        for value in values(draft):
+            with draft.letting(variable, value):
+                ranges = inner(draft, ranges)
+        return ranges
+
+    return limit
+
+
+def _constant_of(name: str, function: Term) -> Limit:
+    def limit(draft: Draft, ranges: list[Range]) -> list[Range]:
+        least = End(rounded(proved_constant(name, draft.value(function)), 1))
+        return [allowed.above(least) for allowed in ranges]
+
+    return limit
+
+
+def _consequences(conditions: Sequence[Term], unknown: Var) -> list[Term]:
+    """Each lower bound is below each upper one (Fourier and Motzkin)."""
+    ends: dict[bool, list[tuple[Term, str]]] = {True: [], False: []}
+    for condition in conditions:
+        bound = patterns.bound_on(condition, unknown)
+        if bound and isinstance(bound.coefficient, Num):
+            edge = normal(-bound.rest / bound.coefficient)
+            for upper in (True, False):
+                if bound.relation == "eq" or upper == (bound.coefficient.value > 0):
+                    ends[upper].append((edge, bound.relation))
+    return [
+        Op("lt" if "lt" in (first, second) else "le", low, high)
+        for (low, first), (high, second) in product(ends[False], ends[True])
+        if low is not high
+    ]

@@ -1,0 +1,197 @@
+"""The order in which the variables are made, and the instances that result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from verify.kernel.evaluation import Undecided
+from verify.kernel.evaluation.evaluator import meant
+from verify.kernel.normal import normal
+from verify.language.sorts import Sort
+from verify.language.terms import Term, Var
+from verify.models.construction import patterns
+from verify.models.construction.constructors import recipe_for
+from verify.models.construction.draft import Draft, TooCostly, Unmet
+from verify.models.construction.recipes import Recipe
+from verify.models.tape import Tape
+
+RETRIES = 4  # of one variable, before the values that came before it are given up
+STAGES_KEPT = 48  # with their instances: enough for the steps of one result, at about 2 MB each
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacle:
+    """Why an attempt gave no instance."""
+
+    reason: str
+    formula: Term | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """The instances of the first few variables. Claims that start alike share their stages."""
+
+    sorts: frozenset[Sort]
+    spread: int
+    parent: Stage | None = None
+    variable: Var | None = None
+    recipe: Recipe | None = None
+    checks: tuple[Term, ...] = ()  # the assumptions that this variable completes
+    _made: dict[bytes, Draft | Obstacle] = field(default_factory=dict)
+
+    def instance(self, content: bytes) -> Draft | Obstacle:
+        """Made once for each tape. Callers may evaluate at it, and must copy it to do more."""
+        if content not in self._made:
+            before = self.parent.instance(content) if self.parent else Tape.of(content)
+            self._made[content] = before if isinstance(before, Obstacle) else self._after(before)
+        return self._made[content]
+
+    def read(self, tape: Tape) -> Draft | Obstacle:
+        """As `instance`, from a tape that can be read only once."""
+        before = self.parent.read(tape) if self.parent else tape
+        return before if isinstance(before, Obstacle) else self._after(before)
+
+    def every(self, start: Tape) -> Iterator[Draft]:
+        """All the instances. Raises `Unmet` if they cannot be listed."""
+        if self.parent is None or self.variable is None or self.recipe is None:
+            if self.sorts:
+                raise Unmet
+            drafts = [Draft.blank(start, self.sorts)]
+        else:
+            drafts = list(self._branches(self.parent.every(start), self.variable, self.recipe))
+        for draft in drafts:
+            answers = [draft.truth(meant(formula)) for formula in self.checks]
+            if None in answers and False not in answers:
+                raise Unmet
+            if all(answers):
+                yield draft
+
+    @staticmethod
+    def _branches(drafts: Iterator[Draft], variable: Var, recipe: Recipe) -> Iterator[Draft]:
+        for draft in drafts:
+            values = recipe.every(draft)
+            if values is None:
+                raise Unmet
+            for value in values:
+                branch = draft.copy()
+                branch.assign(variable, value)
+                yield branch
+
+    def _after(self, before: Draft | Tape) -> Draft | Obstacle:
+        if isinstance(before, Tape):
+            blank = Draft.blank(before, self.sorts, self.spread)
+            return _obstacle(blank, self.checks) or blank
+        if self.variable is None or self.recipe is None:
+            return before
+        tape = before.tape
+        for _ in range(RETRIES):
+            draft = before.copy()
+            draft.tape = tape = tape.copy()
+            try:
+                draft.assign(self.variable, self.recipe.make(draft))
+            except (Unmet, Undecided) as error:
+                return Obstacle(str(error) or f"no value of {self.variable.name} was found")
+            changed = {v for v, value in before.values.items() if draft.values[v] is not value}
+            again = [formula for formula in self._earlier_checks() if formula.free & changed]
+            if (obstacle := _obstacle(draft, [*self.checks, *again])) is None:
+                return draft
+        return obstacle
+
+    def _earlier_checks(self) -> Iterator[Term]:
+        stage = self.parent
+        while stage:
+            yield from stage.checks
+            stage = stage.parent
+
+
+def _obstacle(draft: Draft, assumptions: Sequence[Term]) -> Obstacle | None:
+    """The kernel's evaluator has the last word on each assumption."""
+    for assumption in assumptions:
+        formulas = [meant(assumption)]
+        if draft.vouched and not draft.vouched.isdisjoint(parts := conditions_of(assumption)):
+            formulas = [part for part in parts if part not in draft.vouched]
+        try:
+            if not all(draft.value(formula) for formula in formulas):
+                return Obstacle("an assumption was not met", assumption)
+        except (Undecided, TooCostly) as doubt:
+            return Obstacle(f"an assumption was not evaluated ({doubt})", assumption)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def conditions_of(assumption: Term) -> tuple[Term, ...]:
+    return tuple(patterns.split(normal(assumption)))
+
+
+def plan(
+    variables: Sequence[Var],
+    assumptions: Sequence[Term],
+    sorts: frozenset[Sort],
+    exponents: frozenset[Var] = frozenset(),
+    spread: int = 0,
+) -> Stage:
+    """The last stage."""
+    waiting, known = list(dict.fromkeys(assumptions)), set[Var]()
+
+    def completed() -> frozenset[Term]:
+        done = [formula for formula in waiting if formula.free <= known]
+        waiting[:] = [formula for formula in waiting if not formula.free <= known]
+        return frozenset(done)
+
+    stage = _stage(sorts, spread, None, None, None, completed())
+    for variable, recipe in _ordered(variables, assumptions, exponents):
+        known.add(variable)
+        stage = _stage(sorts, spread, stage, variable, recipe, completed())
+    return stage
+
+
+@lru_cache(maxsize=STAGES_KEPT)
+def _stage(
+    sorts: frozenset[Sort],
+    spread: int,
+    parent: Stage | None,
+    variable: Var | None,
+    recipe: Recipe | None,
+    checks: frozenset[Term],
+) -> Stage:
+    shallow_first = tuple(sorted(checks, key=lambda formula: (formula.depth, formula.digest)))
+    return Stage(sorts, spread, parent, variable, recipe, shallow_first)
+
+
+def _ordered(
+    variables: Sequence[Var], assumptions: Sequence[Term], exponents: frozenset[Var]
+) -> list[tuple[Var, Recipe]]:
+    """From the end: the variable made last is the latest declared that meets all it occurs in."""
+    required = {condition for formula in assumptions for condition in conditions_of(formula)}
+    hinted: set[Term] = set()
+    remaining, order = list(variables), []
+    while remaining:
+        best: tuple[int, Var, Recipe] | None = None
+        for variable in reversed(remaining):
+            own = {condition for condition in required if variable in condition.free}
+            hints = {condition for condition in hinted if variable in condition.free}
+            recipe = recipe_for(variable, frozenset(own | hints), variable in exponents)
+            missed = sum(map(_difficulty, own - set(recipe.serves)))
+            if best is None or missed < best[0]:
+                best = (missed, variable, recipe)
+            if not missed:
+                break
+        if best is not None:
+            _, variable, recipe = best
+            remaining = [other for other in remaining if other is not variable]
+            required = {condition for condition in required if variable not in condition.free}
+            hinted = {c for c in (*hinted, *recipe.hints) if variable not in c.free}
+            order.append((variable, recipe))
+    return order[::-1]
+
+
+def _difficulty(condition: Term) -> int:
+    """Chance meets an inequality half the time, and an equation or a class hardly ever."""
+    while condition.name in ("forall", "implies") and condition.args:
+        last = condition.args[-1]
+        condition = last.args[-1] if condition.name == "forall" and last.args else last
+    if condition.name == "not" and condition.args[0].name == "eq":
+        return 0
+    return 1 if condition.name in ("le", "lt", "not", "or") else 10

@@ -1,0 +1,181 @@
+"""Points: those that an equation determines, and those in balls, half-spaces and convex sets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from verify.kernel.evaluation import FiniteSpace, Formula, Value, numbers
+from verify.kernel.evaluation.points import coordinates, shaped
+from verify.kernel.normal import normal
+from verify.language.sorts import BOOL, REAL, VEC
+from verify.language.terms import App, Num, Op, Term, Var, is_op, subterms
+from verify.language.vocabulary.functions import project
+from verify.models import scalars, vectors
+from verify.models.construction import patterns
+from verify.models.construction.draft import Draft, Unmet
+from verify.models.construction.numbers import Limit, limit_of, narrowed, rounded
+from verify.models.construction.recipes import Recipe, Request
+from verify.models.scalars import ZERO, End
+
+
+def determined(request: Request) -> tuple[Term, Term] | None:
+    """An equation among the conditions, and the value that it gives the variable."""
+    unknown = request.variable
+    for condition in request.conditions:
+        if is_op(condition, "eq"):
+            for this, other in (condition.args, condition.args[::-1]):
+                if this is unknown and unknown not in other.free:
+                    return condition, other
+            bound = patterns.bound_on(condition, unknown)
+            # A number whose coefficient may vanish is better left to its bounds.
+            if bound and (unknown.sort == VEC or isinstance(bound.coefficient, Num)):
+                return condition, normal(-bound.rest / bound.coefficient)
+    return None
+
+
+def solution(request: Request) -> Recipe | None:
+    found = determined(request)
+    if found is None:
+        return None
+    equation, term = found
+
+    def make(draft: Draft) -> Value:
+        if term.sort.kind != "Fun":
+            value = draft.value(term)
+            if term.sort not in (REAL, VEC) or all(map(numbers.is_exact, coordinates(value))):
+                return value
+            draft.vouch(equation)  # enclosures cannot confirm it
+        return Formula(term, {variable: draft.values[variable] for variable in term.free})
+
+    return Recipe(make, [equation], every=lambda draft: [make(draft)])
+
+
+def point(request: Request) -> Recipe | None:
+    unknown, conditions = request.variable, request.conditions
+    if unknown.sort.kind in ("Dist", "Fun"):
+        return None
+    ball = _ball(unknown, conditions)
+    sets = [c for c in conditions if isinstance(c, App) and c.argument is unknown]
+    planes = [c for c in conditions if _is_plane(c, unknown)]
+    read = [*(ball[1] if ball else ()), *sets, *planes]
+
+    def listed(draft: Draft) -> list[Value] | None:
+        meaning = draft.meaning(unknown.sort)
+        if isinstance(meaning, FiniteSpace) or meaning == BOOL:
+            everything = meaning.points if isinstance(meaning, FiniteSpace) else (False, True)
+            return [x for x in everything if _meets(draft, unknown, x, conditions)]
+        return None
+
+    def make(draft: Draft) -> Value:
+        if (options := listed(draft)) is not None:
+            if not options:
+                raise Unmet
+            return draft.tape.pick(options)
+        euclidean = draft.meaning(unknown.sort) in (REAL, VEC)
+        x = ball[0](draft) if ball and euclidean else draft.point(unknown.sort)
+        for plane in planes:
+            x = _onto(draft, unknown, x, plane)
+        for member in sets if unknown.sort == VEC else ():
+            with draft.letting(unknown, x):
+                x = draft.value(project(member.function, unknown))
+        return x
+
+    # One correction can undo another, so several are only an attempt.
+    served = read if bool(ball) + len(sets) + len(planes) == 1 else []
+    return Recipe(make, served, every=listed if unknown.sort == BOOL else lambda _: None)
+
+
+def _meets(draft: Draft, unknown: Var, value: Value, conditions: Sequence[Term]) -> bool:
+    if not conditions:
+        return True
+    with draft.letting(unknown, value):
+        return all(draft.truth(condition) for condition in conditions)
+
+
+def _radial(term: Term, unknown: Var) -> tuple[patterns.Affine, bool] | None:
+    """The term as ‖a·unknown + b‖ or as its square."""
+    match term:
+        case Op("pow", (Op("norm", (inner,)), Num(2))):
+            return (parts, True) if (parts := patterns.affine(inner, unknown)) else None
+        case Op("dot", (inner, same)) if inner is same:
+            return (parts, True) if (parts := patterns.affine(inner, unknown)) else None
+        case Op("norm", (inner,)):
+            return (parts, False) if (parts := patterns.affine(inner, unknown)) else None
+        case Op("dist", (x, y)) if (x is unknown) != (y is unknown):
+            centre = y if x is unknown else x
+            return None if unknown in centre.free else ((Num(-1), centre), False)
+    return None
+
+
+def _ball(
+    unknown: Var, conditions: Sequence[Term]
+) -> tuple[Callable[[Draft], Value], list[Term]] | None:
+    """How to draw a point from the first bounds on its distance from a centre, and those bounds."""
+    candidates = (
+        term for term in subterms(*conditions, under_binders=False) if unknown in term.free
+    )
+    for size in candidates:
+        radial = _radial(size, unknown)
+        bounds = {c: patterns.bound_through(c, unknown, size) for c in conditions} if radial else {}
+        limits = {condition: limit_of(bound) for condition, bound in bounds.items() if bound}
+        if radial and limits:
+            return _in_shell(*radial, list(limits.values())), list(limits)
+    return None
+
+
+def _in_shell(
+    parts: patterns.Affine, squared: bool, limits: list[Limit]
+) -> Callable[[Draft], Value]:
+    def draw(draft: Draft) -> Value:
+        factor, offset = map(draft.value, parts)
+        allowed = narrowed(draft, limits)[0].above(End(ZERO))
+        if allowed.is_empty or numbers.is_zero(factor):
+            raise Unmet
+        radius = scalars.real_in(draft.tape, allowed)
+        if squared:
+            radius = numbers.sqrt(radius)
+            radius = radius if allowed.low == allowed.high else rounded(radius, -1)
+        centre = coordinates(offset)
+        aligned = len(centre) == draft.dimension and draft.tape.one_in(2)
+        heading = draft.axis if aligned else vectors.direction(draft.tape, len(centre))
+        image = vectors.scaled(radius * draft.tape.pick((1, -1)), heading)
+        return shaped(vectors.scaled(1 / factor, vectors.minus(image, centre)), offset)
+
+    return draw
+
+
+def _is_plane(condition: Term, unknown: Var) -> bool:
+    """Whether the condition compares two numbers that are affine in a vector."""
+
+    def is_affine(term: Term) -> bool:
+        if unknown not in term.free or term is unknown:
+            return True
+        factors = sum(unknown in arg.free for arg in term.args)
+        linear = is_op(term, "add", "sub", "neg") or (is_op(term, "mul", "dot") and factors == 1)
+        divided = is_op(term, "div") and unknown not in term.args[1].free
+        return (linear or divided) and all(map(is_affine, term.args))
+
+    return (
+        unknown.sort == VEC
+        and is_op(condition, *patterns.RELATIONS)
+        and condition.args[0].sort == REAL
+        and all(map(is_affine, condition.args))
+    )
+
+
+def _onto(draft: Draft, unknown: Var, x: Value, plane: Term) -> Value:
+    """The point if it is on the right side, and else its projection or its mirror image."""
+
+    def excess(at: Value) -> Value:
+        with draft.letting(unknown, at):
+            return draft.value(plane.args[0]) - draft.value(plane.args[1])
+
+    here = excess(x)
+    if plane.name != "eq" and numbers.sign(here) < 0:
+        return x
+    steps = (vectors.plus(x, vectors.axis(len(x), index)) for index in range(len(x)))
+    slope = tuple(excess(step) - here for step in steps)
+    if numbers.is_zero(square := vectors.inner(slope, slope)):
+        return x
+    mirrored = plane.name == "lt" or (plane.name == "le" and not draft.tape.one_in(4))
+    return vectors.minus(x, vectors.scaled((1 + mirrored) * here / square, slope))

@@ -1,0 +1,38 @@
+"""What a constructor is given, and what it answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from verify.kernel.evaluation.values import Value
+from verify.language.terms import Term, Var
+from verify.models.construction.draft import Draft
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """A variable, and normal formulas in it and in variables that will have their values."""
+
+    variable: Var
+    conditions: tuple[Term, ...] = ()
+    is_exponent: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """How to make a value. Nothing here is believed, except what `make` passes to `Draft.vouch`.
+
+    `serves` are the conditions that the value is made to meet; the others are met by retrying.
+    `hints` are what earlier variables should meet so that a value exists.
+    `every` lists all the values that meet the conditions, or gives None if they are too many.
+    """
+
+    make: Callable[[Draft], Value]
+    serves: Sequence[Term] = ()
+    hints: Sequence[Term] = field(default=(), kw_only=True)
+    every: Callable[[Draft], Sequence[Value] | None] = field(default=lambda _: None, kw_only=True)
+
+
+Constructor: TypeAlias = Callable[[Request], Recipe | None]

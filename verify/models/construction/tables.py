@@ -1,0 +1,138 @@
+"""Sequences, families and other functions that are made a value at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from verify.kernel.evaluation import FiniteSpace, Table, Value
+from verify.kernel.normal import normal
+from verify.language.sorts import BOOL, REAL
+from verify.language.substitution import replaced, substitute
+from verify.language.terms import App, Num, Op, Term, Var, is_op, subterms
+from verify.models.construction import patterns
+from verify.models.construction.constructors import recipe_for
+from verify.models.construction.draft import Draft
+from verify.models.construction.numbers import indices_of
+from verify.models.construction.recipes import Recipe, Request
+
+SHORTEST, LONGEST = 4, 12  # the last index at which a sequence without an end has its own value
+FAR = Fraction(10**6)  # an index that stands for all those after the listed ones
+POINTS_LISTED = 3  # in a table on an infinite space, beside the points of the instance
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """Where the guards hold of the index, the body holds of the member at that index."""
+
+    source: Term
+    guards: tuple[Term, ...]
+    body: Term
+
+
+def table(request: Request) -> Recipe:
+    family = request.variable
+    domain, codomain = family.sort.parts
+    index, member = Var(f"{family.name}@", domain), Var(f"{family.name}[]", codomain)
+    rules = [rule for c in request.conditions for rule in _rules(c, family, index, member)]
+    spans = [indices_of(rule.guards, index) for rule in rules]
+    limits = [c for c in request.conditions if is_op(c, "tends") and c.args[0] is family]
+    recurrent = any(family in rule.body.free for rule in rules)
+    on_a_range = bool(spans) and all(spans)
+
+    def member_at(draft: Draft, at: Value, earlier: Sequence[tuple[Value, Value]]) -> Value:
+        if not rules:
+            return recipe_for(member, frozenset()).make(draft)
+        with draft.letting(index, at):
+            active = [r.body for r in rules if all(draft.truth(guard) for guard in r.guards)]
+            recipe = recipe_for(member, frozenset(active))
+            if recurrent and earlier:
+                with draft.letting(family, Table(tuple(earlier), earlier[0][1])):
+                    return recipe.make(draft)
+            return recipe.make(draft)
+
+    def arguments(draft: Draft) -> list[Value]:
+        meaning = draft.meaning(domain)
+        if isinstance(meaning, FiniteSpace):
+            return list(meaning.points)
+        if meaning == BOOL:
+            return [False, True]
+        if domain == REAL:
+            listed = {at for span in spans if span for at in span(draft)}
+            if not on_a_range or recurrent or not listed:
+                last = min(max(draft.largest_count + 1, SHORTEST), LONGEST)
+                listed.update(map(Fraction, range(last + 1)))
+            return sorted(listed)
+        more = [recipe_for(index, frozenset()).make(draft) for _ in range(POINTS_LISTED)]
+        known = draft.points.get(meaning, ())[-LONGEST:]
+        return list(dict.fromkeys([*known, *more])) if domain.kind != "Fun" else []
+
+    def make(draft: Draft) -> Value:
+        entries: list[tuple[Value, Value]] = []
+        # Repeats matter: many bounds are attained when all the members agree.
+        alike = not recurrent and all(index not in rule.body.free for rule in rules)
+        repeat = alike and len({rule.guards for rule in rules}) <= 1 and draft.tape.one_in(10)
+        for at in arguments(draft):
+            same = repeat and entries and (on_a_range or not any(r.guards for r in rules))
+            entries.append((at, entries[0][1] if same else member_at(draft, at, entries)))
+        if limits and codomain.kind not in ("Fun", "Dist"):
+            default = draft.value(limits[0].args[1])
+        elif entries and (on_a_range or isinstance(draft.meaning(domain), FiniteSpace)):
+            default = entries[0][1]
+        else:
+            beyond = FAR if domain == REAL else recipe_for(index, frozenset()).make(draft)
+            default = member_at(draft, beyond, entries)
+        return Table(tuple(entry for entry in entries if entry[1] is not default), default)
+
+    inner = recipe_for(member, frozenset(rule.body for rule in rules))
+    missed = {rule.source for rule in rules if rule.body not in set(inner.serves)}
+    served = [rule.source for rule in rules if rule.source not in missed]
+    automatic = [c for c in request.conditions if _holds_of_tables(c)]
+    hints = [hint for hint in inner.hints if not hint.free & {index, family}]
+    return Recipe(make, [*served, *limits, *automatic], hints=hints)
+
+
+def _holds_of_tables(condition: Term) -> bool:
+    """A table has finitely many values."""
+    return is_op(condition, "bounded", "has_sup", "converges", "measurable", "integrable")
+
+
+def _rules(condition: Term, family: Var, index: Var, member: Var) -> list[Rule]:
+    """What the condition asks of single members. Where several occur, it asks it of the last."""
+    if is_op(condition, "forall") and condition.args[0].sort.parts[0] == index.sort:
+        variable, body = patterns.opened(condition.args[0])
+        ((guards, body),) = patterns.guarded(body)
+        offsets = _offsets(body, family, variable)
+        if offsets and not any(family in guard.free for guard in guards):
+            last = max(offsets, key=offsets.__getitem__)
+            shift = {variable: normal(index - Num(offsets[last])) if offsets[last] else index}
+            body, *moved = (
+                normal(substitute(part, shift))
+                for part in (replaced(body, {last: member}), *guards)
+            )
+            if offsets[last]:
+                moved.append(Op("integer", index))
+            return [Rule(condition, tuple(moved), body)]
+        return []
+    uses = [t for t in subterms(condition) if isinstance(t, App) and t.function is family]
+    if uses and all(use.argument.free <= condition.free - {family} for use in uses):
+        if len(uses) == 1 or index.sort == REAL:
+            body = normal(replaced(condition, {uses[-1]: member}))
+            if family not in body.free:
+                return [Rule(condition, (index == uses[-1].argument,), body)]
+    return []
+
+
+def _offsets(body: Term, family: Var, variable: Var) -> dict[Term, Fraction]:
+    """The members family(variable + n) that occur, each with its n."""
+    found = {}
+    for term in subterms(body):
+        if isinstance(term, App) and term.function is family:
+            if term.argument is variable:
+                found[term] = Fraction(0)
+            elif variable.sort == REAL:
+                match patterns.affine(term.argument, variable):
+                    case (Num(1), Num(offset)):
+                        found[term] = offset
+    return found

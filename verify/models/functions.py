@@ -1,0 +1,201 @@
+"""Functions on ℝⁿ with known constants, as formulas that the kernel can analyse.
+
+A model is  level + ⟨slope, u⟩ + bowl/2·‖u‖² + Σ weight·profile(⟨normal, u⟩ + offset)  with
+u = w − centre. Its constants are rational and add up, and a single part attains them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, reduce
+
+from verify.kernel.evaluation import Formula, Undecided, Value, bounds, numbers
+from verify.kernel.evaluation.classes import shape
+from verify.kernel.evaluation.shapes import Shape
+from verify.language.sorts import REAL, VEC, Sort
+from verify.language.substitution import substitute_sorts
+from verify.language.terms import Lam, Term, Var
+from verify.language.vocabulary.arithmetic import dot, maximum, norm
+from verify.language.vocabulary.functions import huber, logistic, squared_hinge
+from verify.models import vectors
+from verify.models.scalars import ONE, ZERO, coordinate, magnitude, proportion, share
+from verify.models.tape import Tape
+from verify.models.vectors import Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """A convex function on the line. None stands for a constant that is not finite."""
+
+    name: str
+    formula: Callable[[Term], Term]
+    curvature: Fraction | None
+    steepness: Fraction | None
+    bottom: Fraction | None  # a minimiser
+
+
+SQUARE = Profile("square", lambda t: t**2 / 2, ONE, None, ZERO)
+HUBER = Profile("huber", huber, ONE, ONE, ZERO)
+SQUARED_HINGE = Profile("squared hinge", squared_hinge, ONE, None, ONE)
+LOGISTIC = Profile("logistic", logistic, Fraction(1, 4), ONE, None)
+ABSOLUTE = Profile("absolute value", abs, None, ONE, ZERO)
+HINGE = Profile("hinge", lambda t: maximum(t, 0), None, ONE, ZERO)
+
+# The logistic loss has irrational values, which are slow and cannot confirm an equation.
+_PROFILES = (SQUARE, HUBER, ABSOLUTE, SQUARED_HINGE, HINGE, HUBER) * 3 + (LOGISTIC,)
+
+
+@dataclass(frozen=True)
+class Ridge:
+    """weight·profile(⟨normal, u⟩ + offset)."""
+
+    profile: Profile
+    normal: Vector
+    weight: Fraction = ONE
+    offset: Fraction = ZERO
+
+
+@dataclass(frozen=True)
+class FunctionClass:
+    """What a function has to be. None leaves a constant unbounded."""
+
+    convexity: Fraction | None = None  # 0 is plain convexity
+    smoothness: Fraction | None = None
+    lipschitz: Fraction | None = None
+    differentiable: bool = False
+    minimiser: Vector | None = None
+
+
+def model(
+    centre: Vector,
+    ridges: Sequence[Ridge] = (),
+    *,
+    level: Fraction = ZERO,
+    slope: Vector | None = None,
+    bowl: Fraction = ZERO,
+    on: Sort = VEC,
+) -> Formula:
+    """The function as a value. With `on=REAL` the vectors have one coordinate."""
+    values: dict[str, Value] = {"centre": centre, "level": level}
+    if slope and any(slope):
+        values["slope"] = slope
+    if bowl:
+        values["bowl"] = bowl
+    for k, ridge in enumerate(ridges):
+        values |= {f"normal{k}": ridge.normal, f"weight{k}": ridge.weight}
+        values[f"offset{k}"] = ridge.offset
+    profiles = tuple(ridge.profile for ridge in ridges)
+    term = _template(profiles, "slope" in values, "bowl" in values, on)
+    if on == REAL:
+        values = {name: v[0] if isinstance(v, tuple) else v for name, v in values.items()}
+    return Formula(term, {variable: values[variable.name] for variable in term.free})
+
+
+@cache
+def _template(profiles: tuple[Profile, ...], sloped: bool, curved: bool, on: Sort) -> Term:
+    w = Var("w", VEC)
+    u = w - Var("centre", VEC)
+    total: Term = Var("level", REAL)
+    if sloped:
+        total += dot(Var("slope", VEC), u)
+    if curved:
+        total += Var("bowl", REAL) / 2 * norm(u) ** 2
+    for k, profile in enumerate(profiles):
+        argument = dot(Var(f"normal{k}", VEC), u) + Var(f"offset{k}", REAL)
+        total += Var(f"weight{k}", REAL) * profile.formula(argument)
+    return substitute_sorts(Lam(w, total), {VEC: on})
+
+
+def moved(function: Formula, by: Vector) -> Formula:
+    """The model with its graph moved sideways, which keeps it in every class."""
+    values = dict(function.values)
+    if (centre := Var("centre", VEC)) in values and len(by) == len(values[centre]):
+        values[centre] = vectors.plus(values[centre], by)
+    elif (centre := Var("centre", REAL)) in values:
+        values[centre] += by[0]
+    return Formula(function.term, values)
+
+
+def tilted(function: Formula, by: Vector) -> Formula:
+    """The function plus a linear one."""
+    w = Var("w", function.term.sort.parts[0])
+    untilted, tilt = Var("untilted", function.term.sort), Var("tilt", w.sort)
+    values = {untilted: function, tilt: by if w.sort == VEC else by[0]}
+    return Formula(Lam(w, untilted(w) + dot(tilt, w)), values)
+
+
+def function_in(tape: Tape, wanted: FunctionClass, axis: Vector, on: Sort = VEC) -> Formula:
+    """A member of the class. Most vary along the unit vector `axis`, so that they interact."""
+    dimension, flat = len(axis), wanted.minimiser is not None
+    bowl = wanted.convexity or ZERO
+    curvature = None if wanted.smoothness is None else (wanted.smoothness - bowl) * share(tape)
+    steepness = None if wanted.lipschitz is None else wanted.lipschitz * share(tape)
+    kinks = curvature is None and not wanted.differentiable
+    slope, ridges = vectors.zero(dimension), []
+
+    count = tape.pick((1, 1, 1, 1, 1, 2))
+    for _ in range(count):
+        along = vectors.direction(tape, dimension) if tape.one_in(4) else axis
+        along = vectors.scaled(tape.pick((1, -1)), along)
+        bend = magnitude(tape) if curvature is None else curvature / count
+        rise = magnitude(tape) if steepness is None else steepness / count
+        sign = -1 if wanted.convexity is None and not flat and tape.one_in(3) else 1
+        kind = tape.pick(("bowl", "linear", "ridge", "ridge", "ridge"))
+        if kind == "bowl" and steepness is None:
+            bowl += sign * bend
+        elif kind != "ridge" or not (bend or kinks) or not rise:
+            slope = slope if flat else vectors.plus(slope, vectors.scaled(rise, along))
+        else:
+            profile = tape.pick(_usable(kinks, steepness is None, flat))
+            weight, stretch = _fitted(profile, bend, rise)
+            offset = (profile.bottom or ZERO) if flat or not tape.one_in(2) else coordinate(tape)
+            ridges.append(Ridge(profile, vectors.scaled(stretch, along), sign * weight, offset))
+
+    if steepness is None and not flat and tape.one_in(3):
+        slope = vectors.plus(slope, vectors.vector(tape, dimension))
+    centre = wanted.minimiser or _centre(tape, axis)
+    level = coordinate(tape) if tape.one_in(2) else ZERO
+    return model(centre, ridges, level=level, slope=slope, bowl=bowl, on=on)
+
+
+@cache
+def _usable(kinks: bool, steep: bool, flat: bool) -> tuple[Profile, ...]:
+    return tuple(
+        profile
+        for profile in _PROFILES
+        if (kinks or profile.curvature is not None)
+        and (steep or profile.steepness is not None)
+        and not (flat and profile.bottom is None)
+    )
+
+
+def _fitted(profile: Profile, bend: Fraction, rise: Fraction) -> tuple[Fraction, Fraction]:
+    """The weight and the length of the normal that give a ridge exactly these constants."""
+    if profile.curvature is None:
+        return rise / (profile.steepness or ONE), ONE
+    if profile.steepness is None:
+        return bend / profile.curvature, ONE
+    stretch = bend / profile.curvature * profile.steepness / rise
+    return rise / profile.steepness / stretch, stretch
+
+
+def _centre(tape: Tape, axis: Vector) -> Vector:
+    if tape.one_in(3):
+        return vectors.vector(tape, len(axis))
+    return vectors.scaled(coordinate(tape) * proportion(tape) * 2, axis)
+
+
+def proved_constant(name: str, function: Value) -> Value:
+    """A "smooth" or "lipschitz" constant that the kernel accepts for a function it evaluated."""
+    analysed = shape(function)
+    if not isinstance(analysed, Shape) or isinstance(analysed.result, tuple):
+        raise Undecided("only the formula of a real function shows its constants")
+    if name == "lipschitz":
+        return bounds.steepness(analysed.result, analysed.unknowns)
+    lower, upper = bounds.curvature(analysed.result, analysed.unknowns)
+    if lower is None or upper is None:
+        raise Undecided("the formula shows no bound on the curvature")
+    sums = (sum(numbers.maximum(entry, -entry) for entry in row) for row in (*lower, *upper))
+    return reduce(numbers.maximum, sums)  # Gershgorin

@@ -1,0 +1,67 @@
+"""Whether a conclusion holds at one instance."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from verify.kernel.evaluation import Tie, Undecided
+from verify.kernel.evaluation.evaluator import meant
+from verify.kernel.normal import normal
+from verify.language.substitution import apply, fresh
+from verify.language.terms import Term, conjuncts, is_op
+from verify.models.construction import patterns
+from verify.models.construction.constructors import recipe_for
+from verify.models.construction.draft import Draft, TooCostly, Unmet
+
+CANDIDATES = 24  # values tried for a variable that is said to exist
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """ "fails" includes undefined. "unconfirmed" is an ∃ for which no value was found."""
+
+    status: Literal["holds", "fails", "tie", "undecided", "unconfirmed"]
+    reason: str = ""
+
+
+def ruling(conclusion: Term, draft: Draft) -> Ruling:
+    try:
+        return Ruling("holds" if draft.value(meant(conclusion)) else "fails")
+    except Tie:
+        return Ruling("tie", "the enclosures of the two sides overlap")
+    except TooCostly as error:
+        return Ruling("undecided", str(error))
+    except Undecided as doubt:
+        parts = conjuncts(conclusion)
+        if not any(is_op(part, "exists") for part in parts):
+            return Ruling("undecided", str(doubt))
+    if len(parts) == 1:
+        return _existence(parts[0].args[0], draft)
+    rulings = [ruling(part, draft) for part in parts]
+    return next((each for each in rulings if each.status != "holds"), rulings[0])
+
+
+def _existence(predicate: Term, draft: Draft) -> Ruling:
+    """Construct the value as if the body were assumed of it. That can confirm, and never deny."""
+    variable = fresh("%found", predicate.sort.parts[0], draft.values)
+    body = apply(predicate, variable)
+    conditions = (c for c in patterns.split(normal(body)) if variable in c.free)
+    recipe, tape = recipe_for(variable, frozenset(conditions)), draft.tape
+    answer = Ruling("unconfirmed")
+    for _ in range(CANDIDATES):
+        trial = draft.copy()
+        trial.tape = tape = tape.copy()
+        try:
+            trial.assign(variable, recipe.make(trial))
+        except (Unmet, Undecided):
+            return Ruling("undecided", "what the conclusion says exists could not be constructed")
+        if trial.vouched != draft.vouched or any(
+            trial.values[v] is not value for v, value in draft.values.items()
+        ):
+            return Ruling("undecided", "what the conclusion says exists is not known exactly")
+        found = ruling(body, trial)
+        if found.status == "holds":
+            return found
+        answer = answer if found.status == "fails" else found
+    return answer

@@ -1,0 +1,128 @@
+"""Rational numbers: small ones, extreme ones, and those at the edges of a range."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, floor
+
+from verify.models.tape import Tape
+
+ZERO, ONE = Fraction(0), Fraction(1)
+
+
+def _fractions(text: str) -> tuple[Fraction, ...]:
+    return tuple(map(Fraction, text.split()))
+
+
+_ORDINARY = _fractions("1 1 2 1/2 3 1/3 4 1/4 3/2 2/3 5 3/4 5/2 1/5 7 10 1/10")
+_MAGNITUDES = _ORDINARY + _fractions(
+    "100 1/100 1e6 1e-6 0 0 0"
+)  # 0 stands for an irregular fraction
+_COORDINATES = _fractions("0 1 -1 2 -2 1/2 -1/2 3 -3 1/3 -1/3 3/2 -3/2 5 -4 1/4 -2/3 7/2 -7 10")
+_INSIDE = _fractions("1/2 1/4 3/4 1/3 2/3 1/5 4/5 1/10 9/10 2/5 3/5 1/8 7/8 0 0")
+# How near an excluded end is approached: enough to expose a bound that is off by one percent.
+_HAIRS = _fractions("1/1000 1/1000 1e-9")
+# Counts stay small, because the work on an instance can be exponential in them.
+_STEPS = (0, 1, 1, 1, 2, 2, 2, 3, 3, 4)
+
+
+def magnitude(tape: Tape) -> Fraction:
+    """A positive number, now and then a very large or a very small one."""
+    return tape.pick(_MAGNITUDES) or Fraction(1 + tape.below(60), 1 + tape.below(24))
+
+
+def coordinate(tape: Tape) -> Fraction:
+    return tape.pick(_COORDINATES)
+
+
+def proportion(tape: Tape) -> Fraction:
+    """A number strictly between 0 and 1."""
+    return tape.pick(_INSIDE) or Fraction(1 + tape.below(256), 257)
+
+
+def share(tape: Tape) -> Fraction:
+    """How much of an allowance to use: mostly all of it, since that is where bounds are tight."""
+    return proportion(tape) if tape.one_in(4) else ONE
+
+
+@dataclass(frozen=True)
+class End:
+    at: Fraction
+    excluded: bool = False
+
+
+@dataclass(frozen=True)
+class Range:
+    """An interval. A missing end is infinite."""
+
+    low: End | None = None
+    high: End | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return bool(self.low and self.high and (self.low.at + self.high.at) / 2 not in self)
+
+    def __contains__(self, x: Fraction) -> bool:
+        low, high = self.low, self.high
+        return (not low or (low.at < x if low.excluded else low.at <= x)) and (
+            not high or (x < high.at if high.excluded else x <= high.at)
+        )
+
+    def above(self, end: End) -> Range:
+        known = self.low
+        if known and (known.at, known.excluded) >= (end.at, end.excluded):
+            return self
+        return Range(end, self.high)
+
+    def below(self, end: End) -> Range:
+        known = self.high
+        if known and (known.at, not known.excluded) <= (end.at, not end.excluded):
+            return self
+        return Range(self.low, end)
+
+
+def real_in(tape: Tape, allowed: Range) -> Fraction:
+    """A member, often at or next to an end."""
+    low, high = allowed.low, allowed.high
+    if low and high:
+        width = high.at - low.at
+        place = tape.pick(("inside", "inside", "inside", "high", "high", "high", "inside", "low"))
+        if place == "inside":
+            return low.at + width * proportion(tape)
+        end, inwards = (high, -width) if place == "high" else (low, width)
+        return end.at + inwards * tape.pick(_HAIRS) if end.excluded else end.at
+    if end := low or high:  # type: ignore[assignment]
+        direction = 1 if low else -1
+        # A bound other than 0 was put there for a reason, and deserves more visits.
+        if not tape.one_in(3 if end.at else 8):
+            return end.at + direction * magnitude(tape)
+        return (
+            end.at + direction * tape.pick(_HAIRS) * (abs(end.at) or 1) if end.excluded else end.at
+        )
+    return coordinate(tape) * (magnitude(tape) if tape.one_in(3) else 1)
+
+
+def integers_in(allowed: Range) -> tuple[int | None, int | None]:
+    """The least and the greatest integer of a range."""
+    low, high = allowed.low, allowed.high
+    return (
+        None if low is None else floor(low.at) + 1 if low.excluded else ceil(low.at),
+        None if high is None else ceil(high.at) - 1 if high.excluded else floor(high.at),
+    )
+
+
+def integer_in(tape: Tape, allowed: Range, spread: int = 0) -> Fraction:
+    """An integer near an end of the range; up to `spread` further off if that is given."""
+    least, greatest = integers_in(allowed)
+    step = tape.pick(_STEPS) + (tape.below(spread) if spread and tape.one_in(2) else 0)
+    if least is not None and greatest is not None:
+        size = max(greatest - least + 1, 1)
+        if size <= len(_STEPS):
+            return Fraction(least + tape.below(size))
+        return Fraction(greatest - step % size if tape.one_in(3) else least + step % size)
+    if least is not None:
+        return Fraction(least + step)
+    if greatest is not None:
+        return Fraction(greatest - step)
+    return Fraction(-step if tape.one_in(2) else step)

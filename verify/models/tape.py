@@ -1,0 +1,142 @@
+"""Every choice made in building an instance is read from a tape of bytes.
+
+Hypothesis generates the tapes and shrinks them. One draw makes a whole tape, and all claims read
+the same tapes, because a draw costs more than evaluating a typical statement does.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from itertools import count
+from random import Random
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+TAPE_BYTES = 256  # more than most instances read; a longer one goes round again
+BATCH = 128  # tapes per run of Hypothesis, enough for a claim whose instances are all constructed
+SHRINK_ATTEMPTS = 600  # a count and not a time, so that a witness is the same on every machine
+
+
+class Tape:
+    """A source of choices. Smaller bytes make simpler choices, and zeros the simplest."""
+
+    def __init__(self, byte_at: Callable[[int], int], read: bytes = b"") -> None:
+        self._byte_at = byte_at
+        self.read = bytearray(read)
+
+    @staticmethod
+    def of(content: bytes) -> Tape:
+        """The content over and over, with another stride on each lap so that no run repeats."""
+        size = len(content)
+        return Tape(lambda position: content[position * (position // size * 2 + 1) % size])
+
+    def copy(self) -> Tape:
+        return Tape(self._byte_at, bytes(self.read))
+
+    def below(self, limit: int) -> int:
+        """One of 0, …, limit − 1, for a limit of at most 256."""
+        if limit <= 1:
+            return 0
+        byte = self._byte_at(len(self.read))
+        self.read.append(byte)
+        return byte * limit >> 8
+
+    def pick(self, options: Sequence[T]) -> T:
+        """One of the options, which are listed simplest first. Repeat one to make it likelier."""
+        return options[self.below(len(options))]
+
+    def one_in(self, odds: int) -> bool:
+        return self.below(odds) == odds - 1
+
+
+def tapes(seed: int) -> Iterator[bytes]:
+    """An endless stream that depends on the seed alone and starts with the simplest tape."""
+    yield bytes(TAPE_BYTES)  # often all that is needed, which spares importing Hypothesis
+    for number in count():
+        yield from filter(any, _batch(seed, number))
+
+
+@lru_cache(maxsize=64)
+def _batch(seed: int, number: int) -> list[bytes]:
+    import hypothesis
+    from hypothesis import strategies
+
+    drawn: list[bytes] = []
+
+    @hypothesis.seed(Random(f"{seed}/{number}").getrandbits(64))
+    @_settings(max_examples=BATCH, phases=[hypothesis.Phase.generate], database=None)
+    @hypothesis.given(strategies.binary(min_size=TAPE_BYTES, max_size=TAPE_BYTES))
+    def collect(content: bytes) -> None:
+        drawn.append(content)
+
+    with _without_files():
+        collect()
+    return drawn
+
+
+class _Found(Exception):
+    """How a test tells Hypothesis that its input is of interest."""
+
+
+def shrink(read: bytes, find: Callable[[Tape], T | None]) -> T | None:
+    """What `find` gives on the simplest tape that Hypothesis reaches from the bytes `read`."""
+    import hypothesis
+    from hypothesis import strategies
+    from hypothesis.database import InMemoryExampleDatabase
+
+    byte = strategies.integers(0, 255)
+    found: dict[bytes, T] = {}
+    attempts = count()
+
+    @_settings(
+        phases=[hypothesis.Phase.reuse, hypothesis.Phase.shrink], database=InMemoryExampleDatabase()
+    )
+    @hypothesis.given(strategies.data())
+    def attempt(data: strategies.DataObject) -> None:
+        if next(attempts) > SHRINK_ATTEMPTS:
+            raise _Spent
+        tape = Tape(lambda _: data.draw(byte))
+        if (result := find(tape)) is not None:
+            found[bytes(tape.read)] = result
+            raise _Found
+
+    with _without_files():
+        with suppress(_Found):  # this puts the tape where the run below starts from
+            attempt.hypothesis.fuzz_one_input(read + bytes(1))  # type: ignore[attr-defined]
+        with suppress(_Found, _Spent):
+            if found:
+                attempt()
+    return found[min(found, key=lambda tape: (len(tape), tape))] if found else None
+
+
+class _Spent(BaseException):
+    """Stops the shrinker, which would take any `Exception` for another failure."""
+
+
+def _settings(**options: Any) -> Any:
+    from hypothesis import HealthCheck, Verbosity, settings
+
+    return settings(
+        deadline=None,
+        derandomize=False,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+        **options,
+    )
+
+
+@contextmanager
+def _without_files() -> Iterator[None]:
+    """Hypothesis keeps caches in the working directory, and does without them if it cannot."""
+    from hypothesis.configuration import set_hypothesis_home_dir
+
+    set_hypothesis_home_dir(os.devnull)
+    try:
+        yield
+    finally:
+        set_hypothesis_home_dir(None)

@@ -1,0 +1,53 @@
+"""Rational vectors. Directions have length exactly 1, so that a bound on a norm can be attained."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TypeAlias
+
+from verify.kernel.evaluation.values import Value
+from verify.models.scalars import ONE, ZERO, coordinate
+from verify.models.tape import Tape
+
+Vector: TypeAlias = tuple[Value, ...]
+
+_LATTICE = (0, 1, -1, 2, -2, 3)
+
+
+def zero(dimension: int) -> Vector:
+    return (ZERO,) * dimension
+
+
+def axis(dimension: int, index: int = 0) -> Vector:
+    return tuple(ONE if position == index else ZERO for position in range(dimension))
+
+
+def scaled(factor: Value, vector: Vector) -> Vector:
+    return vector if factor == 1 else tuple(factor * part for part in vector)
+
+
+def plus(first: Vector, second: Vector) -> Vector:
+    return tuple(a + b for a, b in zip(first, second, strict=True))
+
+
+def minus(first: Vector, second: Vector) -> Vector:
+    return tuple(a - b for a, b in zip(first, second, strict=True))
+
+
+def inner(first: Vector, second: Vector) -> Value:
+    return sum((a * b for a, b in zip(first, second, strict=True)), ZERO)
+
+
+def vector(tape: Tape, dimension: int) -> Vector:
+    return tuple(coordinate(tape) for _ in range(dimension))
+
+
+def direction(tape: Tape, dimension: int) -> Vector:
+    """A unit vector: an axis, or the stereographic image of a lattice point."""
+    sign = tape.pick((1, -1))
+    if dimension == 1 or not tape.one_in(2):
+        return scaled(sign, axis(dimension, tape.below(dimension)))
+    lattice = [tape.pick(_LATTICE) for _ in range(dimension - 1)]
+    square = sum(part * part for part in lattice)
+    parts = (square - 1, *(2 * part for part in lattice))
+    return tuple(Fraction(sign * part, square + 1) for part in parts)
