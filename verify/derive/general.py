@@ -18,7 +18,7 @@ from verify.language.errors import SortError
 from verify.language.sorts import REAL, VEC, Sort
 from verify.language.substitution import apply, sort_variables, substitute_sorts
 from verify.language.symbols import Argument, domains, function
-from verify.language.terms import Lam, Term, Var, as_term, conjuncts, is_op, subterms
+from verify.language.terms import Lam, Op, Term, Var, as_term, conjuncts, is_op, subterms
 from verify.search.rules import instance
 
 
@@ -151,6 +151,14 @@ def exposed(formula: Term, depth: int = 0) -> Iterator[Term]:
             yield from exposed(part, depth)
     elif not is_hole(formula):
         yield formula
+
+
+def sides(relation: Callable[[Term], Term], sort: Sort) -> tuple[str, Term, Term]:
+    """Split `lambda x: a <= b` or `lambda x: a == b` into "le" or "eq" and two functions."""
+    match normal(function(relation, sort)):
+        case Lam(point, Op("le" | "eq" as order, (left, right))):
+            return order, Lam(point, left), Lam(point, right)
+    raise SortError("expected a relation with <=, >= or ==")
 
 
 @cache

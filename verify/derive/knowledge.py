@@ -59,7 +59,9 @@ class Knowledge:
         denied = denial.conclusion.args[0]
         predicate, x = denied.args[0], self.fresh("x", denied)
         if denied.name == "exists":
-            return generalise(x, by_logic(~predicate(x), denial, instance(logic.witness, predicate, x)))
+            return generalise(
+                x, by_logic(~predicate(x), denial, instance(logic.witness, predicate, x))
+            )
         rule = instance(logic.witness, Lam(x, ~predicate(x)), x)
         none = assume(~rule.conclusion.args[1])
         always = generalise(x, by_logic(predicate(x), rule, none))

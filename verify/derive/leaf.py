@@ -22,14 +22,14 @@ from verify.language.symbols import Argument, Symbol
 from verify.language.terms import Op, Term, Var, conjuncts, is_op, subterms
 from verify.language.vocabulary.logic import all_of, implies
 from verify.search import interpolation
-from verify.search.ground import prove_from
+from verify.search.ground import Effort, prove_from
 from verify.search.rules import by_logic, detach, instance
 
 # Automatic rules follow the shape of a term inwards; these bounds stop those that loop.
 MAX_ROUNDS = 12
 MAX_TERMS = 1500
-# Seconds for the arithmetic of a side condition, and of the first, narrow attempt at a step.
-QUICK, NARROW = 1.0, 8.0
+# Seconds for the arithmetic of a side condition.
+QUICK = 1.0
 # The arithmetic search compares the arguments of these by itself.
 ELEMENTARY = ("dot", "norm", "abs", "sqrt", "pow", "exp", "log", "min", "max", "integer")
 
@@ -55,31 +55,31 @@ class Leaf:
         self._gather()
         if found := self._directly():
             return found
-        if not self.tactic.thorough:
-            needs_arithmetic = not predicate or is_op(self.goal, "integer") or self._has_twin()
-            found = self._arithmetic(self._related(), quick=True) if needs_arithmetic else None
-        else:
-            found = self._arithmetic(self._related(), limit=NARROW) or self._widely()
+        related = self._related()
+        if self.tactic.thorough:
+            found = self._arithmetic(related, "normal", 0.2) or self._widely(related)
+        elif not predicate or is_op(self.goal, "integer") or self._has_twin():
+            found = self._arithmetic(related, "quick", 1)
         if found is None:
             dead_ends = [("could not show", goal) for goal in self.tactic.dead_ends[-6:]]
             raise Stuck(self.goal, [*self.remarks[-8:], *dead_ends])
         return found
 
-    def _widely(self) -> Theorem | None:
-        """Bring in everything that is known, then the inequalities of the function classes."""
-        before = len(self.known.facts)
+    def _widely(self, related: Sequence[Theorem]) -> Theorem | None:
+        """Bring in everything that is known, then the full search and the function classes."""
         self.pool.add(*self._ground())
         self._gather()
         if found := self._directly():
             return found
         everything = [self.known.facts[fact] for fact in self._ground()]
-        tried = len(self._related()) if len(self.known.facts) == before else 0
-        if len(everything) > tried and (found := self._arithmetic(everything, share=0.5)):
+        is_more = len(everything) > len(related)
+        if is_more and (found := self._arithmetic(everything, "normal", 0.2)):
             return found
-        if not library.is_past("convexity"):
-            return None
-        classes = interpolation.instances(everything, self.goal, pairs="all")
-        return self._arithmetic(everything + classes) if classes else None
+        if found := self._arithmetic(related, "full", 0.3):
+            return found
+        if library.is_past("convexity"):
+            everything += interpolation.instances(everything, self.goal, pairs="all")
+        return self._arithmetic(everything, "full", 1) if len(everything) > len(related) else None
 
     def _directly(self) -> Theorem | None:
         if found := self.known.lookup(self.goal):
@@ -131,19 +131,14 @@ class Leaf:
             if fact in self.focus
             or is_op(fact, "integer")
             or (is_atom(fact) and fact.name == self.goal.name)
-            or all(atom in self.pool.terms for atom in atoms(fact))
+            or all(atom in self.pool.terms or is_op(atom, "dot", "norm") for atom in atoms(fact))
         ]
 
     def _arithmetic(
-        self,
-        premises: Sequence[Theorem],
-        *,
-        quick: bool = False,
-        share: float = 1,
-        limit: float = float("inf"),
+        self, premises: Sequence[Theorem], effort: Effort, share: float
     ) -> Theorem | None:
-        deadline = self.tactic.deadline.share(share, QUICK if quick else limit)
-        return prove_from(premises, self.goal, deadline, effort="quick" if quick else "full")
+        deadline = self.tactic.deadline.share(share, QUICK if effort == "quick" else float("inf"))
+        return prove_from(premises, self.goal, deadline, effort=effort)
 
     def _gather(self) -> None:
         hinted = [hint for hint in self.tactic.hints if isinstance(hint, General)]

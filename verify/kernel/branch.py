@@ -29,6 +29,9 @@ class Branch:
             while pending:
                 pending.extend(self._record(*pending.popleft()))
             pending.extend(self._units())
+        # A sum may be denied to be an integer before its parts are known to be integers.
+        denied = [f for f, truth in self.truth.items() if not truth and is_op(f, "integer")]
+        self.closed = self.closed or any(self._is_integer(f.args[0]) for f in denied)
 
     def given(self, formula: Term, truth: bool) -> Branch:
         return Branch([(formula, truth)], self)
@@ -61,11 +64,15 @@ class Branch:
                 return True
             case Op("le" | "eq" as name, (Num(a), Num(b))):
                 return name == "le" and a < b
-            case Op("integer", (Num(number),)):
-                return number.denominator == 1
-            case Op("integer", (Op("add" | "sub" | "mul" | "neg", parts),)):
-                return all(self.value(Op("integer", part)) for part in parts) or None
+            case Op("integer", (Num(value),)):
+                return value.denominator == 1
+            case Op("integer", (number,)):
+                return self._is_integer(number) or None
         return None
+
+    def _is_integer(self, number: Term) -> bool:
+        ring_operation = is_op(number, "add", "sub", "mul", "neg")
+        return ring_operation and all(self.value(Op("integer", part)) for part in number.args)
 
     def _holds(self, formula: Term, truth: bool) -> bool | None:
         value = self.value(formula)

@@ -20,6 +20,8 @@ PREFIX = "theory:"
 TOPICS = (
     "logic",
     "reals",
+    "exponentials",
+    "powers",
     "sums",
     "convexity",
     "gradients",
@@ -29,6 +31,7 @@ TOPICS = (
     "expectation",
     "wasserstein",
     "moments",
+    "chains",
     "decisions",
 )
 FOLDER = Path(__file__).with_name("certificates")

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import General, use
+from verify.derive.general import General, sides, use
 from verify.derive.library import Automatic, lemma
 from verify.kernel.facts import measure
-from verify.kernel.normal import normal
-from verify.language.errors import SortError
 from verify.language.sorts import REAL, VEC, Dist, Fun, Pair, Space
-from verify.language.symbols import function, variables
-from verify.language.terms import Lam, Op, Term, Var
+from verify.language.symbols import variables
+from verify.language.terms import Lam, Term, Var
 from verify.language.vocabulary.analysis import summation
 from verify.language.vocabulary.arithmetic import ZERO, between, dot, integer, norm
 from verify.language.vocabulary.logic import forall, fst, snd
@@ -26,9 +24,11 @@ from verify.language.vocabulary.probability import (
     uniform,
     weights,
 )
+from verify.theory.sums import in_order
 
 M, N = Space("M"), Space("N")
-a, m, i = variables("a m i", REAL)
+a, m, i, low, high = variables("a m i low high", REAL)
+terms = Var("terms", Fun(REAL, M, VEC))
 x, c, z = Var("x", M), Var("c", VEC), Var("z", Pair(M, M))
 X, Y = variables("X Y", Dist(M))
 gamma = Var("gamma", Dist(Pair(M, M)))
@@ -97,26 +97,40 @@ def of_coefficient(p: Derivation) -> None:
     p.have(dot(gap, gap) == 0, [along, of_multiple(X, dot(c, gap), u)])
 
 
-@lemma([X, u, v], given=[*in_l1(u, v), forall(x, u(x) <= v(x))], then=E(X, u) <= E(X, v))
-def monotone(p: Derivation) -> None:
-    """An inequality that holds everywhere holds in expectation."""
-    p.qed([use(measure.monotone, X, u, v)])
-
-
 @lemma([X, f, g], given=[forall(x, f(x) == g(x))], then=E(X, f) == E(X, g))
 def congruent(p: Derivation) -> None:
     """An equation that holds everywhere holds in expectation."""
     p.qed([p.have(f == g)])
 
 
+@lemma(
+    [X, low, high, terms],
+    given=[*in_order, forall(i, integrable(X, terms(i), 1), where=between(i, low, high))],
+    then=mean_of(summation(low, high, lambda i: terms(i, x)))
+    == summation(low, high, lambda i: E(X, terms(i))),
+)
+def of_finite_sum(p: Derivation) -> None:
+    """An expectation and a finite sum may change places."""
+
+    def partial(k: Term) -> Term:
+        return Lam(x, summation(low, k, lambda i: terms(i, x)))
+
+    swapped = E(X, partial(m)) == summation(low, m, lambda i: E(X, terms(i)))
+    with p.show(forall(m, swapped, where=between(m, low - 1, high))):
+        n = p.induct("n", [congruent(X, partial(low - 1), Lam(x, ZERO))], start=low - 1)
+        p.qed([congruent(X, partial(n + 1), Lam(x, partial(n)(x) + terms(n + 1, x)))])
+
+
+@lemma([X, u, v], given=[*in_l1(u, v), forall(x, u(x) <= v(x))], then=E(X, u) <= E(X, v))
+def monotone(p: Derivation) -> None:
+    """An inequality that holds everywhere holds in expectation."""
+    p.qed([use(measure.monotone, X, u, v)])
+
+
 def integrate(law: Term, relation: Callable[[Term], Term]) -> General:
     """As a reason: prove the relation at every point, and take expectations of both sides."""
-    match normal(function(relation, law.sort.parts[0])):
-        case Lam(point, Op("le" | "eq" as name, (left, right))):
-            return (monotone if name == "le" else congruent)(
-                law, Lam(point, left), Lam(point, right)
-            )
-    raise SortError("only ≤, ≥ and = can be integrated")
+    order, left, right = sides(relation, law.sort.parts[0])
+    return (monotone if order == "le" else congruent)(law, left, right)
 
 
 @lemma([X, u], given=[*in_l1(u), forall(x, u(x) >= 0)], then=E(X, u) >= 0, automatic=True)

@@ -6,8 +6,9 @@ from verify.derive.library import Automatic, lemma
 from verify.kernel.facts import measure
 from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Space
 from verify.language.symbols import Symbol, variables
-from verify.language.terms import Lam, Term, Var
-from verify.language.vocabulary.arithmetic import ZERO, dist, dot, integer, norm
+from verify.language.terms import Lam, Num, Term, Var
+from verify.language.vocabulary.analysis import summation
+from verify.language.vocabulary.arithmetic import ZERO, between, dist, dot, integer, norm
 from verify.language.vocabulary.functions import grad, holder, lipschitz, smooth
 from verify.language.vocabulary.logic import forall, fst, ite, snd
 from verify.language.vocabulary.probability import (
@@ -24,9 +25,11 @@ from verify.language.vocabulary.probability import (
     weights,
 )
 from verify.theory.convexity import between_parabolas
+from verify.theory.sums import in_order
 
 M, N, O = Space("M"), Space("N"), Space("O")
-a, r, q, m, i, L = variables("a r q m i L", REAL)
+a, r, q, m, i, L, low, high = variables("a r q m i L low high", REAL)
+terms = Var("terms", Fun(REAL, M, VEC))
 x, y, c, z = Var("x", M), Var("y", N), Var("c", VEC), Var("z", Pair(M, N))
 X, Y = variables("X Y", Dist(M))
 Z, gamma = Var("Z", Dist(N)), Var("gamma", Dist(Pair(M, M)))
@@ -94,7 +97,7 @@ def on_uniform(p: Derivation) -> None:
 @lemma([X, P], given=[forall(x, P(x))], then=almost_surely(X, P), automatic=True)
 def surely(p: Derivation) -> None:
     """What holds everywhere holds almost surely."""
-    constant = p.have(Lam(x, ite(P(x), 1, 0)) == Lam(x, ite(x == x, 1, 0) * 0 + 1))
+    constant = p.have(Lam(x, ite(P(x), 1, 0)) == Lam(x, Num(1)))
     p.qed([almost_surely, constant, use(measure.normalised, X, 1)])
 
 
@@ -108,6 +111,29 @@ def of_sum(p: Derivation) -> None:
 def of_difference(p: Derivation) -> None:
     """Lᵖ is closed under differences."""
     p.qed([use(measure.combination_is_integrable, X, -1, g, f, r)])
+
+
+@lemma(
+    [X, low, high, terms, r],
+    given=[
+        *in_order,
+        r > 0,
+        forall(i, integrable(X, terms(i), r), where=between(i, low, high)),
+    ],
+    then=in_lp(summation(low, high, lambda i: terms(i, x))),
+    automatic=True,
+)
+def of_finite_sum(p: Derivation) -> None:
+    """Lᵖ is closed under finite sums."""
+
+    def partial(k: Term) -> Term:
+        return Lam(x, summation(low, k, lambda i: terms(i, x)))
+
+    with p.show(forall(m, integrable(X, partial(m), r), where=between(m, low - 1, high))):
+        n = p.induct("n", [p.have(partial(low - 1) == Lam(x, ZERO))], start=low - 1)
+        longer = p.have(partial(n + 1) == Lam(x, partial(n)(x) + terms(n + 1, x)))
+        p.have(in_lp(partial(n)(x) + terms(n + 1, x)))
+        p.qed([longer])
 
 
 @lemma([X, a, f, r], given=[in_lp(f(x))], then=in_lp(a * f(x)), automatic=True)
@@ -380,3 +406,9 @@ def on_first_factor(p: Derivation) -> None:
 def on_second_factor(p: Derivation) -> None:
     """A function of the second of two independent draws."""
     p.qed([on_second_marginal(product(X, Y), X, Y, phi, r)])
+
+
+@lemma([X, phi], given=[integrable(X, phi, 1)], then=measurable(X, phi), automatic=True)
+def measurable_as_integrable(p: Derivation) -> None:
+    """Where no rule for measurability fits, those for integrability may."""
+    p.qed([measure.integrable_is_measurable])

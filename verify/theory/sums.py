@@ -1,12 +1,14 @@
 """Finite sums of numbers and of vectors."""
 
+from collections.abc import Callable
+
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
+from verify.derive.general import General, sides, use
 from verify.derive.library import Automatic, lemma
 from verify.kernel.facts import analysis
 from verify.language.sorts import REAL, VEC, Fun
 from verify.language.symbols import Argument, variables
-from verify.language.terms import Term, Var
+from verify.language.terms import Term, TermLike, Var
 from verify.language.vocabulary.analysis import summation
 from verify.language.vocabulary.arithmetic import between, dot, integer, norm
 from verify.language.vocabulary.logic import forall
@@ -139,6 +141,12 @@ def congruent(p: Derivation) -> None:
         forall(k, summation(low, k, u) == summation(low, k, v), where=between(k, low - 1, high))
     ):
         p.induct("n", start=low - 1)
+
+
+def add_up(low: TermLike, high: TermLike, relation: Callable[[Term], Term]) -> General:
+    """As a reason: prove the relation at every index, and sum both sides."""
+    order, left, right = sides(relation, REAL)
+    return (monotone if order == "le" else congruent)(low, high, left, right)
 
 
 @lemma(

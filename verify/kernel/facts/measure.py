@@ -5,7 +5,7 @@ the completion of the law, which is why a function may be anything at all on a n
 """
 
 from verify.kernel.facts import Fact
-from verify.language.sorts import REAL, VEC, Dist, Fun, Pair, Set, Space
+from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Set, Space
 from verify.language.symbols import variables
 from verify.language.terms import Lam, Var
 from verify.language.vocabulary.analysis import bounded, complete, summation, sup
@@ -42,6 +42,7 @@ psi, h = Var("psi", Fun(N, O)), Var("h", Fun(N, VEC))
 cost, joint = Var("cost", Fun(VEC, REAL)), Var("joint", Fun(Pair(M, N), VEC))
 K, family = Var("K", Fun(M, Dist(N))), Var("family", Fun(REAL, Dist(M)))
 w, values, points = Var("w", Fun(REAL, REAL)), Var("e", Fun(REAL, VEC)), Var("s", Fun(REAL, M))
+P, Q, R = variables("P Q R", Fun(M, BOOL))
 anything = Var("anything", Fun(M, Set("A")))
 z, z2 = variables("z z2", Pair(M, N))
 
@@ -164,6 +165,21 @@ monotone = Fact(
     given=[integrable(X, u, 1), integrable(X, v, 1), almost_surely(X, Lam(x, u(x) <= v(x)))],
     then=E(X, u) <= E(X, v),
 )
+
+NULL = "Null sets"
+null_sets = Fact(
+    NULL,
+    [X, P, Q, R],
+    given=[almost_surely(X, P), almost_surely(X, Q), forall(x, R(x), where=P(x) & Q(x))],
+    then=almost_surely(X, R),
+)
+vanishing = Fact(
+    NULL,
+    [X, u],
+    given=[integrable(X, u, 1), forall(x, u(x) >= 0), E(X, u) == 0],
+    then=almost_surely(X, Lam(x, u(x) == 0)),
+)
+
 determined = Fact(
     "Bounded Lipschitz functions determine a law",
     [X, Y],

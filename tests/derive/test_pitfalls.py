@@ -1,0 +1,86 @@
+"""False arguments about infinite objects, which no finite model can expose.
+
+Each has a twin that adds the missing guard and succeeds, so the failure is the guard's doing.
+"""
+
+import pytest
+
+from verify.derive.general import use
+from verify.derive.run import DerivationError, derive
+from verify.kernel.facts import analysis, logic, measure
+from verify.language.claims import Claim
+from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun
+from verify.language.symbols import variables
+from verify.language.terms import Lam, Var
+from verify.language.vocabulary.analysis import converges, has_sup, lim, sup, tends
+from verify.language.vocabulary.arithmetic import minimum
+from verify.language.vocabulary.logic import TRUE, choose, exists, forall
+from verify.language.vocabulary.probability import E, bind, discrete, integrable, moment
+from verify.theory.expectation import monotone
+
+x, n = variables("x n", REAL)
+D, K = Var("D", Dist(REAL)), Var("K", Fun(REAL, Dist(VEC)))
+a, f, P = Var("a", Fun(REAL, REAL)), Var("f", Fun(VEC, REAL)), Var("P", Fun(REAL, BOOL))
+everything, identity = Lam(x, TRUE), Lam(x, x)
+top, cut = sup(x, x), Lam(x, minimum(x, n))
+limit = choose(Lam(x, tends(a, x)))
+
+# name: (assumptions, the guard, the step, its reasons)
+ARGUMENTS = {
+    "the supremum of the reals": (
+        [],
+        has_sup(everything, identity),
+        top + 1 <= top,
+        [use(analysis.upper_bound, everything, identity, top + 1)],
+    ),
+    "the mean of the St Petersburg law": (
+        [integrable(D, cut, 1)],
+        moment(D, 1),
+        E(D, cut) <= E(D, identity),
+        [monotone(D, cut, identity)],
+    ),
+    "a kernel that is not Borel": (
+        [integrable(D, Lam(x, x), 1)],
+        discrete(D),
+        ~integrable(bind(D, K), f, 1) | (E(bind(D, K), f) == E(D, Lam(x, E(K(x), f)))),
+        [use(measure.tower, D, K, f)],
+    ),
+    "a limit that may not exist": (
+        [],
+        exists(x, tends(a, x)),
+        tends(a, limit),
+        [use(logic.choice, Lam(x, tends(a, x)))],
+    ),
+    "a least element that may not exist": (
+        [],
+        exists(x, forall(n, a(x) <= a(n))),
+        a(choose(Lam(x, forall(n, a(x) <= a(n))))) <= a(0),
+        [use(logic.choice, Lam(x, forall(n, a(x) <= a(n))))],
+    ),
+}
+
+
+def run(assumptions, conclusion, script):
+    return derive(script, Claim((n, D, K, a, f), tuple(assumptions), conclusion), None)
+
+
+@pytest.mark.parametrize("name", ARGUMENTS)
+def test_the_argument_fails_without_its_guard(name):
+    assumptions, guard, step, reasons = ARGUMENTS[name]
+    run([*assumptions, guard], TRUE, lambda p: p.have(step, reasons))
+    with pytest.raises(DerivationError, match="does not follow"):
+        run(assumptions, TRUE, lambda p: p.have(step, reasons))
+
+
+@pytest.mark.parametrize(
+    ("term", "guard"),
+    [
+        (lim(a), converges(a)),
+        (sup(x, a(x)), has_sup(everything, a)),
+        (E(D, a), integrable(D, a, 1)),
+    ],
+)
+def test_a_claim_has_to_show_that_its_terms_exist(term, guard):
+    run([guard], term == term, lambda p: None)
+    with pytest.raises(DerivationError, match="open goal"):
+        run([], term == term, lambda p: None)

@@ -1,0 +1,48 @@
+"""One step of a chain that applies one of m maps, chosen uniformly."""
+
+from verify.derive.derivation import Derivation
+from verify.derive.library import lemma
+from verify.language.sorts import REAL, Dist, Fun, Space
+from verify.language.symbols import variables
+from verify.language.terms import Lam, Var
+from verify.language.vocabulary.analysis import summation
+from verify.language.vocabulary.arithmetic import between, integer
+from verify.language.vocabulary.logic import forall
+from verify.language.vocabulary.probability import E, integrable, measurable, mixture, push
+from verify.theory.expectation import integrate, of_finite_sum
+from verify.theory.sums import add_up
+
+m, i = variables("m i", REAL)
+x, D = Var("x", Space("M")), Var("D", Dist(Space("M")))
+maps = Var("maps", Fun(REAL, Space("M"), Space("M")))
+h, bound = variables("h bound", Fun(Space("M"), REAL))
+
+stepped = mixture(m, lambda i: 1 / m, lambda i: push(D, maps(i)))
+after = Lam(x, 1 / m * summation(1, m, lambda i: h(maps(i, x))))
+well_posed = [
+    integer(m),
+    m >= 1,
+    forall(
+        i,
+        measurable(D, maps(i)) & integrable(D, Lam(x, h(maps(i, x))), 1),
+        where=between(i, 1, m),
+    ),
+]
+
+
+@lemma([m, maps, D, h], given=well_posed, then=E(stepped, h) == E(D, after))
+def after_one_step(p: Derivation) -> None:
+    """The mean after a step is the mean of the average over the maps."""
+    pulled_back = add_up(1, m, lambda i: E(push(D, maps(i)), h) == E(D, Lam(x, h(maps(i, x)))))
+    p.qed([pulled_back, of_finite_sum(D, 1, m, lambda i, x: h(maps(i, x)))])
+
+
+@lemma(
+    [m, maps, D, h, bound],
+    given=[*well_posed, stepped == D, integrable(D, bound, 1), forall(x, after(x) <= bound(x))],
+    then=E(D, h) <= E(D, bound),
+)
+def drift(p: Derivation) -> None:
+    """Under a stationary law, a bound on a function after one step bounds the function."""
+    p.have(E(stepped, h) == E(D, h))
+    p.qed([after_one_step(m, maps, D, h), integrate(D, lambda x: after(x) <= bound(x))])
