@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import is_dataclass
 from fractions import Fraction
 from typing import Any
@@ -11,11 +12,12 @@ from verify.kernel.errors import KernelError
 from verify.kernel.evaluation import FiniteSpace, Formula, Law, Pair, Point, Table, Value, Witness
 from verify.kernel.obligation import choices
 from verify.language.claims import Claim
-from verify.language.errors import InputError
+from verify.language.errors import InputError, SortError
 from verify.language.sorts import BOOL, REAL, VEC, Sort
-from verify.language.substitution import sort_variables
+from verify.language.substitution import apply, sort_variables
 from verify.language.symbols import function
 from verify.language.terms import Lam, Term, Var
+from verify.language.vocabulary.arithmetic import dot
 from verify.language.vocabulary.logic import all_of
 
 
@@ -54,7 +56,10 @@ def _space(given: Any, default: Sort, variables: list[Var], sort: Sort) -> Finit
         return given
     if isinstance(given, int):
         return FiniteSpace.discrete(given)
-    return FiniteSpace(tuple(tuple(map(Fraction, row)) for row in given))
+    try:
+        return FiniteSpace(tuple(tuple(Fraction(str(d)) for d in row) for row in given))
+    except (TypeError, ValueError) as error:
+        raise KernelError(f"the example's {sort.name} is no table of distances") from error
 
 
 def _vector_lengths(value: Any, sort: Sort) -> list[tuple[Sort, int]]:
@@ -133,7 +138,7 @@ class _Builder:
         return tuple((self.build(key, keys), self.build(result, results)) for key, result in rows)
 
     def _formula(self, value: Any, sort: Sort) -> Formula:
-        term: Term = value if isinstance(value, Term) else function(value, *_domains(sort))
+        term: Term = value if isinstance(value, Term) else _function(value, sort)
         units = {
             Var(f"e{i + 1}", VEC): tuple(Fraction(i == j) for j in range(self.dimension))
             for i in range(self.dimension)
@@ -144,6 +149,30 @@ class _Builder:
         return Formula(
             term, {variable: known[variable] for variable in known if variable in term.free}
         )
+
+
+def _function(body: Any, sort: Sort) -> Term:
+    """A function that is written for numbers acts on the first coordinate of a vector."""
+    domains, unit = _domains(sort), Var("e1", VEC)
+    with suppress(SortError):
+        if (term := function(body, *domains)).sort == sort:
+            return term
+    on_numbers = function(body, *(REAL if domain == VEC else domain for domain in domains))
+    bound = [
+        Var(name, domain) for name, domain in zip(_parameters(on_numbers), domains, strict=False)
+    ]
+    term, result = on_numbers, sort
+    for variable in bound:
+        term = apply(term, dot(unit, variable) if variable.sort == VEC else variable)
+        result = result.parts[1]
+    term = term * unit if result == VEC else term
+    for variable in reversed(bound):
+        term = Lam(variable, term)
+    return term
+
+
+def _parameters(term: Term) -> list[str]:
+    return [term.variable.name, *_parameters(term.body)] if isinstance(term, Lam) else []
 
 
 def _domains(sort: Sort) -> list[Sort]:

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from verify.kernel.definedness import defined
 from verify.kernel.errors import require
-from verify.kernel.evaluation.evaluator import Evaluator, meant
+from verify.kernel.evaluation.evaluator import EFFORT, Evaluator, meant
 from verify.kernel.evaluation.numbers import is_exact, precision
 from verify.kernel.evaluation.points import coordinates
 from verify.kernel.evaluation.truth import Imprecise, Tie, Undecided, attempt
@@ -68,6 +68,7 @@ def check(
     theorems: Sequence[Theorem] = (),
     lenient: bool = False,
     assumptions_only: bool = False,
+    effort: int = EFFORT,
 ) -> Finding:
     """Raises `KernelError` if the witness is malformed, or is not for these variables.
 
@@ -83,7 +84,7 @@ def check(
     for bits in PRECISIONS[:1] if lenient else PRECISIONS:
         token = precision.set(bits)
         try:
-            evaluator = Evaluator(witness, lenient=lenient)
+            evaluator = Evaluator(witness, lenient=lenient, effort=effort)
             finding = examine(claim, evaluator, theorems, assumptions_only=assumptions_only)
         except Undecided as doubt:  # a value is given by a formula that cannot be evaluated
             finding = Finding("undecided", witness, met=False, doubt=doubt)
@@ -140,7 +141,8 @@ def _settle_choices(
         given = evaluator.given(term)
         if given is None and variable in evaluator.witness.values:
             given = evaluator.given(variable)
-        if term.name == "subgrad" and attempt(evaluator.value, term.args[1]) is None:
+        pointless = term.name == "subgrad" and attempt(evaluator.value, term.args[1]) is None
+        if pointless or isinstance(given, Undecided):
             given = None
         if given is not None:
             condition = (minimises if term.name == "argmin" else is_subgradient)(*term.args, term)
@@ -170,7 +172,7 @@ def _conclude(conclusion: Term, evaluator: Evaluator, witness: Witness) -> Findi
         tied = isinstance(doubt, Tie) and evaluator.truth(_domain(conclusion))
         return Finding("tie" if tied else "undecided", witness, True, link, None, doubt)
     if not is_defined:
-        condition = next(part for part in conjuncts(domain) if evaluator.truth(part) is False)
+        condition = next((c for c in conjuncts(domain) if evaluator.truth(c) is False), domain)
         return Finding("undefined", witness, True, condition, sides(condition, evaluator))
     link = _first(conclusion, evaluator, False)
     return Finding("fails", witness, True, link, sides(link, evaluator))

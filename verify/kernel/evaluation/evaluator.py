@@ -8,7 +8,7 @@ from verify.kernel.definedness import holds
 from verify.kernel.errors import require
 from verify.kernel.evaluation import classes, operations
 from verify.kernel.evaluation.loading import Loader, check_sorts
-from verify.kernel.evaluation.scopes import Scope, World
+from verify.kernel.evaluation.scopes import Effort, Scope, World, within_limits
 from verify.kernel.evaluation.truth import Undecided, attempt
 from verify.kernel.evaluation.values import Value, Witness
 from verify.kernel.normal import normal
@@ -20,19 +20,22 @@ from verify.language.vocabulary.logic import FALSE, TRUE
 CHOICES = ("argmin", "subgrad")
 # Deeper terms are evaluated from the leaves up, which spares Python's stack.
 MAX_RECURSIVE_DEPTH = 60
+EFFORT = 2_000_000  # steps; some tens of seconds
 
 
 class Evaluator:
     """Terms that use a variable without a value are undecided, so a witness may be partial.
 
-    `lenient` admits enclosures as values; no verdict rests on it.
+    `lenient` admits enclosures as values; no verdict rests on it. Once `effort` steps are spent,
+    every new term is undecided.
     """
 
-    def __init__(self, witness: Witness, *, lenient: bool = False) -> None:
+    def __init__(self, witness: Witness, *, lenient: bool = False, effort: int = EFFORT) -> None:
         require(type(witness) is Witness, "this is not a witness")
         check_sorts(witness.dimension, witness.spaces)
         self.witness, self.lenient = witness, lenient
-        world = World(witness.dimension, witness.spaces, self._compute)
+        self.effort = Effort(effort)
+        world = World(witness.dimension, witness.spaces, self._compute, self.effort)
         self._loader = Loader(world, lenient=lenient)
         self._assigned = self._loader.variables(witness.values)
         self._root = Scope(world, dict(self._assigned))
@@ -55,12 +58,10 @@ class Evaluator:
 
     def value(self, term: Term) -> Value:
         """Raises `Undecided` where it is not known, as it never is outside a symbol's domain."""
-        try:
+        with within_limits():
             if term.depth > MAX_RECURSIVE_DEPTH:
                 self._from_the_leaves(term)
             return self._root.value(term)
-        except RecursionError:
-            raise Undecided("the term is nested too deeply") from None
 
     def truth(self, formula: Term) -> bool | None:
         """In the total logic, where no formula is undefined."""

@@ -83,7 +83,9 @@ class Atom:
 
     @property
     def open(self) -> tuple[bool, bool]:
-        return self.profile.name == "exponential" and is_zero(self.range[0]), False
+        name = self.profile.name
+        positive = name == "exponential" or (name == "power" and self.inner.signs()[0] > 0)
+        return positive and is_zero(self.range[0]), False
 
     @cached_property
     def range(self) -> Range:

@@ -14,6 +14,7 @@ from verify.kernel.evaluation.numbers import (
     ZERO,
     Number,
     at_most,
+    between,
     enclose,
     is_zero,
     less,
@@ -81,26 +82,31 @@ def _least_cost(order: Number, first: Law, second: Law) -> Number:
     (sources, supply), (sinks, demand) = (zip(*each.atoms, strict=True) for each in (first, second))
     if any(type(weight) is not Fraction for weight in (*supply, *demand)):
         raise Undecided("transport needs rational weights")
-    if all(map(_on_the_line, (*sources, *sinks))) and at_most(ONE, order):
+    if _is_monotone(order, first, second):
         return _monotone_cost(order, first, second)
     if len(sources) * len(sinks) > MAX_ROUTES:
         raise Undecided("the transportation problem is too large")
     costs = [[points.distance_power(x, y, order) for y in sinks] for x in sources]
     if all(type(cost) is Fraction for row in costs for cost in row):
         return transport(supply, demand, costs)[0]
-    from verify.kernel.evaluation.enclosures import Interval
-
     # The least cost rises with each single cost.
     ends = [[enclose(cost).ends() for cost in row] for row in costs]
     low, high = (
         transport(supply, demand, [[pair[side] for pair in row] for row in ends])[0]
         for side in (0, 1)
     )
-    return low if low == high else Interval.between(low, high)
+    return low if low == high else between(low, high)
 
 
-def _on_the_line(x: Value) -> bool:
-    return len(points.coordinates(x)) == 1 and type(points.coordinates(x)[0]) is Fraction
+def routes(order: Number, first: Law, second: Law) -> int:
+    """How many distances it takes to find the Wasserstein distance."""
+    sizes = len(first.atoms), len(second.atoms)
+    return sum(sizes) if _is_monotone(order, first, second) else sizes[0] * sizes[1]
+
+
+def _is_monotone(order: Number, first: Law, second: Law) -> bool:
+    places = (points.coordinates(x) for x, _ in (*first.atoms, *second.atoms))
+    return all(len(x) == 1 and type(x[0]) is Fraction for x in places) and at_most(ONE, order)
 
 
 def _monotone_cost(order: Number, first: Law, second: Law) -> Number:

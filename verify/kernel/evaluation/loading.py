@@ -11,7 +11,7 @@ from verify.kernel.evaluation import laws, operations
 from verify.kernel.evaluation.forms import Form
 from verify.kernel.evaluation.interpolation import Polytope, Sampled
 from verify.kernel.evaluation.numbers import Number, Real, Surd, surd
-from verify.kernel.evaluation.scopes import Lookup, Scope, World
+from verify.kernel.evaluation.scopes import Lookup, Scope, World, within_limits
 from verify.kernel.evaluation.truth import Undecided
 from verify.kernel.evaluation.values import (
     FiniteSpace,
@@ -62,7 +62,7 @@ class Loader:
     def __init__(self, world: World, *, lenient: bool) -> None:
         self.world, self.lenient = world, lenient
         # A formula has its own variables, so what is known about the claim's does not apply in it.
-        self._closed = World(world.dimension, world.spaces, operations.compute)
+        self._closed = World(world.dimension, world.spaces, operations.compute, world.effort)
 
     def variables(self, values: Mapping[Var, Value]) -> dict[Term, Value]:
         require(all(isinstance(variable, Var) for variable in values), "a key is no variable")
@@ -108,7 +108,8 @@ class Loader:
         fits = isinstance(term, Term) and self.world.resolve(term.sort) == sort
         require(fits, f"a formula of the witness is not a {sort}")
         require(term.free <= formula.values.keys(), "a formula has a variable without a value")
-        return Scope(self._closed, self.variables(formula.values)).value(term)
+        with within_limits():
+            return Scope(self._closed, self.variables(formula.values)).value(term)
 
     def _law(self, atoms: tuple[tuple[Value, Value], ...], sort: Sort) -> Law:
         weights = [weight for _, weight in atoms]

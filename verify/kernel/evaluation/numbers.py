@@ -155,6 +155,13 @@ def enclose(x: Number) -> Interval:
     return Interval.around(x)
 
 
+def between(low: Number, high: Number) -> Number:
+    """Some number from `low` to `high`."""
+    from verify.kernel.evaluation.enclosures import Interval
+
+    return Interval.between(low, high)
+
+
 def tame(x: Number) -> Number:
     return enclose(x) if type(x) is Fraction and _bits(x) > MAX_BITS else x
 
@@ -238,6 +245,8 @@ def power(base: Number, exponent: Number) -> Number:
         return _whole_power(base, exponent.numerator)
     if not at_most(ZERO, base):
         raise Undecided("a negative base with an exponent that may be no integer")
+    if exponent == HALF:
+        return sqrt(base)
     if signs(base)[0] == 0:
         if not less(ZERO, exponent):
             raise Undecided("0 to a negative power")

@@ -12,11 +12,13 @@ from collections.abc import Callable
 from verify.kernel.evaluation import (
     classes,
     forms,
+    integrals,
     laws,
     numbers,
     points,
     profiles,
     quantifiers,
+    recurrences,
     sequences,
 )
 from verify.kernel.evaluation.numbers import ONE, ZERO, at_most, less
@@ -26,6 +28,20 @@ from verify.kernel.evaluation.values import Pair, Value
 from verify.language.sorts import BOOL, VEC
 from verify.language.substitution import fresh
 from verify.language.terms import App, Lam, Num, Op, Term
+
+
+def _limit_if_any(sequence: Value) -> Value | None:
+    try:
+        return recurrences.limit(sequence)
+    except Undecided:
+        return sequences.limit(sequence)
+
+
+def _limit(sequence: Value) -> Value:
+    if (found := _limit_if_any(sequence)) is None:
+        raise Undecided("the sequence has no limit")
+    return found
+
 
 # Symbols that need only the values of all their arguments.
 FUNCTIONS: dict[str, Callable[..., Value]] = {
@@ -59,13 +75,13 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "squared_hinge": lambda t: profiles.HALF_SQUARE(ONE - t),
     "logistic": lambda t: profiles.SOFTPLUS(-t),
     "recurse": sequences.recurse,
-    "lim": sequences.limit,
-    "converges": lambda a: sequences.limit(a) is not None,
-    "tends": lambda a, to: points.equal(sequences.limit(a), to),
+    "lim": _limit,
+    "converges": lambda a: _limit_if_any(a) is not None,
+    "tends": lambda a, to: (found := _limit_if_any(a)) is not None and points.equal(found, to),
     "lim_left": sequences.limit_from_left,
     "tends_left": lambda a, at, to: points.equal(sequences.limit_from_left(a, at), to),
-    "integrable_on": sequences.integrable_on,
-    "integral": sequences.integral,
+    "integrable_on": integrals.integrable_on,
+    "integral": integrals.integral,
     "convex": lambda f: classes.shape(f).convex(ZERO),
     "strongly_convex": classes.strongly_convex,
     "smooth": classes.smooth,
@@ -89,7 +105,6 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "push": laws.push,
     "product": laws.product,
     "finite": laws.finite,
-    "W": laws.wasserstein,
 }
 # Symbols that also need to know the sort that their first argument ranges over.
 BINDERS: dict[str, Callable[..., Value]] = {
@@ -99,11 +114,14 @@ BINDERS: dict[str, Callable[..., Value]] = {
     "sup": quantifiers.sup,
     "has_sup": quantifiers.has_sup,
     "bounded": quantifiers.bounded,
+    "complete": quantifiers.complete,
 }
 # Where the analysis of a formula fails, enumeration or a probe may yet decide the definition.
 RETRIED = frozenset(
     ("convex", "strongly_convex", "lipschitz", "holder", "is_subgradient", "minimises")
 ) | {"convex_set", "has_sup"}
+# For these the analysis has looked at better points than blind probes would.
+PROBED = frozenset(("convex", "strongly_convex", "lipschitz"))
 
 
 def compute(scope: Scope, term: Term) -> Value:
@@ -130,6 +148,8 @@ def compute(scope: Scope, term: Term) -> Value:
 
 def _retry(scope: Scope, term: Op, doubt: Undecided) -> Value:
     try:
+        if term.name in PROBED and attempt(lambda: classes.shape(scope.value(term.args[0]))):
+            raise doubt
         return scope.value(unfolded(term))
     except Imprecise:
         raise
@@ -162,6 +182,9 @@ def _special(scope: Scope, term: Op) -> Value:
             return scope.world.origin(VEC)
         case "sum":
             return sequences.summation(scope.world.origin(term.sort), *map(value, args))
+        case "W":
+            scope.world.effort.spend(laws.routes(*map(value, args)))
+            return laws.wasserstein(*map(value, args))
         case name if name in BINDERS:
             return BINDERS[name](scope, args[0].sort.parts[0], *map(value, args))
     return value(unfolded(term))

@@ -128,8 +128,12 @@ def absolute(x: Number) -> Number:
 
 
 def huber(x: Number) -> Number:
-    if isinstance(x, Form) and (single := x.single()) and single[1].profile == ROOT:
-        return RADIAL_HUBER(single[0] * single[0] * single[1].inner)
+    if isinstance(x, Form) and (single := x.single()):
+        scale, atom = single
+        if atom.profile == ROOT:
+            return RADIAL_HUBER(scale * scale * atom.inner)
+        if atom.profile == ABS:
+            return HUBER(scale * atom.inner)
     return HUBER(x)
 
 

@@ -7,13 +7,13 @@ unknown and denied by a counterexample among a few probes; ∃ is the other way 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
-from verify.kernel.evaluation import points, profiles
+from verify.kernel.evaluation import classes, points, profiles
 from verify.kernel.evaluation.forms import Form, generators, greatest
-from verify.kernel.evaluation.numbers import HALF, ONE, ZERO, at_most, is_exact
+from verify.kernel.evaluation.numbers import HALF, ONE, ZERO, at_most, is_exact, less, same
 from verify.kernel.evaluation.regions import Region
 from verify.kernel.evaluation.scopes import Closure, Lookup, Scope, World
 from verify.kernel.evaluation.truth import Undecided, attempt, every, some
@@ -21,7 +21,7 @@ from verify.kernel.evaluation.values import FiniteSpace, Pair, Value
 from verify.language.sorts import BOOL, REAL, VEC, Sort
 from verify.language.terms import Var
 
-PROBES = (ZERO, ONE, -ONE, HALF, Fraction(3), Fraction(1000), Fraction(-1000))
+PROBES = (ZERO, ONE, -ONE, HALF, Fraction(3), Fraction(1, 1000), Fraction(1000), Fraction(-1000))
 MAX_BORROWED_PROBES = 4  # values of other variables; nested quantifiers multiply the probes
 
 
@@ -40,6 +40,8 @@ class Range:
         """
         if self.members is not None:
             yield from self.members
+        elif self.region.couplings is not None:
+            yield self.region.couplings.generic
         elif self.sort == REAL:
             unknown = self.region.unknown()
             yield unknown.form
@@ -47,7 +49,9 @@ class Range:
         else:
             yield from _generic(self.scope.world, self.sort)
 
-    def probes(self) -> Iterator[Value]:
+    def probes(self, predicate: Value) -> Iterator[Value]:
+        if self.region.couplings is not None:
+            yield from self.region.couplings.probes(predicate)
         if self.sort == REAL:
             ends = [end for end in self.region.unknown().range if end is not None]
             yield from (*ends, *(end + step for end in ends for step in (ONE, -ONE)))
@@ -55,10 +59,12 @@ class Range:
         yield from _probes(self.scope.world, self.sort)
         yield from itertools.islice(_values_of(self.scope, self.sort), MAX_BORROWED_PROBES)
 
-    def all(self, test: Callable[[Value], bool]) -> bool:
-        if self.members is not None:
-            return every(test, self.members)
+    def all(self, predicate: Value, answer: bool) -> bool:
+        """Whether the predicate has this answer at every point of an infinite range."""
         seen = []
+
+        def test(x: Value) -> bool:
+            return bool(predicate(x) == answer)
 
         def confirmed(x: Value) -> bool:
             seen.append(x)
@@ -67,7 +73,7 @@ class Range:
         # Of the cover, only the exceptions are sure to be points: an unknown may stand for none.
         if attempt(every, confirmed, self.cover()):
             return True
-        probes = itertools.chain(filter(is_exact, seen), self.probes())
+        probes = itertools.chain(filter(is_exact, seen), self.probes(predicate))
         if any(attempt(test, x) is False for x in probes):
             return False
         raise Undecided(f"a quantifier ranges over infinitely many values of {self.sort}")
@@ -76,14 +82,17 @@ class Range:
 def forall(scope: Scope, sort: Sort, predicate: Value) -> bool:
     if isinstance(predicate, Closure) and predicate.term.variable not in predicate.term.body.free:
         return bool(predicate.scope.value(predicate.term.body))
-    return Range(scope, sort, Region.of_premises(predicate)).all(predicate)
+    where = Range(scope, sort, Region.of_premises(predicate))
+    if where.members is not None:
+        return every(predicate, where.members)
+    return where.all(predicate, True)
 
 
 def exists(scope: Scope, sort: Sort, predicate: Value) -> bool:
     where = Range(scope, sort, Region.of(predicate))
     if where.members is not None:
         return some(predicate, where.members)
-    return not where.all(lambda x: not predicate(x))
+    return not where.all(predicate, False)
 
 
 def choose(scope: Scope, sort: Sort, predicate: Value) -> Value:
@@ -97,12 +106,14 @@ def sup(scope: Scope, sort: Sort, predicate: Value, function: Value) -> Value:
     where = Range(scope, sort, Region.of(predicate))
     if where.members is not None:
         values = [function(x) for x in where.members if predicate(x)]
+    elif where.region.couplings is not None:
+        return where.region.couplings.sup(predicate, function)
     else:
         top = attempt(_maximiser, function)
         if top is not None and attempt(predicate, top):
             return function(top)
         keys = [key for key, _ in function.entries] if isinstance(function, Lookup) else []
-        inside = (x for x in (*keys, *where.probes()) if attempt(predicate, x))
+        inside = (x for x in (*keys, *where.probes(predicate)) if attempt(predicate, x))
         values = [value for x in inside if (value := attempt(function, x)) is not None]
     if not values:
         raise Undecided("no point of the set is known")
@@ -134,6 +145,27 @@ def bounded(scope: Scope, sort: Sort, function: Value) -> bool:
             if greatest(entry) is None or greatest(-entry) is None:
                 return _unbounded_polynomial(entry, x)
     return True
+
+
+def complete(scope: Scope, sort: Sort, predicate: Value, d: Value) -> bool:
+    """A finite metric space is complete, and so is a closed set under the usual distance."""
+    where = Range(scope, sort, Region.of(predicate))
+    if where.members is None:
+        classes.convex_set(predicate)
+        x, y = (scope.world.unknown(sort)[1] for _ in range(2))
+        if not attempt(same, d(x)(y), points.distance(x, y)):
+            raise Undecided("the distance is not the usual one")
+        return True
+
+    def is_metric(triple: tuple[Value, ...]) -> bool:
+        x, y, z = triple
+        if points.equal(x, y):
+            return same(d(x)(y), ZERO)
+        apart = less(ZERO, d(x)(y)) and same(d(x)(y), d(y)(x))
+        return apart and (points.equal(y, z) or at_most(d(x)(z), d(x)(y) + d(y)(z)))
+
+    members = list(filter(predicate, where.members))
+    return bool(members) and every(is_metric, itertools.product(members, repeat=3))
 
 
 def _unbounded_polynomial(entry: Form, x: Value) -> bool:

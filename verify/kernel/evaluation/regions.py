@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from verify.kernel.evaluation.couplings import Couplings
 from verify.kernel.evaluation.forms import Coordinate
 from verify.kernel.evaluation.numbers import Number, enclose
 from verify.kernel.evaluation.scopes import Closure, Lookup, Scope, unfolded
@@ -24,6 +25,7 @@ class Region:
     def __init__(self) -> None:
         self._listed: list[Value] | None = None
         self.whole = False
+        self.couplings: Couplings | None = None
         self.lows: list[tuple[Fraction, bool]] = []  # each with whether it is strict
         self.highs: list[tuple[Fraction, bool]] = []  # negated, so that the greatest is the best
 
@@ -95,6 +97,11 @@ class Region:
                 self.lows.append((_below(scope.value(a)), order == "lt"))
             case Op("le" | "lt" as order, (a, b)) if a is x and x not in b.free:
                 self.highs.append((_below(-scope.value(b)), order == "lt"))
+            case Op("coupling", (joint, a, b)) if joint is x and x not in a.free | b.free:
+                self.couplings = Couplings(scope.value(a), scope.value(b))
+            case Op("tends" | "tends_left" as name, (*about, limit)) if limit is x:
+                if not any(x in part.free for part in about):
+                    self._listed = [scope.value(Op(name.replace("tends", "lim"), *about))]
             case Op("or", parts):
                 self._unite(Region()._restrict([part], x, scope) for part in parts)
             case Op("exists", (Lam(index, body),)):

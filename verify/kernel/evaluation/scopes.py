@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,9 +12,35 @@ from verify.kernel.evaluation.numbers import ZERO, is_exact
 from verify.kernel.evaluation.points import equal, is_plain
 from verify.kernel.evaluation.shapes import Shape
 from verify.kernel.evaluation.truth import Undecided
-from verify.kernel.evaluation.values import FiniteSpace, Value
+from verify.kernel.evaluation.values import FiniteSpace, Law, Value
 from verify.language.sorts import REAL, VEC, Sort
 from verify.language.terms import Lam, Op, Term, Var
+
+
+class Exhausted(Exception):
+    """The effort is spent. Unlike `Undecided`, this ends the evaluation at once."""
+
+
+@contextmanager
+def within_limits() -> Iterator[None]:
+    try:
+        yield
+    except Exhausted:
+        raise Undecided("the evaluation takes too many steps") from None
+    except RecursionError:
+        raise Undecided("the term is nested too deeply") from None
+
+
+@dataclass
+class Effort:
+    """The steps that are left: each term evaluated, function applied and atom made is one."""
+
+    left: int
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise Exhausted
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +50,7 @@ class World:
     dimension: int
     spaces: Mapping[Sort, FiniteSpace | Sort]
     compute: Callable[[Scope, Term], Value]
+    effort: Effort
     aliases: dict[Sort, Sort] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -74,6 +102,7 @@ class Scope:
             except Undecided as doubt:
                 result = doubt
             scope.memo[term] = result
+            scope.world.effort.spend(len(result.atoms) if type(result) is Law else 1)
         if isinstance(result, Undecided):
             raise result.with_traceback(None)
         return result
@@ -88,6 +117,7 @@ class Closure:
         self._results: dict[Value, Value] = {}
 
     def __call__(self, argument: Value) -> Value:
+        self.scope.world.effort.spend(1)
         result = self._results.get(argument)
         if result is None:
             result = self.scope.bind(self.term.variable, argument).value(self.term.body)
@@ -111,6 +141,8 @@ class Lookup:
         self._plain = dict(reversed(entries)) if all(is_plain(x) for x, _ in entries) else None
 
     def __call__(self, argument: Value) -> Value:
+        if isinstance(argument, Undecided):
+            raise argument
         if self._plain is not None and is_plain(argument):
             return self._plain.get(argument, self.default)
         if self._plain is not None and (affine := line(argument)) is not None:

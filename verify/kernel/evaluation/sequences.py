@@ -1,11 +1,11 @@
-"""Sums, recursions, limits and integrals."""
+"""Sums, recursions and limits."""
 
 from __future__ import annotations
 
 from fractions import Fraction
 from functools import reduce
 
-from verify.kernel.evaluation import numbers, points, profiles
+from verify.kernel.evaluation import points
 from verify.kernel.evaluation.algebra import total
 from verify.kernel.evaluation.forms import (
     Atom,
@@ -20,14 +20,21 @@ from verify.kernel.evaluation.forms import (
     terms_of,
 )
 from verify.kernel.evaluation.jets import Jet
-from verify.kernel.evaluation.numbers import ONE, ZERO, Number, at_most, is_exact, less, reciprocal
+from verify.kernel.evaluation.numbers import (
+    ONE,
+    ZERO,
+    Number,
+    at_most,
+    is_exact,
+    less,
+    reciprocal,
+    same,
+)
 from verify.kernel.evaluation.points import coordinates, shaped
 from verify.kernel.evaluation.regions import MAX_STEPS
 from verify.kernel.evaluation.scopes import Closure
 from verify.kernel.evaluation.truth import Undecided, attempt
 from verify.kernel.evaluation.values import Pair, Point, Value
-
-RIEMANN_STRIPS = 512  # encloses a tame integral to about three digits
 
 
 def summation(zero: Value, low: Number, high: Number, term: Value) -> Value:
@@ -44,12 +51,12 @@ def summation(zero: Value, low: Number, high: Number, term: Value) -> Value:
 def _geometric_sum(form: Number, n: Coordinate, low: Number, high: Number) -> Number:
     parts = []
     for monomial, c in terms_of(form).items():
-        varying, factor = _split(monomial, c, n)
+        varying, factor = split(monomial, c, n)
         match varying:
             case []:
                 parts.append(factor * (high + ONE - low))
             case [Atom() as atom] if atom.profile.name == "exponential":
-                slope, intercept = _affine_in(atom, n)
+                slope, intercept = affine_in(atom, n)
                 first, beyond = (atom.profile(slope * at + intercept) for at in (low, high + ONE))
                 parts.append(factor * (first - beyond) * reciprocal(ONE - atom.profile(slope)))
             case _:
@@ -71,7 +78,7 @@ def recurse(step: Value, count: Number, start: Value) -> Value:
 
 
 def limit(sequence: Value) -> Value:
-    """Of a sequence that is in the end a constant plus geometric and power terms that vanish."""
+    """Of a sequence that is in the end a sum of products of powers and geometric terms."""
     n = Coordinate((ONE, None), whole=True, exceptions=set())
 
     def settle(x: Value) -> Value:
@@ -81,96 +88,58 @@ def limit(sequence: Value) -> Value:
             return tuple(map(settle, x))
         if not isinstance(x, Form):
             return x
-        varying = {monomial: _split(monomial, ONE, n)[0] for monomial in x.terms}
-        if not all(_vanishes(generator, n) for part in varying.values() for generator in part):
-            raise Undecided("the limit is not plain from the formula")
-        return polynomial({m: c for m, c in x.terms.items() if not varying[m]})
+        parts = (split(monomial, c, n) for monomial, c in x.terms.items())
+        return total(factor * _limit_of_product(varying, n) for varying, factor in parts)
 
     return settle(sequence(n.form))
 
 
-def _vanishes(generator: Generator, n: Coordinate) -> bool:
-    if not isinstance(generator, Atom):
-        return False
-    slope, profile = _affine_in(generator, n)[0], generator.profile
-    if profile.name == "exponential":
-        return less(profile(slope), ONE)
-    return profile.name == "power" and less(profile.parameter, ZERO) and less(ZERO, slope)
+def _limit_of_product(factors: list[Generator], n: Coordinate) -> Number:
+    """The product behaves as leading·ratioⁿ·n^degree."""
+    leading, ratio, degree = ONE, ONE, ZERO
+    for factor in factors:
+        if not isinstance(factor, Atom):
+            degree += ONE
+            continue
+        (slope, intercept), profile = affine_in(factor, n), factor.profile
+        if profile.name == "exponential":
+            leading, ratio = leading * profile(intercept), ratio * profile(slope)
+        elif profile.name in ("power", "whole power"):
+            leading, degree = leading * profile(slope), degree + profile.parameter
+        else:
+            raise Undecided("the limit is not plain from the formula")
+    if less(ratio, ONE) or (same(ratio, ONE) and less(degree, ZERO)):
+        return ZERO
+    if same(ratio, ONE) and same(degree, ZERO):
+        return leading
+    raise Undecided("a term of the sequence grows without bound")
 
 
 def limit_from_left(function: Value, at: Number) -> Value:
     """Of a formula that is continuous there."""
-    t = Coordinate((_exact(at) - ONE, at), (True, True), exceptions=set())
+    t = Coordinate((exact(at) - ONE, at), (True, True), exceptions=set())
     value, jet = function(t.form), Jet({t: at})
     if type(value) in (Pair, Point):
         raise Undecided("only numbers and vectors have a limit here")
+    if any(isinstance(g, Coordinate) and g is not t for g in generators(*coordinates(value))):
+        raise Undecided("the limit depends on another unknown")
     return shaped([jet.value(entry) for entry in coordinates(value)], value)
 
 
-def integrable_on(low: Number, high: Number, function: Value) -> bool:
-    _integrand(low, high, function)  # a form is continuous
-    return True
-
-
-def integral(low: Number, high: Number, function: Value) -> Number:
-    t, form = _integrand(low, high, function)
-    primitive = attempt(_antiderivative, form, t)
-    if primitive is not None:
-        return Jet({t: high}).value(primitive) - Jet({t: low}).value(primitive)
-    from verify.kernel.evaluation.enclosures import Interval
-
-    width = (high - low) * Fraction(1, RIEMANN_STRIPS)
-    strips = (
-        Interval.between(low + k * width, low + (k + 1) * width) for k in range(RIEMANN_STRIPS)
-    )
-    return width * total(Jet({t: strip}).value(form) for strip in strips)
-
-
-def _integrand(low: Number, high: Number, function: Value) -> tuple[Coordinate, Number]:
-    if not at_most(_exact(low), _exact(high)):
-        raise Undecided("an integral runs backwards")
-    t = Coordinate((low, high))
-    return t, function(t.form)
-
-
-def _antiderivative(form: Number, t: Coordinate) -> Number:
-    parts = []
-    for monomial, c in terms_of(form).items():
-        varying, factor = _split(monomial, c, t)
-        match varying:
-            case _ if all(generator is t for generator in varying):
-                order = Fraction(len(varying) + 1)
-                parts.append(factor * profiles.power(t.form, order) / order)
-            case [Atom() as atom] if atom.profile.name in ("power", "whole power"):
-                order, slope = atom.profile.parameter + ONE, _affine_in(atom, t)[0]
-                raised = (
-                    profiles.log(atom.inner)
-                    if numbers.same(order, ZERO)
-                    else profiles.power(atom.inner, order) / order
-                )
-                parts.append(factor * raised * reciprocal(slope))
-            case [Atom() as atom] if atom.profile.name == "exponential":
-                rate = atom.profile.derivative(ZERO) * _affine_in(atom, t)[0]
-                parts.append(factor * atom.profile(atom.inner) * reciprocal(rate))
-            case _:
-                raise Undecided("no antiderivative is known")
-    return total(parts)
-
-
-def _split(monomial: Monomial, c: Number, x: Coordinate) -> tuple[list[Generator], Number]:
+def split(monomial: Monomial, c: Number, x: Coordinate) -> tuple[list[Generator], Number]:
     """The factors that depend on x, and the product of the rest."""
     varying = [g for g in monomial if g is x or (isinstance(g, Atom) and x in generators(g.inner))]
     return varying, polynomial({tuple(g for g in monomial if g not in varying): c})
 
 
-def _affine_in(atom: Atom, x: Coordinate) -> tuple[Number, Number]:
+def affine_in(atom: Atom, x: Coordinate) -> tuple[Number, Number]:
     affine = line(atom.inner)
     if affine is None or affine[0] is not x:
         raise Undecided("the argument is not affine")
     return affine[1:]
 
 
-def _exact(x: Number) -> Number:
+def exact(x: Number) -> Number:
     if not is_exact(x):
         raise Undecided("the end of a range has to be exact")
     return x

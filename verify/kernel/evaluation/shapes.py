@@ -12,7 +12,7 @@ from verify.kernel.evaluation import algebra, bounds, guesses, points
 from verify.kernel.evaluation.algebra import Matrix, Row, combined, diagonal, outer
 from verify.kernel.evaluation.forms import Atom, Coordinate, generators, greatest, least
 from verify.kernel.evaluation.jets import Jet
-from verify.kernel.evaluation.numbers import HALF, ZERO, Number, at_most, less, same, sign
+from verify.kernel.evaluation.numbers import HALF, ONE, ZERO, Number, at_most, less, same, sign
 from verify.kernel.evaluation.points import coordinates, shaped
 from verify.kernel.evaluation.profiles import ROOT, is_smooth
 from verify.kernel.evaluation.truth import Undecided, attempt, every
@@ -38,9 +38,18 @@ class Shape:
         lower = self._curvature[0]
         if lower is not None and attempt(algebra.spectrum_above, lower, modulus):
             return True
-        return self._unless_broken(
-            lambda at: algebra.spectrum_above(self._slope._jacobian(at), modulus), "convex"
-        )
+
+        def bends_up(at: Row) -> bool:
+            hessian = attempt(self._slope._jacobian, at) if is_differentiable else None
+            if hessian is not None:
+                return algebra.spectrum_above(hessian, modulus)
+            steps = (algebra.minus(at, unit) for unit in diagonal(HALF, len(at)))
+            return all(
+                at_most(modulus * HALF * HALF, self._second_difference(at, x)) for x in steps
+            )
+
+        is_differentiable = attempt(lambda: self._slope) is not None
+        return self._unless_broken(bends_up, "convex")
 
     def smooth(self, constant: Number) -> bool:
         if not self.differentiable:
@@ -111,6 +120,11 @@ class Shape:
                 low, high = least(second), greatest(second)
                 return None if low is None else [[low]], None if high is None else [[high]]
         return bracket
+
+    def _second_difference(self, middle: Row, end: Row) -> Number:
+        other_end = algebra.plus(middle, ONE, algebra.minus(middle, end))
+        a, b, c = (self._jet(at).value(self.result) for at in (end, middle, other_end))
+        return a - b - b + c
 
     def _second_derivative(self) -> Number:
         first = self.with_result(coordinates(self._slope.result)[0])

@@ -1,0 +1,105 @@
+import random
+from fractions import Fraction
+
+import pytest
+
+from verify.kernel.evaluation import Evaluator, FiniteSpace, Law, Table, Witness
+from verify.kernel.evaluation.enclosures import Interval
+from verify.language.sorts import REAL, VEC, Dist, Fun, Pair, Space
+from verify.language.symbols import variables
+from verify.language.terms import Var
+from verify.language.vocabulary.analysis import inf, sup
+from verify.language.vocabulary.arithmetic import dist, norm, sqrt
+from verify.language.vocabulary.functions import lipschitz
+from verify.language.vocabulary.logic import exists, fst, snd
+from verify.language.vocabulary.probability import (
+    E,
+    W,
+    almost_surely,
+    average,
+    coupling,
+    dirac,
+    finite,
+    mean,
+    mixture,
+    product,
+    push,
+    sigma,
+    uniform,
+)
+
+X, Y = variables("X Y", Dist(VEC))
+HALF = Fraction(1, 2)
+die, coin = uniform(6), uniform(2)
+gamma = Var("gamma", Dist(Pair(REAL, REAL)))
+gap = E(gamma, lambda z: abs(fst(z) - snd(z)))
+
+
+def random_law(rng, dimension):
+    weights = [rng.randint(1, 9) for _ in range(rng.randint(1, 9))]
+    points = [tuple(rng.randint(-9, 9) for _ in range(dimension)) for _ in weights]
+    return Law(tuple((p, Fraction(w, sum(weights))) for p, w in zip(points, weights, strict=True)))
+
+
+@pytest.mark.parametrize("order", [0.5, 1, 2, 3])
+@pytest.mark.parametrize("dimension", [1, 2, 3])
+def test_wasserstein_distances_match_pot(order, dimension):
+    import numpy as np
+    import ot
+
+    rng = random.Random(f"{order} {dimension}")
+    for _ in range(8):
+        first, second = random_law(rng, dimension), random_law(rng, dimension)
+        costs = [
+            [np.linalg.norm(np.subtract(x, y)) for y, _ in second.atoms] for x, _ in first.atoms
+        ]
+        weights = (np.array([float(w) for _, w in law.atoms]) for law in (first, second))
+        expected = ot.emd2(*weights, np.array(costs) ** order) ** (1 / order)
+        value = Evaluator(Witness({X: first, Y: second}, dimension)).value(W(order, X, Y))
+        assert float(value) == pytest.approx(expected, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        (mean(die) == 3.5, True),
+        (sigma(die) == sqrt(Fraction(35, 12)), True),
+        (sigma(average(die, 3)) ** 2 == sigma(die) ** 2 / 3, True),
+        (mixture(2, lambda i: HALF, lambda i: dirac(i)) == coin, True),
+        (push(die, lambda i: 7 - i) == die, True),
+        (push(coin, lambda i: sqrt(i)) == coin, False),
+        (coupling(product(die, coin), die, coin), True),
+        (coupling(product(die, coin), coin, die), False),
+        (almost_surely(die, lambda i: i <= 6), True),
+        (almost_surely(die, lambda i: i <= 5), False),
+        (finite(2, lambda i: i) == finite(2, lambda i: i), False),
+        (E(die, lambda i: 1 / i) > 0, False),  # the function is undefined at 0
+        (W(0, die, coin) >= 0, False),
+        (inf(gamma, gap, where=coupling(gamma, die, coin)) == W(1, die, coin), True),
+        (sup(gamma, gap, where=coupling(gamma, coin, coin)) == 1, True),
+        (exists(gamma, gap <= 2, where=coupling(gamma, die, coin)), True),
+    ],
+)
+def test_known_answers(formula, expected):
+    assert Evaluator(Witness({})).holds(formula) is expected
+
+
+def test_a_finite_space_is_enumerated():
+    M = Space("M")
+    space = FiniteSpace(((0, 1, 3), (1, 0, 2), (3, 2, 0)))
+    a, b, c = space.points
+    phi, D, x = Var("phi", Fun(M, M)), Var("D", Dist(M)), Var("x", M)
+    values = {phi: Table(((c, b),), a), D: Law(((a, HALF), (c, HALF)))}
+    evaluator = Evaluator(Witness(values, spaces={M: space}))
+    assert evaluator.holds(lipschitz(phi, HALF)) is True
+    assert evaluator.holds(lipschitz(phi, 0.49)) is False
+    assert evaluator.value(W(1, D, push(D, phi))) == 1
+    assert evaluator.value(sup(x, dist(x, phi(x)))) == 2
+
+
+def test_boxes_give_enclosures():
+    boxes = Law((((Interval.between(0, 1),), HALF), ((Interval.between(4, 5),), HALF)))
+    evaluator = Evaluator(Witness({X: boxes, Y: Law((((0,), HALF), ((2,), HALF)))}), lenient=True)
+    assert evaluator.value(norm(mean(X))).ends() == (2, 3)
+    assert evaluator.value(W(1, X, Y)).ends() == (1, 2)
+    assert evaluator.truth(W(1, X, Y) <= 1.5) is None
