@@ -14,8 +14,6 @@ from verify.language.terms import Num, Op, Term
 Reasons: TypeAlias = int
 Known: TypeAlias = tuple[bool, Reasons]
 
-CONNECTIVES = frozenset({"not", "and", "or", "implies"})
-
 
 def is_comparison(formula: Term) -> bool:
     return (
@@ -77,8 +75,7 @@ class Case:
         if (known := self.truth.get(formula)) is not None:
             return known[0] == truth, known[1]
         if (compound := parts_of(formula, truth)) is None:
-            reasons = self._integer(formula) if formula.name == "integer" else None
-            return None if reasons is None else (truth, reasons)
+            return None
         needs_all, parts = compound
         together, settled = 0, True
         for part in parts:
@@ -108,18 +105,6 @@ class Case:
             else:
                 for part in compound[1]:
                     yield from self.open_atoms(part)
-
-    def _integer(self, formula: Term) -> Reasons | None:
-        (number,) = formula.args
-        if not isinstance(number, Op) or number.name not in ("add", "sub", "mul", "neg"):
-            return None
-        together = 0
-        for part in number.args:
-            known = self.holds(Op("integer", part))
-            if known is None or not known[0]:
-                return None
-            together |= known[1]
-        return together
 
     def _record(self, literal: Literal, reasons: Reasons) -> list[tuple[Literal, Reasons]]:
         formula, truth = literal

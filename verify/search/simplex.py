@@ -203,7 +203,10 @@ def _support(constraints: Sequence[Constraint]) -> list[int]:
     problem = highspy.HighsLp()
     problem.num_col_, problem.num_row_ = len(origins), len(numbers) + 1
     problem.col_cost_ = [1.0] * len(origins)
-    problem.col_lower_, problem.col_upper_ = [0.0] * len(origins), [highspy.kHighsInf] * len(origins)
+    problem.col_lower_, problem.col_upper_ = (
+        [0.0] * len(origins),
+        [highspy.kHighsInf] * len(origins),
+    )
     problem.row_lower_ = problem.row_upper_ = [1.0] + [0.0] * len(numbers)
     matrix = problem.a_matrix_
     matrix.start_, matrix.index_, matrix.value_ = starts, rows, values

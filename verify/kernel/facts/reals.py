@@ -25,6 +25,15 @@ exp_sum = Fact("Laws of exp and log", [a, b], then=exp(a + b) == exp(a) * exp(b)
 exp_log = Fact("Laws of exp and log", [a], given=[a > 0], then=exp(log(a)) == a)
 exp_tangent = Fact("1 + x ≤ eˣ", [a], then=(exp(a) > 1 + a) | ((a == 0) & (exp(a) == 1)))
 
+# The Lagrange remainder of a Taylor polynomial of odd degree has the sign of the next derivative.
+exp_taylor = Fact("Taylor's theorem", [a], then=exp(a) >= 1 + a + a**2 / 2 + a**3 / 6)
+log_taylor = Fact(
+    "Taylor's theorem",
+    [a],
+    given=[a > 0],
+    then=log(a) <= (a - 1) - (a - 1) ** 2 / 2 + (a - 1) ** 3 / 3,
+)
+
 power_positive = Fact("Laws of powers", [a, p], given=[a > 0], then=a**p == exp(p * log(a)))
 power_of_zero = Fact("Laws of powers", [a, p], given=[a == 0, p > 0], then=a**p == 0)
 power_step = Fact(

@@ -40,7 +40,11 @@ def solutions(linear: Linear, equations: Sequence[Row], keep: Collection[int]) -
                     and sum(atom in powers(m) for m in row.poly) == 1
                     and (atom not in keep or (len(row.poly) == 2 and atom in nonzero))
                 ):
-                    rank = (laurent.degree(cofactor), atom in linear.signs, -algebra.atoms[atom].depth)
+                    rank = (
+                        laurent.degree(cofactor),
+                        atom in linear.signs,
+                        -algebra.atoms[atom].depth,
+                    )
                     options.append((rank, atom, cofactor))
         if options:
             _, atom, cofactor = min(options)
@@ -53,9 +57,10 @@ def solutions(linear: Linear, equations: Sequence[Row], keep: Collection[int]) -
 
 def reduced(algebra: Algebra, row: Row, solved: Sequence[Solution]) -> Row:
     for solution in solved:
-        exponents = {powers(m).get(solution.atom, 0) for m in row.poly}
-        if exponents - {0} and (min(exponents) >= 0 or len(solution.value) == 1):
-            change = rows.multiple(algebra, _divided_difference(row.poly, solution), solution.equation)
+        if _applies(solution, row.poly):
+            change = rows.multiple(
+                algebra, _divided_difference(row.poly, solution), solution.equation
+            )
             row = rows.combination([(UNIT, row), (-UNIT, change)])
     return row
 
@@ -87,18 +92,46 @@ def cleared(linear: Linear, row: Row) -> Row:
     return Row(numerator, scaled.sign, lambda same: same, (scaled,))
 
 
-def identity(linear: Linear, unequal: Row, *, using_equations: bool) -> Row | None:
-    """A row that is zero though it comes from two unequal numbers."""
-    algebra = linear.algebra
-    if not algebra.expanded(unequal.poly)[0]:
-        return unequal
-    if not using_equations:
+def identities(linear: Linear) -> Row | None:
+    """`identity` for all the unequal pairs, unless there is no new pair and no new equation."""
+    stated = [row for relation, row in linear.stated.items() if relation.name == "eq"]
+    unequal = [row for row in stated if row.sign is not Sign.ZERO]
+    if not unequal or linear.compared == len(stated):
         return None
-    equations = [row for row in linear.stated.values() if row.sign is Sign.ZERO]
-    equations += [row for row in linear.rows if row.sign is Sign.ZERO and row.literal is not None]
-    solved = solutions(linear, list(dict.fromkeys(equations)), divisors(linear, [unequal]))
-    row = reduced(algebra, unequal, solved)
-    return None if algebra.expanded(row.poly)[0] else row
+    linear.compared = len(stated)
+    return identity(linear, *unequal)
+
+
+def identity(linear: Linear, *unequal: Row) -> Row | None:
+    """The row of two unequal numbers or vectors, if the equations reduce it to nothing."""
+    algebra = linear.algebra
+    for row in unequal:
+        if not algebra.expanded(row.poly)[0]:
+            return row
+    solved = solved_equations(linear, unequal)
+    for row in unequal if solved else ():
+        if not algebra.expanded(value_of(row.poly, solved))[0]:
+            return reduced(algebra, row, solved)
+    return None
+
+
+def solved_equations(linear: Linear, more: Sequence[Row] = ()) -> list[Solution]:
+    """The solutions of the equations that the branch states."""
+    equations = [row for row in linear.rows if row.sign is Sign.ZERO and row.literal is not None]
+    return solutions(linear, equations, divisors(linear, more)) if equations else []
+
+
+def value_of(poly: Poly, solved: Sequence[Solution]) -> Poly:
+    """What `reduced` would make of a polynomial, without the work that a certificate needs."""
+    for solution in solved:
+        if _applies(solution, poly):
+            poly = laurent.substituted(poly, solution.atom, solution.value)
+    return poly
+
+
+def _applies(solution: Solution, poly: Poly) -> bool:
+    exponents = {powers(m).get(solution.atom, 0) for m in poly}
+    return bool(exponents - {0}) and (min(exponents) >= 0 or len(solution.value) == 1)
 
 
 def divisors(linear: Linear, more: Sequence[Row] = ()) -> set[int]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache, reduce
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
@@ -17,6 +17,9 @@ from verify.kernel.lifting import MAX_EXPANDED_POWER, gram_atom
 from verify.language.sorts import VEC
 from verify.language.terms import Num, Op, Term
 from verify.search.simplex import as_fraction
+
+if TYPE_CHECKING:
+    from verify.search.arithmetic.rows import Row
 
 Poly: TypeAlias = dict[int, fmpq]
 Vector: TypeAlias = dict[Term, Poly]  # a coefficient for each vector atom
@@ -126,6 +129,10 @@ class Algebra:
         self.atoms: list[Term] = []
         self.definitions: dict[int, Poly] = {}
         self.divisors: dict[Term, frozenset[int]] = {}
+        self.inverted: set[int] = set()
+        # What other modules have worked out for this problem, whichever case they were in.
+        self.comparisons: dict[tuple[Term, bool], Row] = {}
+        self.factorisations: dict[Row, tuple[Poly, list[tuple[Poly, int]]]] = {}
         self._numbers: dict[Term, int] = {}
         self._scalars: dict[Term, Poly] = {}
         self._vectors: dict[Term, Vector] = {}
@@ -255,4 +262,5 @@ class Algebra:
             self.definitions[atom] = factor
             monomial += multiplicity * variable(atom)
         self._met[-1].update(powers(monomial))
+        self.inverted.update(powers(monomial))
         return {below - monomial: 1 / coefficient}

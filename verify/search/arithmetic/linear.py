@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from copy import copy
 
+from flint import fmpq
+
 from verify.kernel.branch import Literal
 from verify.language.sorts import VEC
 from verify.language.terms import Num, Op, Term, is_op
@@ -30,24 +32,38 @@ class Linear:
         self.unequal: list[Row] = []
         self.signs: dict[int, Row] = {}
         self.absurd: Row | None = None
+        self.searched = 0  # the most products that have been tried on just these rows
+        self.compared = 0  # how many equations and unequal pairs have been tried on each other
         self._tableau = Tableau()
         self._monomials: dict[int, Sign | None] = {}  # with the sign that a row already gives
         self._seen: set[Term] = set()
         self._directions: dict[Term, None] = {}
         self._vector_equations: dict[Term, int] = {}  # with the number of directions done
+        self._defined: set[int] = set()
+        self._unsigned: list[int] = []  # the monomials whose sign may have changed
         self.add(TRIVIAL)
+        self.settle()
 
     def extended(self, literals: Iterable[Literal] = (), more: Iterable[Row] = ()) -> Linear:
         other = copy(self)
         for name, value in vars(self).items():
             if isinstance(value, list | dict | set | Tableau):
                 setattr(other, name, value.copy())
+        other.searched = 0
         for relation, truth in literals:
             other._state(relation, truth)
         for row in more:
             other.add(row)
         other._project()
         other.settle()
+        return other
+
+    def afresh(self, replacements: Iterable[Row]) -> Linear:
+        """Other rows in place of these, with the signs of the atoms that still occur."""
+        other = Linear(self.algebra, self.vanishing).extended(more=replacements)
+        atoms = laurent.atoms_of(other._monomials)
+        other = other.extended(more=[self.signs[atom] for atom in atoms if atom in self.signs])
+        other.find_signs()
         return other
 
     def add(self, row: Row) -> None:
@@ -59,15 +75,19 @@ class Linear:
                 (atom,) = powers(monomial)
                 if atom not in self.signs or self.signs[atom].sign < row.sign:
                     self.signs[atom] = rows.combination([(1 / abs(coefficient), row)])
+                    self._unsigned += [m for m in self._monomials if atom in powers(m)]
         for monomial in row.poly:
             if monomial not in self._monomials:
                 self._monomials[monomial] = None
+                self._unsigned.append(monomial)
                 for atom in powers(monomial):
                     self._meet(atom)
 
     def settle(self) -> None:
         """Give each monomial the sign that its atoms imply, and solve."""
-        for monomial, known in list(self._monomials.items()):
+        while self._unsigned:
+            monomial = self._unsigned.pop()
+            known = self._monomials[monomial]
             if known is not Sign.POSITIVE and laurent.degree(monomial) + (monomial < 0) > 1:
                 found = self.sign_of(monomial)
                 if found is not None and (known is None or known < found[1]):
@@ -112,6 +132,35 @@ class Linear:
         row = self._combined({index: weight / unit for index, weight in weights.items()})
         return Row(row.poly, max(row.sign, Sign.NONNEGATIVE), row.build, row.parents)
 
+    def evident(self, poly: Poly, sign: Sign) -> Row | None:
+        """Like `implied`, but for a polynomial whose monomials the rows need not have."""
+        unseen = [m for m in poly if m not in self._monomials]
+        if not unseen:
+            return self.implied(poly, sign)
+        if any((found := self.sign_of(m)) is None or found[0] * poly[m] < 0 for m in unseen):
+            return None
+        return self.extended(more=map(self.magnitude, unseen)).implied(poly, sign)
+
+    def value(self, poly: Poly) -> fmpq:
+        """At the point."""
+        return self._tableau.value(poly) / self._tableau.value(laurent.ONE)
+
+    def is_nonlinear_in(self, poly: Poly | None = None) -> bool:
+        """Whether some row has a product, or a product with one of this polynomial's atoms."""
+        products = [m for m in self._monomials if m < 0 or laurent.degree(m) > 1]
+        if poly is None:
+            return bool(products)
+        return not set(laurent.atoms_of(products)).isdisjoint(laurent.atoms_of(poly))
+
+    def knows(self, relation: Term) -> bool:
+        """Whether the point has a value for every monomial of a comparison."""
+        row = self.algebra.comparisons.get((relation, True))
+        return row is not None and all(monomial in self._monomials for monomial in row.poly)
+
+    @property
+    def has_vectors(self) -> bool:
+        return bool(self._directions)
+
     def guess(self, relation: Term) -> bool | None:
         """Whether a comparison holds at the point."""
         try:
@@ -148,7 +197,9 @@ class Linear:
         if not below:
             return row
         divisor = rows.product(below)
-        return rows.quotient(row, divisor, laurent.times(row.poly, laurent.raised(divisor.poly, -1)))
+        return rows.quotient(
+            row, divisor, laurent.times(row.poly, laurent.raised(divisor.poly, -1))
+        )
 
     @property
     def nonzero(self) -> dict[int, Row]:
@@ -178,8 +229,8 @@ class Linear:
     def _meet(self, atom: int) -> None:
         term = self.algebra.atoms[atom]
         if atom in self.algebra.definitions:
-            if term not in self._directions and (term == term) not in self._seen:
-                self._seen.add(term == term)
+            if atom not in self._defined:
+                self._defined.add(atom)
                 self.add(rows.definition(self.algebra, atom))
         elif is_op(term, "dot"):
             for vector in term.args:

@@ -40,8 +40,8 @@ Want: TypeAlias = tuple[int, bool]  # a monomial, and whether it is to have a po
 class Products:
     """A growing linear programme. `focus` has a starting price for the rows that matter most."""
 
-    def __init__(self, linear: Linear, focus: Mapping[Row, int], max_factors: int) -> None:
-        self.linear, self.max_factors = linear, max_factors
+    def __init__(self, linear: Linear, focus: Mapping[Row, int], *, aside: bool = True) -> None:
+        self.linear = linear
         self.chosen = [row for row in _distinct(linear.rows) if row.poly or row.sign]
         self._known = {monomial for row in self.chosen for monomial in row.poly}
         self._factors = [row for row in self.chosen if self._is_factor(row)]
@@ -61,8 +61,8 @@ class Products:
         self._squares: set[tuple[int, fmpq]] = set()
         self._looks = 0
         for row in self.chosen:
-            if row in focus or len(row.poly) > 1:
-                self._ask_for(row.poly, row.sign, focus.get(row, ASIDE_PRICE))
+            if aside and len(row.poly) > 1:
+                self._ask_for(row.poly, row.sign, ASIDE_PRICE)
         for row, price in focus.items():
             self._ask_for(row.poly, row.sign, price)
 
@@ -101,7 +101,7 @@ class Products:
         if (want, factors) in self._asked:
             return
         self._asked.add((want, factors))
-        if factors < self.max_factors:
+        if factors < MAX_FACTORS:
             later = price + FACTOR_PRICE * factors + STEP_PRICE
             heappush(self._queue, (later, next(self._tickets), factors + 1, want))
         monomial, up = want

@@ -58,6 +58,12 @@ TRIVIAL = Row(ONE, Sign.POSITIVE, lambda: Value(Num(1)))
 def given(algebra: Algebra, relation: Term, truth: bool) -> Row:
     """A comparison as a row. Unequal numbers have no sign: that row counts as non-negative, and
     is of use only if equations reduce it to nothing."""
+    if (relation, truth) not in algebra.comparisons:
+        algebra.comparisons[relation, truth] = _given(algebra, relation, truth)
+    return algebra.comparisons[relation, truth]
+
+
+def _given(algebra: Algebra, relation: Term, truth: bool) -> Row:
     a, b = relation.args
     if a.sort == VEC:
         gap = algebra.vector(b - a)
@@ -76,7 +82,9 @@ def along(algebra: Algebra, equation: Term, direction: Term) -> Row:
     gap = equation.args[1] - equation.args[0]
     poly = algebra.dot(algebra.vector(gap), {direction: ONE})
     literal = (equation, True)
-    return Row(poly, Sign.ZERO, lambda: Along(equation, direction), (), literal, algebra.divisors[gap])
+    return Row(
+        poly, Sign.ZERO, lambda: Along(equation, direction), (), literal, algebra.divisors[gap]
+    )
 
 
 def definition(algebra: Algebra, atom: int) -> Row:

@@ -1,0 +1,1 @@
+"""Instances of facts and lemmas about the terms that arithmetic treats as unknowns."""

@@ -1,0 +1,129 @@
+"""Exponentials and logarithms."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import reduce
+
+from flint import fmpq
+
+from verify.kernel.facts import reals
+from verify.language.terms import is_op
+from verify.search.arithmetic import laurent
+from verify.search.arithmetic.laurent import Poly, powers
+from verify.search.atoms.factors import products
+from verify.search.atoms.hints import Hint, at
+from verify.search.atoms.inventory import Inventory
+from verify.search.simplex import as_fraction
+from verify.theory import exponentials as lemmas
+
+# exp(k·a) is written as a power of exp(a) for whole k up to this size.
+MAX_MULTIPLE = 12
+
+
+def _basics(inventory: Inventory) -> Iterator[Hint]:
+    for atom in inventory.named("exp"):
+        yield from at(lemmas.exp_signs, *atom.args)
+        if is_op(atom.args[0], "log"):
+            yield from at(reals.exp_log, *atom.args[0].args)
+    for atom in inventory.named("log"):
+        yield from at(lemmas.log_signs, *atom.args)
+        if is_op(atom.args[0], "exp"):
+            yield from at(lemmas.log_exp, *atom.args[0].args)
+
+
+def _laws(inventory: Inventory) -> Iterator[Hint]:
+    yield from _laws_of_exp(inventory)
+    arguments = [atom.args[0] for atom in inventory.named("log")]
+    for argument in arguments:
+        if is_op(argument, "pow"):
+            yield from at(lemmas.log_power, *argument.args)
+        elif is_op(argument, "sqrt"):
+            yield from at(lemmas.log_root, *argument.args)
+    for triple in products(inventory, arguments):
+        yield from at(lemmas.log_product, *triple)
+    for first, second in inventory.pairs("exp"):
+        yield from at(lemmas.exp_order, *first.args, *second.args)
+    for first, second in inventory.pairs("log"):
+        yield from at(lemmas.log_order, *first.args, *second.args)
+    for log in inventory.named("log", 0):
+        for exp in inventory.named("exp", 0):
+            yield from at(lemmas.log_against_exp, *log.args, *exp.args)
+
+
+def _laws_of_exp(inventory: Inventory) -> Iterator[Hint]:
+    """Write exponentials whose arguments share a monomial as products of the same few."""
+    term = inventory.algebra.term
+    polys = {e.args[0]: p for e in inventory.named("exp") if (p := inventory.poly(e.args[0]))}
+    shared: dict[int, list[fmpq]] = defaultdict(list)
+    for poly in polys.values():
+        for monomial, coefficient in poly.items():
+            shared[monomial].append(coefficient)
+    for argument, poly in polys.items():
+        movable = [m for m in poly if len(shared[m]) > 1 or _logarithm(inventory, m) is not None]
+        if not movable:
+            continue
+        first: Poly = {movable[0]: poly[movable[0]]}
+        if len(poly) > 1:
+            yield from at(lemmas.exp_split, argument, term(first), term(laurent.minus(poly, first)))
+        elif (log := _logarithm(inventory, movable[0])) is not None:
+            exponent = term(laurent.scaled(poly, 1, -laurent.variable(log)))
+            yield from at(
+                lemmas.exp_as_power, argument, exponent, *inventory.algebra.atoms[log].args
+            )
+        else:
+            coefficients = shared[movable[0]]
+            unit = reduce(fmpq.gcd, map(abs, coefficients)) * (1 if max(coefficients) > 0 else -1)
+            if (k := as_fraction(first[movable[0]] / unit)) != 1 and abs(k) <= MAX_MULTIPLE:
+                yield from at(lemmas.exp_multiple, argument, k, term({movable[0]: unit}))
+
+
+def _logarithm(inventory: Inventory, monomial: int) -> int | None:
+    atoms = inventory.algebra.atoms
+    return next((a for a, k in powers(monomial).items() if k == 1 and is_op(atoms[a], "log")), None)
+
+
+def _bounds(inventory: Inventory) -> Iterator[Hint]:
+    yield from _constants(inventory)
+    for atom in inventory.named("exp", 1):
+        yield from at(lemmas.exp_near_zero, *atom.args)
+    for atom in inventory.named("log", 1):
+        yield from at(lemmas.log_near_one, *atom.args)
+    for head, tangent in (("exp", lemmas.exp_tangent), ("log", lemmas.log_tangent)):
+        for first, second in inventory.pairs(head):
+            yield from at(tangent, *first.args, *second.args)
+            yield from at(tangent, *second.args, *first.args)
+    for log in inventory.named("log", 0):
+        for exp in inventory.named("exp", 0):
+            yield from at(lemmas.fenchel, *log.args, *exp.args)
+        for root in inventory.named("sqrt", 0):
+            if inventory.same(root.args[0], log.args[0]):
+                yield from at(lemmas.log_root, *root.args)
+        for power in inventory.named("pow", 0):
+            if inventory.same(power.args[0], log.args[0]):
+                yield from at(lemmas.log_power, *power.args)
+
+
+def _constants(inventory: Inventory, *, fine: bool = False) -> Iterator[Hint]:
+    closed = [a for head in ("exp", "log", "pow") for a in inventory.named(head, 1) if not a.free]
+    if closed:
+        from verify.search.atoms import numerical
+
+        for atom in closed:
+            yield from numerical.enclosure(atom, numerical.FINE if fine else numerical.ROUGH)
+
+
+def _sharp_bounds(inventory: Inventory) -> Iterator[Hint]:
+    yield from _constants(inventory, fine=True)
+    for atom in inventory.named("exp", 0):
+        if atom.free:
+            yield from at(lemmas.exp_taylor, *atom.args)
+    logarithms = inventory.named("log", 0)
+    for atom in logarithms + [a for a in inventory.named("log", 1) if is_op(a.args[0], "sqrt")]:
+        if atom.free:
+            yield from at(lemmas.log_pade, *atom.args)
+            yield from at(reals.log_taylor, *atom.args)
+
+
+RULES = (_basics, _laws, _bounds, _sharp_bounds)
