@@ -14,6 +14,7 @@ from verify.kernel.evaluation.values import Hull, Interpolant, Sample, Value, Wi
 from verify.language.sorts import REAL, VEC, Sort
 from verify.language.terms import App, Num, Term, Var, is_op, rebuild, subterms
 from verify.language.vocabulary.arithmetic import ZERO, dot, norm
+from verify.search.refute.formulas import Unsupported
 from verify.search.refute.problem import FunctionClass, Problem
 
 _PRIME = 2**61 - 1
@@ -177,6 +178,8 @@ def _residue(term: Term, args: list[int]) -> int:
 def _interpolation(assumed: FunctionClass, samples: list[_Sample]) -> Iterator[Term]:
     """The edge where the curvature is fixed is left out: there the functions are quadratics."""
     mu, L, G = assumed.constants
+    if mu is None and L is not None and G is not None:
+        raise Unsupported("no conditions are known for smooth Lipschitz functions")
     if L is not None:
         yield (Num(0) if mu is None else mu) < L
     if G is not None:

@@ -18,7 +18,7 @@ from verify.search.refute.problem import Problem
 MEMBERS = (0, 1, -1, 2, -2, 3, 5, 10, 30)
 PELL_MULTIPLES = 24
 # sympy factors the coefficients and expands continued fractions, and cannot be interrupted.
-MAX_COEFFICIENT_BITS = 32
+MAX_FACTORED_BITS, MAX_BITS = 64, 24
 
 
 def solutions(problem: Problem) -> Iterator[Problem]:
@@ -55,15 +55,18 @@ def _polynomial(term: Term, unknowns: list[Var]) -> fmpq_mpoly | None:
 
 def _solve(polynomial: fmpq_mpoly) -> list[tuple[int, ...]]:
     """Some solutions, the smallest first."""
-    if any(fmpq(c).height_bits() > MAX_COEFFICIENT_BITS for c in polynomial.coeffs()):
+    discriminant = polynomial[1, 1] ** 2 - 4 * polynomial[2, 0] * polynomial[0, 2]
+    factorises = discriminant > 0 and isinstance(numbers.root(discriminant), fmpq)
+    is_pell = discriminant > 0 and not factorises
+    if max(c.height_bits() for c in polynomial.coeffs()) > (
+        MAX_FACTORED_BITS if factorises else MAX_BITS
+    ):
         return []
     import sympy
 
     x, y = sympy.symbols("x y", integer=True)
     terms = (numbers.fraction(c) * x ** int(i) * y ** int(j) for (i, j), c in polynomial.terms())
     equation = sympy.Poly(sum(terms), x, y).clear_denoms()[1].as_expr()
-    discriminant = polynomial[1, 1] ** 2 - 4 * polynomial[2, 0] * polynomial[0, 2]
-    is_pell = discriminant > 0 and not isinstance(numbers.root(discriminant), fmpq)
     try:
         pairs = list(_pell(equation) if is_pell else _families(equation, (x, y)))
     except (NotImplementedError, TypeError, ValueError):

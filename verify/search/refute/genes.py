@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 from typing import TypeAlias
 
 from flint import fmpq
 
-from verify.search.deadline import Deadline
 from verify.search.refute.numbers import ONE, ZERO, convergents
 
 Genome: TypeAlias = list[fmpq]
@@ -18,10 +18,10 @@ _SMALL = [fmpq(p, q) for p, q in [(2, 1), (1, 2)] * 3 + [(3, 1), (1, 3), (3, 2),
 # The largest powers of ten that a draw uses. Doubles end at 10^308, and some claims fail later.
 MODERATE, WIDE, EXTREME = 2, 16, 500
 # Bits that a varied number keeps beyond those of the step.
-GUARD_BITS = 12
+GUARD_BITS = 10
+MAX_CHANGE = 700.0  # exp overflows soon after
 # More convergents than this are no longer simple.
 MAX_SIMPLER = 24
-SHRINKING_PASSES = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,9 @@ class Gene:
     @property
     def plain(self) -> fmpq:
         return ZERO if self.options or self.rare else ONE
+
+    def admits(self, value: fmpq) -> bool:
+        return not self.options or (value.q == 1 and 0 <= value < self.options)
 
     def draw(self, random: Random, decades: int) -> fmpq:
         if self.options:
@@ -53,8 +56,8 @@ class Gene:
 
 
 def stretched(value: fmpq, change: float) -> fmpq:
-    """About value·(1 + change), or value/(1 − change) for a negative change, in few digits."""
-    step = fmpq(*abs(change).as_integer_ratio())
+    """About value·exp(change), in few digits."""
+    step = fmpq(*math.expm1(min(abs(change), MAX_CHANGE)).as_integer_ratio())
     result = value * (1 + step) if change > 0 else value / (1 + step)
     kept = GUARD_BITS + max(0, step.q.bit_length() - step.p.bit_length())
     unit = fmpq(2) ** (result.p.bit_length() - result.q.bit_length() - kept)
@@ -80,20 +83,3 @@ def _size(value: fmpq) -> tuple[int, int, bool, fmpq]:
     """Significant digits count most, so that 10^-12 is simpler than its neighbours."""
     digits = sum(len(part.str().lstrip("-").rstrip("0")) for part in (value.p, value.q))
     return digits, int(abs(value.p) + value.q), value < 0, value
-
-
-def shrunk(genome: Sequence[fmpq], accepts: Callable[[Genome], bool], deadline: Deadline) -> Genome:
-    """Simplify one number at a time for as long as the result is accepted."""
-    best = list(genome)
-    for _ in range(SHRINKING_PASSES):
-        before = best
-        for index in range(len(best)):
-            for value in simpler(best[index]):
-                if deadline.passed:
-                    return best
-                if accepts(trial := [*best[:index], value, *best[index + 1 :]]):
-                    best = trial
-                    break
-        if best is before:
-            break
-    return best

@@ -95,7 +95,16 @@ class Linearisation:
     def _add(self, atom: Term, is_target: bool) -> None:
         if is_op(atom, "le", "lt", "eq") and atom.args[0].sort == REAL:
             left, right = (self._form(self._value(side)) for side in atom.args)
-            self.rows.append(Row(atom.name, _difference(right, left), is_target))
+            self.rows.append(Row(atom.name, self._squared(_difference(right, left)), is_target))
+
+    def _squared(self, form: Array) -> Array:
+        """a·√p + b·√q has the sign of a|a|·p + b|b|·q, and a constant is a multiple of √1."""
+        squares = {r.column: r.square for r in self._extras if isinstance(r, Root)}
+        columns = [int(k) for k in np.flatnonzero(form)] if squares else []
+        if len(columns) > 2 or not any(columns) or any(k and k not in squares for k in columns):
+            return form
+        parts = [form[k] * abs(form[k]) * squares.get(k, self._unit(0)) for k in columns]
+        return _difference(parts[0], -parts[1]) if len(parts) == 2 else parts[0]
 
     def _value(self, term: Term) -> Any:
         if term not in self._known:

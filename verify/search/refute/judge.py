@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
-from verify.kernel.evaluation.values import Witness
+from verify.kernel.errors import KernelError
+from verify.kernel.evaluation import Evaluator, Undecided, Value, Witness
+from verify.kernel.evaluation.numbers import ZERO
+from verify.language.sorts import REAL
+from verify.language.terms import Term, Var
 from verify.search.deadline import Deadline
-from verify.search.refute.genes import Genome, shrunk
+from verify.search.refute.genes import Genome
+from verify.search.refute.problem import Problem
 from verify.search.refute.program import Program
+from verify.search.refute.shrinking import simplified
 
 # Simplifying a witness is a courtesy, and gets no more than this part of the time that is left.
 SHRINKING_SHARE, SHRINKING_SECONDS = 0.5, 1.0
@@ -29,24 +35,49 @@ class Judge:
 
     def submit(self, program: Program, genome: Genome) -> Witness | None:
         """The simplest accepted witness near a genome that solves its program."""
-        found = self._checked(program, genome)
-        if found is None:
+        if self.shrinks:
             program.trusts_ties = False
-            return None
-        if not self.shrinks:
-            return found
-        time = self.deadline.share(SHRINKING_SHARE, SHRINKING_SECONDS)
-        simple = shrunk(genome, lambda trial: program.score(trial) is program.solved, time)
-        if simple == genome:
-            return found
-        if better := self._checked(program, simple):
-            return better
-        program.trusts_ties = False
-        simple = shrunk(genome, lambda trial: program.score(trial) is program.solved, time)
-        return self._checked(program, simple) or found
+            program.trusts_ties = not program.solves(genome)
+            time = self.deadline.share(SHRINKING_SHARE, SHRINKING_SECONDS)
+            simple = self._checked(*simplified(program, genome, self.random, time))
+            if simple is not None:
+                return simple
+        program.trusts_ties = False  # the search only goes on if the kernel has disagreed
+        return self._checked(program, genome)
 
     def _checked(self, program: Program, genome: Genome) -> Witness | None:
         try:
-            return self.verdict(program.witness(genome))
+            witness = program.witness(genome)
         except (ArithmeticError, KeyError):  # a part of the witness has no value
+            return None
+        return self._accepted(witness)
+
+    def submit_values(
+        self,
+        problem: Problem,
+        values: Mapping[Var, Value],
+        definitions: Mapping[Var, Term],
+        dimension: int,
+    ) -> Witness | None:
+        """For values with square roots, with which only the kernel computes exactly."""
+        found: dict[Term, Value] = {
+            v: values.get(v, ZERO if v.sort == REAL else (ZERO,) * dimension)
+            for v in problem.unknowns
+            if v not in definitions
+        }
+        try:
+            evaluator = Evaluator(
+                Witness({v: found[v] for v in problem.unknowns if v in found}, dimension)
+            )
+            for v, definition in definitions.items():
+                evaluator.set(v, found.setdefault(v, evaluator.value(definition)))
+            found.update({term: evaluator.value(term) for term in problem.reported})
+        except (KernelError, Undecided):
+            return None
+        return self._accepted(problem.witness(found, dimension))
+
+    def _accepted(self, witness: Witness) -> Witness | None:
+        try:
+            return self.verdict(witness)
+        except KernelError:
             return None

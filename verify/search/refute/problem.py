@@ -83,12 +83,12 @@ class Problem:
 
 
 @dataclass(frozen=True, eq=False)
-class Failures:
-    """The ways in which a conclusion can fail. `edges` are special cases of the other two."""
+class Cases:
+    """Problems of which one has to be solved. `edges` are special cases of the other two kinds."""
 
-    false: tuple[Problem, ...]
-    undefined: tuple[Problem, ...]
-    edges: tuple[Problem, ...]
+    likely: tuple[Problem, ...]
+    others: tuple[Problem, ...] = ()
+    edges: tuple[Problem, ...] = ()
 
 
 class Reading:
@@ -100,15 +100,16 @@ class Reading:
         self._choices = choices(claim)
         self.instance = self._assumptions()
 
-    def failures(self) -> Failures:
+    def failures(self) -> Cases:
+        """A link of the conclusion is false, or else a condition of its definedness."""
         conclusion = self._expansion.expand(self._claim.conclusion)
         false, undefined, edges = [], [], []
         for link in conjuncts(polarised(conclusion)):
             broken = polarised(link, False)
             base = self.instance.given(*_domain(link))
             false.append(replace(base, target=broken))
-            if is_op(broken, "le"):
-                edges.append(base.given(Op("eq", *broken.args)))
+            ties = (Op("eq", *atom.args) for atom in conjuncts(broken) if is_op(atom, "le"))
+            edges += [base.given(tie, broken) for tie in ties]
         assumed = set(self.instance.constraints)
         for condition in _domain(conclusion):
             if condition not in assumed:
@@ -117,7 +118,7 @@ class Reading:
                 if is_op(condition, "ne", "lt"):
                     value = condition.args[0 if condition.name == "ne" else 1]
                     edges += [self.instance.given(is_zero(part)) for part in factors(value)]
-        return Failures(tuple(false), tuple(undefined), tuple(edges))
+        return Cases(tuple(false), tuple(undefined), tuple(edges))
 
     def _assumptions(self) -> Problem:
         variables = self._expansion.variables

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -47,12 +47,12 @@ class Program:
     """
 
     def __init__(self, problem: Problem, dimension: int, *, literal: bool = False) -> None:
-        self.problem, self.dimension = problem, dimension
+        self.problem, self.dimension, self.literal = problem, dimension, literal
         self.genes: list[Gene] = []
         self.trusts_ties = True  # whether balls that overlap count as equal
         self._steps: list[tuple[Callable[..., Any], tuple[int, ...]]] = []
         self._slots: dict[Term, int] = {}
-        self._genes_of: dict[Var, slice] = {}
+        self._genes_of: dict[Term, slice] = {}
         self._genome: Genome = []
         placements = plan(problem, ["eq"] if literal else ["eq", "le", "lt"])
         self._placements = {placement.unknown: placement for placement in placements}
@@ -63,15 +63,32 @@ class Program:
 
     @property
     def size(self) -> int:
-        return len(self._steps) * self.dimension
+        return (1 + len(self._steps)) * self.dimension
 
-    def genome_of(self, values: dict[Var, Number | Vector]) -> Genome:
-        """The genes of a literal program for these values; other unknowns are plain."""
+    def variant(self, dimension: int, *, literal: bool) -> Program:
+        program = Program(self.problem, dimension, literal=literal)
+        program.trusts_ties = self.trusts_ties
+        return program
+
+    def genome_of(self, parts: Mapping[Any, Number | Sequence[Number]]) -> Genome:
+        """The genome with these genes for each term, less those of higher dimensions."""
         genome = [gene.plain for gene in self.genes]
-        for unknown, place in self._genes_of.items():
-            if (value := values.get(unknown)) is not None:
-                genome[place] = value if isinstance(value, tuple) else [value]
+        for owner, place in self._genes_of.items():
+            if (part := parts.get(owner)) is not None:
+                genes = part if isinstance(part, Sequence) else [part]
+                genome[place] = map(numbers.centre, genes[: place.stop - place.start])
         return genome
+
+    def adopted(self, other: Program, genome: Genome) -> Genome:
+        """The genome that is most like one of a variant in at least as many dimensions."""
+        parts: dict[Term, Any] = {owner: genome[place] for owner, place in other._genes_of.items()}
+        if self.literal:
+            values = other.values(genome)
+            parts.update({v: values[v] for v in self.problem.unknowns if v in values})
+        return self.genome_of(parts)
+
+    def solves(self, genome: Genome) -> bool:
+        return self.score(genome) is self.solved
 
     def score(self, genome: Genome) -> Score:
         self._genome = genome
@@ -113,11 +130,10 @@ class Program:
     def _constant(self, value: object) -> int:
         return self._emit(lambda: value)
 
-    def _read(self, genes: Sequence[Gene], unknown: Var | None = None) -> int:
+    def _read(self, genes: Sequence[Gene], owner: Term) -> int:
         place = slice(len(self.genes), len(self.genes) + len(genes))
         self.genes += genes
-        if unknown is not None:
-            self._genes_of[unknown] = place
+        self._genes_of[owner] = place
         return self._emit(lambda: tuple(self._genome[place]))
 
     def _slot(self, term: Term) -> int:
@@ -146,7 +162,9 @@ class Program:
         if isinstance(term, App):
             return self._emit(Shape.__call__, *arguments)
         if term.name == "subgrad":
-            return self._emit(lambda f, x, g: f.gradient(x, *g), *arguments, self._read([Gene()]))
+            return self._emit(
+                lambda f, x, g: f.gradient(x, *g), *arguments, self._read([Gene()], term)
+            )
         table = numbers.ON_VECTORS if any(a.sort == VEC for a in term.args) else numbers.ON_NUMBERS
         if (function := _ORACLES.get(term.name) or table.get(term.name)) is None:
             raise Unsupported(term.name)
@@ -158,10 +176,10 @@ class Program:
             constants = [
                 self._constant(c) if c is None else self._slot(c) for c in assumed.constants
             ]
-            genes = self._read(shape_genes(assumed, self.dimension))
+            genes = self._read(shape_genes(assumed, self.dimension), variable)
             return self._emit(partial(shape, assumed), genes, *constants)
         if variable not in self._placements:
-            genes = self._read([Gene()] * (self.dimension + 1))
+            genes = self._read([Gene()] * (self.dimension + 1), variable)
             return self._emit(lambda g: HalfSpace(g[1:], g[0]), genes)
         return self._unknown(self._placements[variable])
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
-from functools import partial
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -19,11 +18,12 @@ from verify.search.refute import numbers
 from verify.search.refute.conic import Programme, Solution
 from verify.search.refute.formulas import Unsupported, affine, excess
 from verify.search.refute.genes import MODERATE, Gene, Genome
-from verify.search.refute.gram import Array, Linearisation
+from verify.search.refute.gram import Linearisation
 from verify.search.refute.judge import Judge
 from verify.search.refute.placement import plan
 from verify.search.refute.problem import Problem
 from verify.search.refute.program import HOPELESS, Program, Score
+from verify.search.refute.rounding import rounded_gram, rounded_vectors
 from verify.search.refute.sampling import explore
 
 # The solver's own accuracy. A smaller violation is noise, and is left to the exact searches.
@@ -32,13 +32,8 @@ NOISE = 2e-8
 TRACE_BOUNDS = (10.0, 10.0, 1e3, 1e6)
 # Times that the tangents of the roots are moved to the last solution.
 TANGENT_MOVES = 3
-# An eigenvalue this far below the largest is the solver's residue.
-NEGLIGIBLE = 1e-10
-# Where the scale is free, the first coordinate that reaches this part of its usual size is made 1.
-LEADING = 0.01
-MAX_DIGITS = 10
-# Where there is no room to round, the solution is often a vertex with small denominators.
-DENOMINATORS = (12, 100, 2000)
+# Candidates with square roots go straight to the kernel, which is slow to reject them.
+EXACT_TRIES = 2
 # Beyond this many vectors one programme takes longer than a claim is given.
 MAX_VECTORS = 64
 _CASES = Gene(options=2**30)  # seeds the choice of branches, guesses and the bound on the trace
@@ -82,7 +77,8 @@ class Search:
         atoms = [(atom, t) for formula, t in self._formulas for atom in _branch(formula, random)]
         equations = tuple(atom for atom, _ in atoms if is_op(atom, "eq"))
         given: dict[Term, float] = {v: float(value) for v, value in parameters.items()}
-        linear = Linearisation(atoms, given, self._definitions(equations), random)
+        definitions = self._definitions(equations)
+        linear = Linearisation(atoms, given, definitions, random)
         size = random.choice(TRACE_BOUNDS)
         for _ in range(TANGENT_MOVES if linear.propped else 1):
             programme = Programme(linear, size, self._judge.deadline)
@@ -96,14 +92,23 @@ class Search:
         may_tie = not any(row.is_target and row.relation == "lt" for row in programme.rows)
         if best.slack < (-NOISE if may_tie else NOISE):
             return best.slack if best.slack < -NOISE else HOPELESS
-        for solution in programme.interior(best.slack):
-            for dimension, values in _roundings(linear, programme, solution):
-                program = self._program(equations, dimension)
-                genome = program.genome_of({**values, **parameters})
+        points = [solution.point for solution in programme.interior(best.slack)]
+        for point in points:
+            for dimension, values in rounded_vectors(linear, programme, point):
                 if self._judge.deadline.passed:
                     return HOPELESS
-                if program.score(genome) is program.solved:
+                program = self._program(equations, dimension)
+                genome = program.genome_of({**values, **parameters})
+                if program.solves(genome):
                     return self._judge.submit(program, genome) or HOPELESS
+        fixed = {v: numbers.fraction(value) for v, value in parameters.items()}
+        for point in points:
+            for dimension, values in islice(rounded_gram(linear, programme, point), EXACT_TRIES):
+                found = self._judge.submit_values(
+                    self._problem, values | fixed, definitions, dimension
+                )
+                if found is not None:
+                    return found
         return HOPELESS
 
     def _violation(self, programme: Programme, key: int) -> Solution | None:
@@ -163,56 +168,3 @@ def _branch(formula: Term, random: Random) -> Iterator[Term]:
         yield left < right
     else:
         yield formula
-
-
-def _roundings(
-    linear: Linearisation, programme: Programme, solution: Solution
-) -> Iterator[tuple[int, dict[Var, numbers.Number]]]:
-    """Rational values near a solution, in rising dimension and then with ever more digits."""
-    count = len(linear.scalars)
-    sizes = np.sqrt(linear.matrix(programme.scales[linear.start :]).diagonal())
-    gram = linear.matrix(solution.point[linear.start :])
-    scalars, scalar_sizes = solution.point[1 : 1 + count], programme.scales[1 : 1 + count]
-    eigenvalues, basis = np.linalg.eigh(gram / np.outer(sizes, sizes))
-    factor = (basis * np.sqrt(np.maximum(eigenvalues, 0.0)) * sizes[:, None])[:, ::-1]
-    rank = int((eigenvalues > NEGLIGIBLE * eigenvalues.max(initial=1.0)).sum())
-    for dimension in range(1, max(1, rank) + 1):
-        vectors = _triangular(factor[:, :dimension]) if rank else np.zeros((len(sizes), 1))
-        entries = (vectors @ vectors.T)[linear.first, linear.second]
-        if not programme.nearly_meets(np.append(solution.point[: linear.start], entries)):
-            continue
-        leading = vectors[abs(vectors[:, 0]) > LEADING * sizes, 0]
-        zoom = 1 / leading[0] if programme.homogeneous and len(leading) else 1.0
-        for rounded in _rounders():
-            values: dict[Var, numbers.Number] = {
-                v: tuple(rounded(x * zoom, size * abs(zoom)) for x in row)
-                for v, row, size in zip(linear.vectors, vectors, sizes, strict=True)
-            }
-            for v, x, size in zip(linear.scalars, scalars, scalar_sizes, strict=True):
-                values[v] = rounded(x * zoom**2, size * zoom**2)
-            yield dimension, values
-
-
-def _triangular(factor: Array) -> Array:
-    """The same vectors, turned so that the first lies on an axis, the next in a plane, and so on."""
-    lengths = np.linalg.norm(factor, axis=1)
-    rotation, corner = np.linalg.qr(factor[lengths > NEGLIGIBLE * lengths.max()].T, mode="complete")
-    signs = np.ones(len(rotation))
-    signs[: min(corner.shape)] = np.where(corner.diagonal() < 0, -1.0, 1.0)
-    turned: Array = factor @ rotation * signs
-    return turned
-
-
-def _rounders() -> Iterator[Callable[[float, float], fmpq]]:
-    yield from (partial(_to_digits, digits) for digits in range(2))
-    yield from (partial(_to_fraction, limit) for limit in DENOMINATORS)
-    yield from (partial(_to_digits, digits) for digits in range(2, MAX_DIGITS))
-
-
-def _to_digits(digits: int, value: float, size: float) -> fmpq:
-    unit = fmpq(10) ** (math.floor(math.log10(size)) - digits)
-    return fmpq((numbers.rational(value) / unit).round()) * unit
-
-
-def _to_fraction(limit: int, value: float, _: float) -> fmpq:
-    return numbers.rational(Fraction(value).limit_denominator(limit))

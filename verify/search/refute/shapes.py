@@ -93,12 +93,12 @@ class Shape:
             if curvature != least:
                 parts += _times((curvature - least) / 2, along(axis) ** 2)
         if self.rise:
-            distance = norm(t) if size == 1 else along(0)
+            distance = along(0)
             if self.width:
                 scaled = distance if self.width == 1 else distance / _number(self.width)
                 parts += _times(self.rise * self.width, huber(scaled))
             else:
-                parts += _times(self.rise, distance if size == 1 else abs(distance))
+                parts += _times(self.rise, norm(t) if size == 1 else abs(distance))
         if self.slope:
             parts += _times(self.slope, along(0))
         if self.level or not parts:
@@ -118,12 +118,13 @@ def _times(factor: Number, term: Term) -> list[Term]:
 def shape_genes(assumed: FunctionClass, dimension: int) -> list[Gene]:
     kinks = assumed.smoothness is None and not assumed.differentiable
     rare = Gene(rare=True)
-    return [Gene(options=2 + kinks), Gene(), rare, rare, rare, *[Gene(), rare] * dimension]
+    flip = Gene(options=2 if assumed.convexity is None and not assumed.has_minimiser else 1)
+    return [Gene(options=2 + kinks), flip, Gene(), rare, rare, rare, *[Gene(), rare] * dimension]
 
 
 def shape(assumed: FunctionClass, genes: Sequence[fmpq], mu: Number, L: Number, G: Number) -> Shape:
     """The member of a class that the genes stand for. Absent constants are None."""
-    kind, width, slack, tilt, level, *rest = genes
+    kind, flip, width, slack, tilt, level, *rest = genes
     sizes, centre = rest[::2], tuple(rest[1::2])
     if mu is not None:
         low = numbers.simple(mu, 1)
@@ -142,7 +143,9 @@ def shape(assumed: FunctionClass, genes: Sequence[fmpq], mu: Number, L: Number, 
     if limits:
         rise = min(limits) * (1 - between(slack, ZERO, ONE))
     else:
-        rise = sizes[0] if low is None else abs(sizes[0])
+        rise = abs(sizes[0])
+    if flip:
+        curvatures[0], rise = -curvatures[0], -rise
     return Shape(tuple(curvatures), centre, slope, rise, width, level)
 
 

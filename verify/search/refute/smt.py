@@ -61,12 +61,10 @@ class Search:
         first, fixed = model, list[Any]()
         while model is not None:
             genome = program.genome_of(self._values(model, _approximation))
-            if program.score(genome) is program.solved and (
-                w := self._judge.submit(program, genome)
-            ):
+            if program.solves(genome) and (w := self._judge.submit(program, genome)):
                 return w
             model = self._more_rational(model, fixed, deadline)
-        return self._with_roots(first, program)
+        return self._with_roots(first)
 
     def _model(self, extra: list[Any], deadline: Deadline) -> Any:
         if deadline.passed:
@@ -92,16 +90,13 @@ class Search:
                         return found
         return None
 
-    def _with_roots(self, model: Any, program: Program) -> Witness | None:
+    def _with_roots(self, model: Any) -> Witness | None:
         """The kernel computes exactly with square roots, which some equations leave no way around."""
-        values = {}
-        for term in (*self._problem.unknowns, *self._problem.reported):
-            parts = self._term(term)
-            found = [_surd(model.eval(p, model_completion=True)) for p in _listed(parts)]
-            if any(part is None for part in found):
-                return None
-            values[term] = tuple(found) if term.sort == VEC else found[0]
-        return self._judge.verdict(self._problem.witness(values, self._dimension))
+        values = self._values(model, _surd)
+        parts = (part for v in values.values() for part in (v if isinstance(v, tuple) else [v]))
+        if any(part is None for part in parts):
+            return None
+        return self._judge.submit_values(self._problem, values, {}, self._dimension)
 
     def _values(self, model: Any, convert: Any) -> dict[Var, Any]:
         values: dict[Var, Any] = {}

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from flint import ctx
 
-from verify.kernel.errors import KernelError
 from verify.kernel.evaluation import check
 from verify.kernel.evaluation.values import Witness
 from verify.language.claims import Claim
@@ -24,7 +22,7 @@ from verify.search.refute.diophantine import solutions
 from verify.search.refute.formulas import Unsupported
 from verify.search.refute.genes import EXTREME, MODERATE, WIDE
 from verify.search.refute.judge import Judge
-from verify.search.refute.problem import Problem, Reading
+from verify.search.refute.problem import Cases, Problem, Reading
 from verify.search.refute.program import Program
 from verify.search.refute.sampling import sample
 
@@ -42,62 +40,59 @@ PROGRAMME_TRIES, SMT_SECONDS = 40, 0.25
 # Bits for exp, log and roots; the second is enough to see a second-order term at 10^-500.
 PRECISION, HIGH_PRECISION = 192, 4096
 MAX_SMT_DIMENSION = 4
+# Two atoms give any mean and variance. Later rounds allow a distribution more.
+TWO_ATOM_ROUNDS, MORE_ATOMS = 2, 3
 
-
-@dataclass(frozen=True, eq=False)
-class Cases:
-    """The problems of which one has to be solved. The `likely` ones get most of the effort."""
-
-    likely: Sequence[Problem]
-    others: Sequence[Problem] = ()
-    edges: Sequence[Problem] = ()
+Attempt: TypeAlias = Callable[[], Witness | None]
 
 
 def refute(
     claim: Claim, deadline: Deadline, *, quick: bool = False, seed: int = 0
 ) -> Witness | None:
-    """A witness that meets the assumptions, and at which the conclusion is false or undefined.
+    """A simple witness that meets the assumptions, where the conclusion is false or undefined.
 
     With `quick`, only small exact values and concrete functions are tried, without any solver.
     """
+    judge = Judge(partial(_breaking, claim), deadline, Random(seed))
+    return _search(claim, Reading.failures, judge, 0 if quick else ROUNDS)
 
-    def cases(reading: Reading) -> Cases:
-        failures = reading.failures()
-        return Cases(failures.false, failures.undefined, failures.edges)
 
-    verdict = partial(_accepted, claim, lambda status: status in ("fails", "undefined"))
-    return _search(claim, cases, Judge(verdict, deadline, Random(seed)), quick)
+def probe(claim: Claim, deadline: Deadline, rounds: int, seed: int) -> Witness | None:
+    """As `refute`, with so many rounds after the quick stage, and the witness as it was found."""
+    judge = Judge(partial(_breaking, claim), deadline, Random(seed), shrinks=False)
+    return _search(claim, Reading.failures, judge, rounds)
 
 
 def find_instance(
     claim: Claim, deadline: Deadline, *, quick: bool = False, seed: int = 0
 ) -> Witness | None:
     """A witness that meets the assumptions."""
-    verdict = partial(_accepted, claim, None)
-    judge = Judge(verdict, deadline, Random(seed), shrinks=False)
-    return _search(claim, lambda reading: Cases([reading.instance]), judge, quick)
+    judge = Judge(partial(_meeting, claim), deadline, Random(seed), shrinks=False)
+    return _search(claim, lambda reading: Cases((reading.instance,)), judge, 0 if quick else ROUNDS)
 
 
-def _accepted(
-    claim: Claim, wanted: Callable[[str], bool] | None, witness: Witness
-) -> Witness | None:
-    try:
-        finding = check(claim, witness)
-    except KernelError:
-        return None
-    return finding.witness if finding.met and (wanted is None or wanted(finding.status)) else None
+def _breaking(claim: Claim, witness: Witness) -> Witness | None:
+    finding = check(claim, witness)
+    return finding.witness if finding.status in ("fails", "undefined") else None
+
+
+def _meeting(claim: Claim, witness: Witness) -> Witness | None:
+    finding = check(claim, witness, assumptions_only=True)
+    return finding.witness if finding.met else None
 
 
 def _search(
-    claim: Claim, cases_of: Callable[[Reading], Cases], judge: Judge, quick: bool
+    claim: Claim, cases_of: Callable[[Reading], Cases], judge: Judge, rounds: int
 ) -> Witness | None:
-    try:
-        search = _Search(cases_of(Reading(claim, atoms=2)), judge)
-    except Unsupported:
-        return None
-    attempts = search.quick() if quick else search.thorough()
-    with ctx.workprec(PRECISION):
-        for attempt in attempts:
+    def attempts() -> Iterator[Attempt]:
+        has_laws = any(v.sort.kind == "Dist" for v in claim.variables)
+        first = min(rounds, TWO_ATOM_ROUNDS) if has_laws else rounds
+        yield from _Search(cases_of(Reading(claim, atoms=2)), judge).attempts(first)
+        if rounds > first:
+            yield from _Search(cases_of(Reading(claim, MORE_ATOMS)), judge).attempts(rounds)
+
+    with ctx.workprec(PRECISION), suppress(Unsupported):
+        for attempt in attempts():
             if judge.deadline.passed:
                 break
             with suppress(Unsupported):
@@ -114,7 +109,7 @@ class _Search:
         self._programmes: dict[Problem, semidefinite.Search] = {}
         self._exhausted: set[tuple[Problem, int]] = set()
 
-    def quick(self) -> Iterator[Callable[[], Witness | None]]:
+    def _quick(self) -> Iterator[Attempt]:
         cases = self._cases
         likely, others = cases.likely[:QUICK_CASES], [*cases.edges, *cases.others][:QUICK_CASES]
         for problem in likely:
@@ -125,18 +120,22 @@ class _Search:
             if problem.has_vectors:
                 yield partial(self._sample, problem, 2, QUICK_WORK // 2 // len(likely), (1,))
 
-    def thorough(self) -> Iterator[Callable[[], Witness | None]]:
-        yield from self.quick()
+    def attempts(self, rounds: int) -> Iterator[Attempt]:
+        yield from self._quick()
         cases = self._cases
-        for level in range(ROUNDS):
+        for level in range(rounds):
             effort = GROWTH**level
+            work = ROUND_WORK * effort // max(1, len(cases.likely))
             for problem in cases.likely:
-                yield from self._concrete(problem, ROUND_WORK * effort // len(cases.likely))
-            for problem in (rest := [*cases.edges, *cases.others]):
-                yield from self._concrete(problem, ROUND_WORK * effort // 4 // len(rest))
+                yield partial(self._sample, problem, 1, work // 2, (1, MODERATE, WIDE))
             for problem in cases.likely:
                 if problem.has_vectors:
                     yield partial(self._semidefinite, problem, PROGRAMME_TRIES * effort)
+                yield from self._further_afield(problem, work)
+            for problem in (rest := [*cases.edges, *cases.others]):
+                work = ROUND_WORK * effort // 4 // len(rest)
+                yield partial(self._sample, problem, 1, work // 2, (1, MODERATE, WIDE))
+                yield from self._further_afield(problem, work)
             for problem in (*cases.likely, *cases.others):
                 if level == 0:
                     yield partial(self._diophantine, problem)
@@ -147,8 +146,7 @@ class _Search:
                 if problem.has_vectors:
                     yield partial(self._semidefinite, problem, PROGRAMME_TRIES // 4 * effort)
 
-    def _concrete(self, problem: Problem, work: int) -> Iterator[Callable[[], Witness | None]]:
-        yield partial(self._sample, problem, 1, work // 2, (1, MODERATE, WIDE))
+    def _further_afield(self, problem: Problem, work: int) -> Iterator[Attempt]:
         if problem.has_vectors:
             yield partial(self._sample, problem, 2, work // 3, (1, MODERATE))
             yield partial(self._sample, problem, 3, work // 6, (1, MODERATE))
@@ -164,7 +162,7 @@ class _Search:
         if (problem, dimension) not in self._programs:
             self._programs[problem, dimension] = Program(problem, dimension)
         program = self._programs[problem, dimension]
-        return sample(program, self._judge, max(MIN_TRIES, work // (1 + program.size)), decades)
+        return sample(program, self._judge, max(MIN_TRIES, work // program.size), decades)
 
     def _as_data(self, problem: Problem) -> Problem:
         if problem not in self._data:

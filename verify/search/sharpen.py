@@ -1,0 +1,237 @@
+"""The best constant of a bound, and the assumptions that the bound can do without.
+
+Witnesses bound the constant from below and a proof bounds it from above. The kernel checks both.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from verify.kernel.evaluation import Witness, check
+from verify.kernel.theorem import Theorem
+from verify.kernel.verdicts import Attainment, Proof
+from verify.language.claims import Claim
+from verify.language.errors import InputError
+from verify.language.terms import Op, Term, as_term, conjuncts, is_op
+from verify.search.deadline import Deadline
+from verify.search.prove import prove
+from verify.search.refute import find_instance, probe, refute
+
+# Bisection ends at this relative width, which is about what a semidefinite solver resolves.
+RESOLUTION = Fraction(1, 10**6)
+MAX_PROBES = 48
+# A ratio beyond this is taken as a sign that the ratios are unbounded.
+ENORMOUS = 10**30
+# A fraction p/q is taken for the limit of the ratios if p·q times its relative distance from them
+# is below this: chance would rarely put one so simple so close.
+COINCIDENCE = Fraction(1, 100)
+# How far above the ratios a factor is tried when there is no such limit, or no proof of it.
+ALLOWANCES = (Fraction(1, 10**4), Fraction(1, 100), Fraction(1, 4))
+_COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
+
+
+@dataclass(frozen=True, eq=False)
+class Sharpened:
+    """What is known about the least c for which `left <= c*right`.
+
+    `proof` is for c = `factor`. `attainment` makes that an equality with right > 0, so that no
+    smaller c holds. `estimate` is the largest left/right at a witness. The claim as stated is proved
+    without all of `unneeded` at once. `note` says what could not be shown.
+    """
+
+    factor: Fraction | None = None
+    proof: Proof | None = None
+    attainment: Attainment | None = None
+    estimate: float | None = None
+    unneeded: tuple[Term, ...] = ()
+    note: str = ""
+
+    @property
+    def attained(self) -> bool:
+        return self.attainment is not None
+
+
+def sharpen(
+    claim: Claim, deadline: Deadline, lemmas: Sequence[tuple[Claim, Theorem]] = ()
+) -> Sharpened:
+    """For `left <= right` or `right >= left`. Any other conclusion is an `InputError`."""
+    match claim.conclusion:
+        case Op("le", (left, right)) | Op("ge", (right, left)):
+            result = _Bound(claim, left, right, lemmas).sharpened(deadline.share(0.6))
+        case _:
+            raise InputError("only a single bound can be sharpened; write it as left <= right")
+    if probe(claim, deadline, rounds=0, seed=0) or (result.estimate or 0) > 1:
+        return replace(result, note=f"The claim does not hold as stated. {result.note}".strip())
+    unneeded, undecided = _unneeded(claim, deadline, lemmas)
+    note = result.note
+    if undecided:
+        note += f" It is not known whether the claim needs {', '.join(map(repr, undecided))}."
+    return replace(result, unneeded=unneeded, note=note.strip())
+
+
+class _Undefined(Exception):
+    """A side of the bound is undefined at some instance."""
+
+
+class _Bound:
+    def __init__(
+        self, claim: Claim, left: Term, right: Term, lemmas: Sequence[tuple[Claim, Theorem]]
+    ) -> None:
+        self._claim, self._left, self._right, self._lemmas = claim, left, right, lemmas
+        self._probes = 0
+
+    def sharpened(self, deadline: Deadline) -> Sharpened:
+        try:
+            if self._broken((self._left <= 0) | (self._right != 0), deadline, rounds=0):
+                return Sharpened(
+                    note="No factor holds: the left side can be positive at right = 0."
+                )
+            ratio = self._largest_ratio(deadline.share(0.6))
+        except _Undefined:
+            return Sharpened(note="No factor holds: a side can be undefined.")
+        if ratio is None:
+            note = "No instance with a positive right side was found, so no factor is least."
+            return Sharpened(note=note)
+        if ratio > ENORMOUS:
+            note = f"No factor is in sight: left/right exceeds {ENORMOUS:.0e} at a witness."
+            return Sharpened(estimate=float(ENORMOUS), note=note)
+        reached = f"left/right reaches {float(ratio):.7g} at a witness"
+        for factor in _candidates(ratio):
+            scaled = self._concluding(self._left <= self._times(factor))
+            if proof := _proof(scaled, deadline.share(0.6), self._lemmas):
+                tie = (self._left < self._times(factor)) | (self._right <= 0)
+                near = factor - ratio <= ALLOWANCES[0] * abs(factor)
+                witness = refute(self._concluding(tie), deadline.share(0.9, 4)) if near else None
+                if witness is not None:
+                    return Sharpened(factor, proof, Attainment(scaled, witness), float(factor))
+                note = f"No witness was found that attains the factor; {reached}."
+                return Sharpened(factor, proof, None, float(ratio), note=note)
+        return Sharpened(estimate=float(ratio), note=f"No factor was proved; {reached}.")
+
+    def _times(self, factor: Fraction) -> Term:
+        return self._right if factor == 1 else as_term(factor) * self._right
+
+    def _concluding(self, conclusion: Term) -> Claim:
+        """Each conclusion has the left side first, so all of them name their choices alike."""
+        return replace(self._claim, conclusion=conclusion)
+
+    def _broken(self, conclusion: Term, deadline: Deadline, rounds: int) -> Witness | None:
+        self._probes += 1
+        claim = self._concluding(conclusion)
+        witness = probe(claim, deadline, rounds, seed=self._probes)
+        if witness is not None and check(claim, witness).status == "undefined":
+            raise _Undefined
+        return witness
+
+    def _ratio_above(self, factor: Fraction, deadline: Deadline, rounds: int) -> Fraction | None:
+        bound = (self._left <= self._times(factor)) | (self._right <= 0)
+        witness = self._broken(bound, deadline, rounds)
+        if witness is None:
+            return None
+        sides = check(self._concluding(self._left / self._right <= factor), witness).sides
+        if sides is None:
+            return factor
+        if isinstance(ratio := sides[0], Fraction):
+            return ratio
+        return max(factor, Fraction(min(float(ratio), 2.0 * ENORMOUS)) * (1 - RESOLUTION**2))
+
+    def _largest_ratio(self, deadline: Deadline) -> Fraction | None:
+        """Bisect with the quick search, and with the solvers where they can do better."""
+        starts = ((0, 0), (-ENORMOUS, 0), (0, 1), (-ENORMOUS, 1))
+        found = (self._ratio_above(Fraction(c), deadline, rounds) for c, rounds in starts)
+        ratio = next((ratio for ratio in found if ratio is not None), None)
+        if ratio is None:
+            return None
+        ratio = self._bisected(ratio, deadline, rounds=0)
+        while ratio <= ENORMOUS:
+            better = self._ratio_above(next(_candidates(ratio)), deadline, rounds=1)
+            if better is None:
+                break
+            ratio = self._bisected(better, deadline, rounds=1)
+        return ratio
+
+    def _bisected(self, low: Fraction, deadline: Deadline, rounds: int) -> Fraction:
+        """Probes are simple fractions: once one is the answer, the later ones all succeed soon."""
+        high: Fraction | None = None
+        for _ in range(MAX_PROBES):
+            if deadline.passed or low > ENORMOUS:
+                break
+            if high is None or high <= low:
+                size = max(abs(low), RESOLUTION)
+                high, factor = (
+                    None,
+                    _simplest(low + size / 8, low + size * max(1, min(size, 10**9))),
+                )
+            elif high - low <= RESOLUTION * max(abs(high), RESOLUTION):
+                break
+            else:
+                factor = _simplest(low + (high - low) / 4, high - (high - low) / 8)
+            if (ratio := self._ratio_above(factor, deadline, rounds)) is None:
+                high = factor
+            else:
+                low = ratio
+        return low
+
+
+def _simplest(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction with the least denominator in a closed interval."""
+    if low <= 0:
+        return Fraction(0) if high >= 0 else -_simplest(-high, -low)
+    if math.ceil(low) <= high:
+        return Fraction(math.ceil(low))
+    whole = math.floor(low)
+    return whole + 1 / _simplest(1 / (high - whole), 1 / (low - whole))
+
+
+def _candidates(ratio: Fraction) -> Iterator[Fraction]:
+    """Factors to try to prove, in rising order."""
+    size = ratio if ratio > 0 else max(-ratio, Fraction(1))
+    near = (_simplest(ratio, ratio + size / 10**digits) for digits in range(12, 2, -1))
+    limits = (
+        c
+        for c in near
+        if abs(c.numerator) * c.denominator * max(c - ratio, size / 10**12) <= COINCIDENCE * size
+    )
+    first = next(limits, _simplest(ratio, ratio + size * ALLOWANCES[0]))
+    others = [Fraction(1), *(_simplest(ratio, ratio + size * a) for a in ALLOWANCES)]
+    yield first
+    yield from sorted({c for c in others if c > first})
+
+
+def _proof(
+    claim: Claim, deadline: Deadline, lemmas: Sequence[tuple[Claim, Theorem]]
+) -> Proof | None:
+    if (instance := find_instance(claim, deadline)) is None:
+        return None
+    theorem = prove(claim, lemmas, deadline)
+    return None if theorem is None else Proof(claim, theorem, instance)
+
+
+def _unneeded(
+    claim: Claim, deadline: Deadline, lemmas: Sequence[tuple[Claim, Theorem]]
+) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+    """The assumptions that can be dropped together, and those of which that is not known.
+
+    Where either of two would do, a comparison goes before a declaration, and a later one first.
+    """
+    links = list(dict.fromkeys(link for whole in claim.assumptions for link in conjuncts(whole)))
+    order = sorted(reversed(links), key=lambda link: not is_op(link, *_COMPARISONS))
+
+    def without(dropped: set[Term]) -> Claim:
+        return replace(claim, assumptions=tuple(link for link in links if link not in dropped))
+
+    suspects = [link for link in order if not probe(without({link}), deadline, rounds=0, seed=0)]
+    dropped, undecided = set[Term](), set[Term]()
+    for position, link in enumerate(suspects):
+        time = deadline.share(min(1.0, 1.5 / (len(suspects) - position)))
+        weaker = without({*dropped, link})
+        if probe(weaker, time, rounds=0, seed=1):
+            continue
+        if _proof(weaker, time.share(0.7), lemmas):
+            dropped.add(link)
+        elif not probe(weaker, time, rounds=2, seed=2):
+            undecided.add(link)
+    return tuple(a for a in links if a in dropped), tuple(a for a in links if a in undecided)
