@@ -30,7 +30,7 @@ from verify.search.sdp.program import programme, relevant, with_products
 from verify.search.sdp.region import Bound, Region, Undecided, number, over, times
 from verify.search.sdp.roots import squared
 from verify.search.sdp.scaling import scalings
-from verify.search.sdp.solver import OutOfTime
+from verify.search.sdp.solver import check_time
 from verify.search.simplex import Sign
 
 # Nested case splits. An edge costs one, and a split of the region's interior costs more.
@@ -63,8 +63,7 @@ class Goal:
         relations = [relation for relation, _ in self.branch.relations()]
         try:
             for lift in choices(relations, structure):
-                if self.deadline.passed:
-                    raise OutOfTime
+                check_time(self.deadline)
                 if found := self._close_lifted(lift, structure):
                     return found
         except Stuck:
@@ -83,7 +82,7 @@ class Goal:
         return Cases(formula, self.given(formula, True)._must_close(), if_false)
 
     def _close_lifted(self, lift: Lifting, structure: Structure) -> Certificate | None:
-        problem = lifted(self.branch, lift, structure)
+        problem = lifted(self.branch, lift, structure, self.deadline)
         if isinstance(problem, Contradiction):
             return problem
         for equation in problem.equations:
@@ -104,7 +103,7 @@ class Goal:
     def _eliminate(self, problem: Problem, equation: Equation) -> Certificate | None:
         """Solve an equation for a parameter that is linear in it, and rewrite that parameter."""
         region, poly = problem.region, equation.poly
-        plain = Region(region.ring, region.names, region.bounds)
+        plain = replace(region, equations=()) if region.equations else region
         factors = [f for f, _ in poly.factor()[1] if not plain.sign(f, strict=True)]
         if not factors:
             positive = plain.signed(poly, strict=True)
@@ -178,7 +177,7 @@ class Goal:
         scalar = Branch(
             literal for literal in self.branch.relations() if structure.is_plain(literal[0])
         )
-        plain = lifted(scalar, Lifting((), self.rewrites), structure)
+        plain = lifted(scalar, Lifting((), self.rewrites), structure, self.deadline)
         return plain if isinstance(plain, Contradiction) else self._by_squares(plain)
 
     def _flatten(self, problem: Problem, bound: Bound, opposite: Bound) -> Certificate | None:

@@ -16,12 +16,13 @@ from verify.search.sdp.faces import Face, Solved
 from verify.search.sdp.pinning import Pinner
 from verify.search.sdp.program import Program
 from verify.search.sdp.reduction import Reducer
+from verify.search.sdp.rounding import NumberField
 from verify.search.sdp.sampling import Samples
 from verify.search.sdp.scaling import live_parameters
 
 # Samples of each kind, inner and outer, at which every condition is tried.
 SAMPLES = 6
-ATTEMPTS = 4
+ATTEMPTS = 6
 # How many points at which an identity failed join the samples.
 LESSONS = 3
 # Shares of the pool, nearest to one point, on which to look for an identity that holds locally.
@@ -40,8 +41,10 @@ class Candidate:
 class IdentitySearch:
     def __init__(self, program: Program, samples: Samples, deadline: Deadline) -> None:
         self.program, self.samples, self.deadline = program, samples, deadline
-        variables = live_parameters(program.problem)
-        self.reducer = Reducer(samples.inner, variables, deadline)
+        live = live_parameters(program.problem)
+        variables = live & samples.varying
+        field = NumberField(program.problem.region, live - variables, samples.inner[0])
+        self.reducer = Reducer(samples.inner, variables, field, deadline)
         self.points = samples.inner[:1]
         if variables:
             self.points = np.concatenate([samples.inner[:SAMPLES], samples.outer[:SAMPLES]])

@@ -121,6 +121,10 @@ class _Chooser:
         for term in self.terms:
             if is_op(term, "mul") and term.sort == REAL and not plain(term):
                 self.promote(self.unknowns(*filter(plain, term.args)))
+        for relation in self.relations if any(is_op(t, "norm") for t in self.terms) else ():
+            parts = list(self.structure.walk([relation]))
+            if any(is_op(part, "norm") for part in parts):  # a bound on a norm will be squared
+                self.promote(self.unknowns(*(p for p in parts if p.sort == REAL and plain(p))))
         self.take_neighbours()
 
     def take_neighbours(self) -> None:

@@ -11,13 +11,13 @@ from flint import fmpq_mpoly_ctx
 
 from verify.search.sdp.algebra import Form, Poly, coefficients, mix, pair, primitive, rational
 from verify.search.sdp.faces import Face, Solved
-from verify.search.sdp.fitting import simplest
+from verify.search.sdp.rounding import simplest
 from verify.search.sdp.reduction import Reducer
 
 # Relative errors to allow when multipliers are rounded, coarsest first.
 ROUNDINGS = (0.3, 0.03, 3e-3, 3e-4, 1e-5, 1e-7, 1e-9)
 # Minors are expanded symbolically only on faces this small.
-MAX_MINOR_DIMENSION, MAX_MINOR_ELEMENTS = 6, 6
+MAX_MINOR_DIMENSION, MAX_MINOR_ELEMENTS, MAX_MINOR_SIZE = 6, 6, 4
 # With numbers for parameters, rounding always succeeds and sparsity is a luxury. It is given up
 # after this many failures, divided by the number of entries in the face's basis.
 SPARSITY_BUDGET = 200_000
@@ -34,6 +34,9 @@ class Pinner:
         self.failed: dict[str, list[Form]] = {}
 
     def ray(self, solved: Solved) -> Solved | None:
+        if self.random and self.random.random() < 0.5:
+            for form in list(_balanced(solved.face)):
+                solved = self._narrowed(solved.face, [form]) or solved
         solved = self._sparse(solved)
         while solved.face.dimension > 1:
             narrower = self._pinned(solved) or (self._retreat(solved) if self.local else None)
@@ -54,6 +57,8 @@ class Pinner:
             use = (use / use.max(axis=1, keepdims=True)).mean(axis=0)
             if self.random:
                 use *= [self.random.lognormvariate(0, 1.5) for _ in use]
+            if len(solved.face.strict) == 1:
+                needed.update(solved.face.strict)
             candidates = [c for c in solved.face.span.signed if c not in needed]
             if not candidates:
                 break
@@ -70,13 +75,17 @@ class Pinner:
         return solved
 
     def _pinned(self, solved: Solved) -> Solved | None:
-        face = solved.face
-        for conditions in self._candidates(solved):
-            if (key := str(conditions)) not in self.failed:
-                narrower = face.imposing(conditions)
-                if narrower.dimension < face.dimension and (found := self._try(narrower)):
-                    return found
-                self.failed[key] = conditions
+        tries = (self._narrowed(solved.face, conditions) for conditions in self._candidates(solved))
+        return next(filter(None, tries), None)
+
+    def _narrowed(self, face: Face, conditions: list[Form]) -> Solved | None:
+        """A condition that fails on a face fails on every part of it, so it is tried once."""
+        if (key := str(conditions)) in self.failed:
+            return None
+        narrower = face.imposing(conditions)
+        if narrower.dimension < face.dimension and (found := self._try(narrower)):
+            return found
+        self.failed[key] = conditions
         return None
 
     def _retreat(self, solved: Solved) -> Solved | None:
@@ -97,6 +106,7 @@ class Pinner:
         face, program = solved.face, solved.face.program
         if not self.reducer.variables:
             yield from _rounded(solved)
+        yield from ([form] for form in _balanced(face))
         elements = list(face.span.elements)
         if self.random:
             self.random.shuffle(elements)
@@ -112,6 +122,17 @@ class Pinner:
 
 def _one(face: Face) -> Poly:
     return face.program.problem.region.ring.constant(1)
+
+
+def _balanced(face: Face) -> Iterator[Form]:
+    """Two rows cancel each other outside the squares, as an inequality and its mirror image do."""
+    signed = set(face.span.signed) - set(face.strict)
+    for condition in face.program.conditions:
+        for a, b in combinations(sorted(signed & condition.keys()), 2):
+            if (condition[a] + condition[b]).is_zero() and all(
+                (a in other) == (b in other) for other in face.program.conditions
+            ):
+                yield {a: _one(face), b: -_one(face)}
 
 
 def _rounded(solved: Solved) -> Iterator[list[Form]]:
@@ -157,7 +178,7 @@ def _from_minors(face: Face) -> Iterator[Form]:
 
     elements = face.span.elements
     matrix = {(i, j): entry(i, j) for i in elements for j in elements}
-    for size in range(2, min(len(elements), 3) + 1):
+    for size in range(2, min(len(elements), MAX_MINOR_SIZE) + 1):
         for chosen in combinations(elements, size):
             minor = _determinant([[matrix[i, j] for j in chosen] for i in chosen])
             for factor, _ in minor.factor()[1]:

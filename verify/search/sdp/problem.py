@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 
 from verify.kernel.branch import Branch
@@ -13,6 +13,7 @@ from verify.kernel.lifting import Lifting, gram_atom
 from verify.kernel.polynomials import Monomial, Polynomial
 from verify.language.sorts import VEC
 from verify.language.terms import Term, is_op
+from verify.search.deadline import Deadline
 from verify.search.sdp.algebra import Form, Poly, null_space
 from verify.search.sdp.parameters import Structure
 from verify.search.sdp.region import ONE, Bound, Region, number, times
@@ -30,6 +31,10 @@ class Row:
     sign: Sign
     hypotheses: tuple[Signed, ...] = ()
     scale: Signed = ONE
+
+    @property
+    def proof(self) -> Signed:
+        return times(self.scale, *self.hypotheses)
 
     def __mul__(self, other: Row) -> Row:
         one = next(iter(self.terms.values())) ** 0
@@ -71,15 +76,19 @@ class Problem:
         return Contradiction(self.lift.parameters, (*self.nonzero, *nonzero), absurd)
 
 
-def lifted(branch: Branch, lift: Lifting, structure: Structure) -> Problem | Contradiction:
+def lifted(
+    branch: Branch, lift: Lifting, structure: Structure, deadline: Deadline
+) -> Problem | Contradiction:
     """The problem, or a contradiction if one relation is false by itself."""
-    return _Builder(branch, lift, structure).build()
+    return _Builder(branch, lift, structure, deadline).build()
 
 
 class _Builder:
-    def __init__(self, branch: Branch, lift: Lifting, structure: Structure) -> None:
+    def __init__(
+        self, branch: Branch, lift: Lifting, structure: Structure, deadline: Deadline
+    ) -> None:
         self.branch, self.lift, self.structure = branch, lift, structure
-        self.region = Region(lift.ring, lift.parameters)
+        self.region = Region(lift.ring, lift.parameters, deadline)
         self.cleared: dict[Term, bool] = {}
         self.nonzero: dict[str, Signed] = {}
         self.undecided: dict[str, Poly] = {}
@@ -161,7 +170,7 @@ class _Builder:
                 rows.append(self.row(given, value, signs))
         gram, known_entries, squares = self.gram(vectors)
         equations = [equation.poly for equation in self.equations]
-        region = Region(lift.ring, lift.parameters, [*self.region.bounds, *squares], equations)
+        region = replace(self.region.given(*squares), equations=tuple(equations))
         return Problem(
             lift,
             region if equations or squares else self.region,

@@ -10,8 +10,9 @@ import numpy as np
 from verify.search.deadline import Deadline
 from verify.search.sdp import solver
 from verify.search.sdp.algebra import Array, Form
-from verify.search.sdp.faces import Face, Solved, lasting_range
+from verify.search.sdp.faces import Solved, Face, lasting_range
 from verify.search.sdp.fitting import polynomial_vectors
+from verify.search.sdp.rounding import NumberField
 
 # A face counts as tight when more than this share of the samples show no slack.
 TIGHT_SHARE = 0.35
@@ -25,6 +26,7 @@ class Reducer:
 
     pool: Array
     variables: set[int]
+    field: NumberField
     deadline: Deadline
 
     def settled(self, solved: Solved | None) -> Solved | None:
@@ -64,12 +66,11 @@ class Reducer:
             return [], 0
         sampled, elements = solved.face.sampled, solved.face.span.elements
         normals = axes[chosen, :, :-rank] / sampled.basis_scale[chosen][:, elements, None]
-        vectors = self._vectors(solved.face, normals, sampled.points[chosen])
+        vectors = self._vectors(normals, sampled.points[chosen])
         return [{elements[i]: c for i, c in vector.items()} for vector in vectors], rank
 
-    def _vectors(self, face: Face, normals: Array, points: Array) -> list[Form]:
-        region = face.program.problem.region
-        return polynomial_vectors(normals.swapaxes(1, 2), points, self.variables, region)
+    def _vectors(self, normals: Array, points: Array) -> list[Form]:
+        return polynomial_vectors(normals.swapaxes(1, 2), points, self.variables, self.field)
 
     def vanishing_vectors(self, solved: Solved) -> list[Form]:
         """Combinations of the basis that the weak rows alone force to be zero."""
@@ -86,7 +87,7 @@ class Reducer:
         if not ranks.min():
             return []
         normals = axes[chosen, :, : -ranks.min()] * sampled.basis_scale[chosen, :count, None]
-        return self._vectors(solved.face, normals, sampled.points[chosen])
+        return self._vectors(normals, sampled.points[chosen])
 
 
 def _size(face: Face) -> int:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import combinations_with_replacement
 from itertools import product as choices
 
 from verify.kernel.certificate import Product, Quotient, Signed, Square, Sum, Value
@@ -20,6 +21,8 @@ from verify.search.sdp.algebra import (
     fraction,
     variables_of,
 )
+from verify.search.deadline import Deadline
+from verify.search.sdp.solver import check_time
 from verify.search.sdp.sampling import Samples, sample
 from verify.search.simplex import combination
 
@@ -65,31 +68,26 @@ def _total(parts: Sequence[Signed]) -> Signed:
     return parts[0] if len(parts) == 1 else Sum(tuple(parts))
 
 
+@dataclass(frozen=True, eq=False)
 class Region:
     """Where the `bounds` hold and the `equations` vanish. `names` are the ring's generators.
 
     A proof's value may differ from its polynomial by a multiple of the equations.
     """
 
-    def __init__(
-        self,
-        ring: Ring,
-        names: Sequence[Term],
-        bounds: Iterable[Bound] = (),
-        equations: Iterable[Poly] = (),
-    ) -> None:
-        self.ring, self.names, self.equations = ring, tuple(names), tuple(equations)
-        distinct: dict[str, Bound] = {}
-        for bound in sorted(bounds, key=lambda bound: not bound.strict):
-            size = abs(bound.poly.leading_coefficient())
-            if not bound.poly.is_zero():
-                distinct.setdefault(str(bound.poly / size), bound)
-        self.bounds = tuple(distinct.values())
-        self._signs: dict[tuple[str, bool], Bound | None] = {}
+    ring: Ring
+    names: tuple[Term, ...]
+    deadline: Deadline
+    bounds: tuple[Bound, ...] = ()
+    equations: tuple[Poly, ...] = ()
+    _signs: dict[tuple[str, bool], Bound | None] = field(default_factory=dict, init=False)
 
     def given(self, *bounds: Bound) -> Region:
-        region = Region(self.ring, self.names, [*self.bounds, *bounds], self.equations)
-        region._signs = {key: bound for key, bound in self._signs.items() if bound}
+        wider = _distinct([*self.bounds, *bounds])
+        if set(wider) == set(self.bounds):
+            return self
+        region = replace(self, bounds=wider)
+        region._signs.update((key, bound) for key, bound in self._signs.items() if bound)
         return region
 
     @cached_property
@@ -109,6 +107,17 @@ class Region:
             if poly == before:
                 break
         return poly
+
+    def monomials(self, variables: set[int], degree: int) -> Iterator[list[tuple[int, ...]]]:
+        """The monomials up to each degree in turn, without those that the equations rewrite."""
+        found: list[tuple[int, ...]] = []
+        for size in range(degree + 1 if variables else 1):
+            for chosen in combinations_with_replacement(sorted(variables), size):
+                powers = tuple(chosen.count(index) for index in range(self.ring.nvars()))
+                monomial = self.ring.from_dict({powers: 1})
+                if self.simplify(monomial) == monomial:
+                    found.append(powers)
+            yield list(found)
 
     def sign(self, factor: Poly, *, strict: bool) -> Bound | None:
         """A bound on `factor` or on its negative."""
@@ -167,7 +176,7 @@ class Region:
                     if not remainder.is_zero():
                         break
                     bounds[index] = Bound(quotient, over(bound.proof, known.proof), bound.strict)
-        return Region(self.ring, self.names, bounds).bounds
+        return _distinct(bounds)
 
     def _find_sign(self, factor: Poly, strict: bool) -> Bound | None:
         for bound in self.reduced_bounds:
@@ -218,6 +227,7 @@ class Region:
 
     def _products(self, variables: set[int], degree: int) -> list[Bound] | None:
         """Products of the bounds that bear on these variables; None if there are too many."""
+        check_time(self.deadline)
         products = [Bound(self.ring.constant(1), ONE, True)]
         for generator in self._generators(variables):
             step = int(generator.poly.total_degree())
@@ -249,6 +259,14 @@ class Region:
                 alone |= own
         for index in sorted(variables - alone):
             yield Bound(self.ring.gen(index) ** 2, Square(self.names[index]), False)
+
+
+def _distinct(bounds: Iterable[Bound]) -> tuple[Bound, ...]:
+    """The strongest bound on each polynomial, up to a constant factor."""
+    distinct: dict[str, Bound] = {}
+    for bound in sorted(bounds, key=lambda bound: not bound.strict):
+        distinct.setdefault(str(bound.poly / abs(bound.poly.leading_coefficient())), bound)
+    return tuple(distinct.values())
 
 
 def _vanishing(columns: Sequence[tuple[Poly, bool]]) -> dict[int, Fraction] | None:

@@ -9,7 +9,7 @@ from verify.kernel.polynomials import Monomial
 from verify.language.terms import Num
 from verify.search.sdp.algebra import linear_term
 from verify.search.sdp.problem import Problem, Row
-from verify.search.sdp.region import ONE, Undecided, over, times
+from verify.search.sdp.region import Bound, Undecided, number, over, times
 from verify.search.simplex import Sign
 
 
@@ -30,6 +30,8 @@ def squared(problem: Problem) -> Problem | None:
     roots = {monomial: row for monomial, row in signs.items() if monomial * 2 in defined}
     if not roots:
         return None
+    if bounds := [bound for row in problem.rows if (bound := _above_a_root(row, roots, problem))]:
+        problem = replace(problem, region=problem.region.given(*bounds))
     rows: list[Row] = []
     for row in problem.rows:
         if roots.keys().isdisjoint(row.terms):
@@ -50,16 +52,31 @@ def _conjugate(row: Row, roots: dict[Monomial, Row], problem: Problem) -> Row | 
         if row.sign is Sign.ZERO:
             parts = [(c, problem.names[m[0]] if m else Num(1)) for m, c in terms.items()]
             return Row(terms, Sign.ZERO, (), Value(linear_term(parts, region.names)))
-        try:
-            size = region.signed(2 * c, strict=False)
-        except Undecided:
-            continue
-        if size.poly == -2 * c:
-            root: Signed = ONE
-            if monomial:
-                sign = roots[monomial]
-                unit = region.signed(sign.terms[monomial], strict=True)
-                root = over(times(sign.scale, *sign.hypotheses), unit.proof)
-            total = Sum((times(row.scale, *row.hypotheses), times(size.proof, root)))
-            return Row(terms, row.sign, (total,))
+        if subtracted := _subtracted(row, monomial, roots, problem):
+            return Row(terms, row.sign, (Sum((row.proof, times(number(2), subtracted))),))
     return None
+
+
+def _above_a_root(row: Row, roots: dict[Monomial, Row], problem: Problem) -> Bound | None:
+    """What is at least a root is not negative."""
+    if len(row.terms) == 2 and () in row.terms and not row.terms[()].is_constant():
+        monomial = max(row.terms)
+        if monomial in roots and (subtracted := _subtracted(row, monomial, roots, problem)):
+            return Bound(row.terms[()], Sum((row.proof, subtracted)), row.sign is Sign.POSITIVE)
+    return None
+
+
+def _subtracted(
+    row: Row, monomial: Monomial, roots: dict[Monomial, Row], problem: Problem
+) -> Signed | None:
+    """The negative of one term of a row, if that is known to be non-negative."""
+    try:
+        size = problem.region.signed(row.terms[monomial], strict=False)
+    except Undecided:
+        return None
+    if size.poly != -row.terms[monomial]:
+        return None
+    if not monomial:
+        return size.proof
+    unit = problem.region.signed(roots[monomial].terms[monomial], strict=True)
+    return times(size.proof, over(roots[monomial].proof, unit.proof))

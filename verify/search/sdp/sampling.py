@@ -28,6 +28,11 @@ class Samples:
     outer: Array
 
     @property
+    def varying(self) -> set[int]:
+        """The coordinates that the equations do not fix."""
+        return set(np.flatnonzero(~np.isclose(self.inner, self.inner[0]).all(axis=0)).tolist())
+
+    @property
     def all(self) -> Array:
         return np.concatenate([self.inner, self.outer])
 

@@ -137,7 +137,9 @@ class _Grading:
             unknowns[n] = Op("dot", *(unknowns[part] for part in problem.gram[n]))
         return replace(
             problem,
-            region=Region(region.ring, names, bounds, equations),
+            region=Region(region.ring, tuple(names), region.deadline, (), tuple(equations)).given(
+                *bounds
+            ),
             rows=tuple(map(row, problem.rows)),
             names=unknowns,
             nonzero=(*problem.nonzero, *(self.positive[index].proof for index in units)),

@@ -36,6 +36,11 @@ class OutOfTime(Exception):
     """The deadline has passed."""
 
 
+def check_time(deadline: Deadline) -> None:
+    if deadline.passed:
+        raise OutOfTime
+
+
 @dataclass(frozen=True)
 class Iterate:
     """A member of the subspace, packed, and the dual point. The first axis is the sample."""
@@ -96,8 +101,7 @@ def maximise_margin(basis: Array, size: int, deadline: Deadline, *, every: bool)
     path = _Path(start, directions, size)
     early, centred = path.iterate(unit), 0
     for _ in range(MAX_ITERATIONS):
-        if deadline.passed:
-            raise OutOfTime
+        check_time(deadline)
         current, mu = path.iterate(unit), path.mu
         lower = np.where(hopeless, -1.0, (1 - path.slack @ unit) / order)
         upper = np.where(hopeless, -1.0, lower + mu * order)

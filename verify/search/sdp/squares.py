@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from verify.search.sdp.algebra import Form, Poly, complexity, primitive
 from verify.search.sdp.region import Region
+
+# The upper triangle of a symmetric matrix.
+Upper: TypeAlias = dict[tuple[int, int], Poly]
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,13 +21,12 @@ class WeightedSquare:
     combination: Form
 
 
-def decomposed(upper: dict[tuple[int, int], Poly], region: Region) -> list[WeightedSquare] | None:
+def decomposed(upper: Upper, region: Region) -> list[WeightedSquare] | None:
     """LDLᵀ without fractions. None if a row has a zero diagonal entry and is not zero."""
     squares: list[WeightedSquare] = []
     above = below = region.ring.constant(1)  # what is left is the matrix times above/below
-    while upper := {
-        at: e for at, entry in upper.items() if not (e := region.simplify(entry)).is_zero()
-    }:
+    upper = _simplified(upper, region)
+    while upper:
         rows: dict[int, Form] = {i: {} for i, j in upper if i == j}
         for (i, j), entry in upper.items():
             if i not in rows or j not in rows:
@@ -40,11 +43,17 @@ def decomposed(upper: dict[tuple[int, int], Poly], region: Region) -> list[Weigh
             for j in others[position:]:
                 change = rows[index][i] * row[j]
                 upper[i, j] = upper[i, j] - change if (i, j) in upper else -change
+        upper = _simplified(upper, region)
         shared = _content(list(upper.values()), lead)
         if not shared.is_one():
             upper = {at: entry / shared for at, entry in upper.items()}
         above, below = _reduced(above * shared, below * lead)
     return squares
+
+
+def _simplified(upper: Upper, region: Region) -> Upper:
+    entries = ((at, region.simplify(entry)) for at, entry in upper.items())
+    return {at: entry for at, entry in entries if not entry.is_zero()}
 
 
 def _pivot(rows: dict[int, Form], region: Region) -> tuple[int, Form]:
