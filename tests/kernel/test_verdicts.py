@@ -96,7 +96,10 @@ def test_each_corrupted_field_is_rejected(example):
         except KernelError:
             rejected += 1
         else:  # a bound variable was renamed, or something went missing that the kernel fills in
-            renamed = {name: text.replace("x", "w") for name, text in describe(witness).items()}
+            renamed = {
+                name: text.replace("λx. huber(norm(x))", "λw. huber(norm(w))")
+                for name, text in describe(witness).items()
+            }
             assert renamed == intact
     assert rejected > 100
 

@@ -17,7 +17,8 @@ from verify.kernel.evaluation.truth import Undecided
 
 # At, near and far from the places where the profiles change.
 LEVELS = (ZERO, *(s * Fraction(n) for n in (HALF, 2, 10**3, 10**12) for s in (1, -1)))
-MAX_PIECES = 256
+STEPS = (HALF, Fraction(2))  # of the chords that test convexity
+MAX_PIECES = 256  # each costs a linear solve
 
 # Each piece of a profile's derivative is a line a·slope + b·argument = c.
 _FLAT, _RISING, _FALLING, _DIAGONAL, _KINK = (1, 0, 0), (1, 0, 1), (1, 0, -1), (1, -1, 0), (0, 1, 0)

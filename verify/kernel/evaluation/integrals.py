@@ -59,7 +59,7 @@ def _integrand(low: Number, high: Number, function: Value) -> tuple[Coordinate, 
 
 def _piece_by_piece(form: Number, t: Coordinate) -> Number:
     """On each piece, the Newton–Cotes rule that is exact for its degree."""
-    joints = list(t.range)
+    joints: list[Number] = list(t.range)
     degrees: dict[Generator, int] = {t: 1}
     for atom in generators(form):
         if isinstance(atom, Atom):

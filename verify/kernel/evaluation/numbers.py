@@ -105,10 +105,12 @@ class Surd(Real):
         return conjugate * (ONE / (a * c * c - sum(b * d * d for b, d in rest)))
 
     def signs(self) -> tuple[int, int]:
-        error, bits = sum(abs(c) for _, c in self.roots), 32
-        while abs(scaled := sum(c * math.isqrt(a << 2 * bits) for a, c in self.roots)) <= error:
+        error, bits = sum((abs(c) for _, c in self.roots), ZERO), 32
+        while True:  # each scaled root is off by less than 1, and the sum is not 0
+            scaled = sum((c * math.isqrt(a << 2 * bits) for a, c in self.roots), ZERO)
+            if abs(scaled) > error:
+                return signs(scaled)
             bits *= 2
-        return signs(scaled)
 
     def __float__(self) -> float:
         return float(enclose(self))

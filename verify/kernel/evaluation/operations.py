@@ -148,7 +148,7 @@ def compute(scope: Scope, term: Term) -> Value:
 
 def _retry(scope: Scope, term: Op, doubt: Undecided) -> Value:
     try:
-        if term.name in PROBED and attempt(lambda: classes.shape(scope.value(term.args[0]))):
+        if term.name in PROBED and attempt(classes.shape, scope.value(term.args[0])) is not None:
             raise doubt
         return scope.value(unfolded(term))
     except Imprecise:

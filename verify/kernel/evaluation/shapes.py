@@ -43,9 +43,10 @@ class Shape:
             hessian = attempt(self._slope._jacobian, at) if is_differentiable else None
             if hessian is not None:
                 return algebra.spectrum_above(hessian, modulus)
-            steps = (algebra.minus(at, unit) for unit in diagonal(HALF, len(at)))
+            steps = (step for size in guesses.STEPS for step in diagonal(size, len(at)))
             return all(
-                at_most(modulus * HALF * HALF, self._second_difference(at, x)) for x in steps
+                at_most(modulus * algebra.dot(step, step), self._second_difference(at, step))
+                for step in steps
             )
 
         is_differentiable = attempt(lambda: self._slope) is not None
@@ -121,9 +122,9 @@ class Shape:
                 return None if low is None else [[low]], None if high is None else [[high]]
         return bracket
 
-    def _second_difference(self, middle: Row, end: Row) -> Number:
-        other_end = algebra.plus(middle, ONE, algebra.minus(middle, end))
-        a, b, c = (self._jet(at).value(self.result) for at in (end, middle, other_end))
+    def _second_difference(self, middle: Row, step: Row) -> Number:
+        places = (algebra.plus(middle, side, step) for side in (-ONE, ZERO, ONE))
+        a, b, c = (self._jet(at).value(self.result) for at in places)
         return a - b - b + c
 
     def _second_derivative(self) -> Number:

@@ -1,0 +1,72 @@
+import random
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from verify.kernel.evaluation import Formula, Witness, check
+from verify.language.claims import Claim
+from verify.language.reader import read_claims
+from verify.language.sorts import REAL, VEC
+from verify.language.symbols import function
+from verify.language.terms import Var
+from verify.language.vocabulary.arithmetic import dot, norm
+from verify.language.vocabulary.functions import argmin, convex, grad, huber, smooth
+
+CLAIMS = Path(__file__).parents[2] / "claims"
+NUMBERS = [Fraction(n) for n in ("0", "1/4", "1/2", "1/2", "1", "1", "1", "2", "3", "-1")]
+u = Var("u", VEC)
+FUNCTIONS = [
+    function(lambda w: norm(w - u) ** 2 / 2, VEC),
+    function(lambda w: norm(w) ** 2 / 4 + huber(dot(u, w)) / 4, VEC),
+    function(lambda w: huber(norm(w)), VEC),
+    function(lambda w: abs(dot(u, w)), VEC),
+    function(lambda w: -huber(dot(u, w)), VEC),
+]
+
+
+def random_witness(claim, rng):
+    dimension = rng.randint(1, 2)
+
+    def draw(sort):
+        if sort == REAL:
+            return rng.choice(NUMBERS)
+        if sort == VEC:
+            return tuple(rng.choices(NUMBERS, k=dimension))
+        return Formula(rng.choice(FUNCTIONS), {u: draw(VEC)})
+
+    return Witness({v: draw(v.sort) for v in claim.variables}, dimension)
+
+
+def statuses(path):
+    rng = random.Random(0)
+    claims = [entry.claim for entry in read_claims(CLAIMS / path)]
+    return [
+        check(c, random_witness(c, rng), lenient=True).status for c in claims for _ in range(12)
+    ]
+
+
+@pytest.mark.parametrize("path", ["literature/true.claims", "traps/true.claims"])
+def test_no_random_witness_breaks_a_true_claim(path):
+    found = statuses(path)
+    assert found.count("holds") > 80
+    assert not {"fails", "undefined"} & set(found)
+
+
+def test_random_witnesses_do_break_false_claims():
+    assert statuses("literature/false.claims").count("fails") > 20
+
+
+def test_no_random_witness_meets_contradictory_assumptions():
+    assert set(statuses("traps/vacuous.claims")) == {"unmet"}
+
+
+def test_a_long_run_of_steps_is_evaluated_as_a_graph():
+    f, start = Var("f", FUNCTIONS[0].sort), Var("x", VEC)
+    x = start
+    for _ in range(100):
+        x = x - grad(f, x)
+    rate = f(x) - f(argmin(f)) == norm(start - argmin(f)) ** 2 / 402
+    claim = Claim((f, start), (convex(f), smooth(f, 1)), rate)
+    witness = Witness({f: Formula(FUNCTIONS[2]), start: (201,)})
+    assert check(claim, witness).status == "holds"
