@@ -99,7 +99,7 @@ class Tactic:
             known.failed.add(goal)
             if not is_op(goal, *CONNECTIVES):
                 self.dead_ends.append(goal)
-        return known.shown.get(goal)
+        return known.lookup(goal)
 
     def guarded(
         self, general: General, form: Form, binding: Binding, known: Knowledge

@@ -33,7 +33,7 @@ Reason: TypeAlias = General | Fact | Symbol | Theorem
 Resolver: TypeAlias = Callable[[str], tuple[Claim, Theorem]]
 
 # A step that needs longer than this is too large a leap for a reader, too.
-SECONDS_PER_STEP = 40
+SECONDS_PER_STEP = 90
 
 
 @dataclass

@@ -19,9 +19,12 @@ class Knowledge:
     def __init__(self, theorems: Iterable[Theorem] = (), parent: Knowledge | None = None) -> None:
         self.facts: dict[Term, Theorem] = dict(parent.facts) if parent else {}
         self.general: list[General] = list(parent.general) if parent else []
-        # Side conditions, remembered apart so that they do not crowd the arithmetic.
-        self.shown: dict[Term, Theorem] = dict(parent.shown) if parent else {}
-        self.failed: set[Term] = set()
+        self.hypotheses: frozenset[Term] = parent.hypotheses if parent else frozenset()
+        # Side conditions are kept apart so that they do not crowd the arithmetic. All scopes
+        # share them, and each takes those whose hypotheses it has.
+        self.shown: dict[Term, Theorem] = parent.shown if parent else {}
+        self.failed: set[Term] = set(parent.failed) if parent else set()
+        self.instantiated: set[tuple[object, ...]] = set(parent.instantiated) if parent else set()
         self.variables: frozenset[Var] = parent.variables if parent else frozenset()
         for theorem in theorems:
             self.learn(theorem)
@@ -30,21 +33,25 @@ class Knowledge:
         return Knowledge(theorems, self)
 
     def lookup(self, formula: Term) -> Theorem | None:
-        return self.facts.get(formula) or self.shown.get(formula)
+        found = self.facts.get(formula) or self.shown.get(formula)
+        return found if found and found.hypotheses <= self.hypotheses else None
 
     def fresh(self, name: str, goal: Term) -> Var:
         """A variable for the quantifier of `goal` about which nothing is known."""
         return fresh(name, goal.args[0].sort.parts[0], self.variables | goal.free)
 
-    def learn(self, theorem: Theorem, surplus: Sequence[Argument] = ()) -> list[Term]:
-        """Add the parts of a theorem, and return them."""
+    def learn(
+        self, theorem: Theorem, surplus: Sequence[Argument] = (), *, routine: bool = False
+    ) -> list[Term]:
+        """Add the parts of a theorem, and return them. A `routine` one reopens no failed goal."""
+        self.hypotheses |= theorem.hypotheses
         parts = conjuncts(theorem.conclusion)
         self.variables = self.variables.union(*(t.free for t in (*theorem.hypotheses, *parts)))
         for part in tuple(parts):
             is_new = part not in self.facts
             if is_new:
                 self.facts[part] = by_logic(part, theorem)
-                self.failed.clear()
+                self.failed = self.failed if routine else set()
             if (is_new and is_op(part, "forall", "implies")) or (surplus and is_op(part, "forall")):
                 self.general.append(General.of(self.facts[part])(*surplus))
             elif is_op(part, "exists"):

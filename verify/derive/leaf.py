@@ -29,7 +29,7 @@ from verify.search.rules import by_logic, detach, instance
 MAX_ROUNDS = 12
 MAX_TERMS = 1500
 # Seconds for the arithmetic of a side condition.
-QUICK = 1.0
+QUICK = 3.0
 # The arithmetic search compares the arguments of these by itself.
 ELEMENTARY = ("dot", "norm", "abs", "sqrt", "pow", "exp", "log", "min", "max", "integer")
 
@@ -49,21 +49,34 @@ class Leaf:
         self._used: set[General] = set()
 
     def close(self) -> Theorem:
-        predicate = is_atom(self.goal)
-        if predicate and not self.tactic.thorough and (found := self._predicate(self.outer)):
-            return found
-        self._gather()
-        if found := self._directly():
-            return found
-        related = self._related()
-        if self.tactic.thorough:
-            found = self._arithmetic(related, "normal", 0.2) or self._widely(related)
-        elif not predicate or is_op(self.goal, "integer") or self._has_twin():
-            found = self._arithmetic(related, "quick", 1)
+        found = self._thoroughly() if self.tactic.thorough else self._quickly()
         if found is None:
             dead_ends = [("could not show", goal) for goal in self.tactic.dead_ends[-6:]]
             raise Stuck(self.goal, [*self.remarks[-8:], *dead_ends])
         return found
+
+    def _quickly(self) -> Theorem | None:
+        """Side conditions are many, so each gets only the work that its shape calls for."""
+        is_predicate = is_atom(self.goal) and not is_op(self.goal, "integer")
+        if is_predicate:
+            if found := self._predicate(self.outer):
+                return found
+            for general in self.outer.general:
+                self._instantiate(general, asked=False)
+            if found := self._directly():
+                return found
+            if not self._has_twin():
+                return None
+        if atoms(self.goal):
+            self._gather()
+        return self._directly() or self._arithmetic(self._related(), "quick", 1)
+
+    def _thoroughly(self) -> Theorem | None:
+        self._gather()
+        if found := self._directly():
+            return found
+        related = self._related()
+        return self._arithmetic(related, "normal", 0.2) or self._widely(related)
 
     def _widely(self, related: Sequence[Theorem]) -> Theorem | None:
         """Bring in everything that is known, then the full search and the function classes."""
@@ -105,7 +118,8 @@ class Leaf:
         mark = fingerprint(self.goal)
         return any(
             (fact.name == self.goal.name and fingerprint(fact) == mark)
-            or (not is_atom(fact) and self.goal in set(subterms(fact, under_binders=False)))
+            or (not is_atom(fact) and self.goal in set(atoms(fact)))
+            or (is_op(fact, "eq") and fact.args[0] in self.pool.terms and self._rewrites(fact))
             for fact in self._ground()
         )
 
@@ -166,8 +180,10 @@ class Leaf:
         self._done.add(key)
         return is_new
 
-    def _learn(self, theorem: Theorem, surplus: Sequence[Argument] = ()) -> None:
-        parts = self.known.learn(theorem, surplus)
+    def _learn(
+        self, theorem: Theorem, surplus: Sequence[Argument] = (), *, routine: bool = False
+    ) -> None:
+        parts = self.known.learn(theorem, surplus, routine=routine)
         self.focus.update(dict.fromkeys(parts))
         self.pool.add(*parts)
 
@@ -178,12 +194,14 @@ class Leaf:
                 continue
             for binding in self.pool.bindings(form, self.goal, list(self.known.facts)):
                 self._used.add(general)
-                if not self._once(general, *(binding.fill(value) for value in form.values)):
+                key = (general, *(binding.fill(value) for value in form.values))
+                if not self._once(*key) or (not asked and key in self.known.instantiated):
                     continue
                 if asked:
                     self._open(general.instance(form, binding), general, first_try=True)
                 elif theorem := self.tactic.guarded(general, form, binding, self.known):
                     self._learn(theorem, general.surplus)
+                    self.known.instantiated.add(key)
                 elif self.tactic.thorough and not any(map(is_atom, form.guards)):
                     self.known.facts.setdefault(
                         (theorem := general.instance(form, binding)).conclusion, theorem
@@ -245,7 +263,7 @@ class Leaf:
                     if (binding := match(trigger, term, Binding())) is not None:
                         for full in completions(form, binding, self.known.facts):
                             if theorem := self.tactic.guarded(general, form, full, self.known):
-                                self._learn(theorem)
+                                self._learn(theorem, routine=True)
 
     def _identify_functions(self) -> None:
         for function, earlier in lookalikes(self.pool.functions):

@@ -34,6 +34,8 @@ def is_closed(term: Term) -> bool:
 
 def atoms(formula: Term) -> list[Term]:
     """The closed atoms of a formula: left to right, and outer ones first."""
+    if "closed atoms" in formula.memo:
+        return list(formula.memo["closed atoms"])
     found: dict[Term, None] = {}
     seen: set[Term] = set()
 
@@ -46,6 +48,7 @@ def atoms(formula: Term) -> list[Term]:
                 walk(arg)
 
     walk(formula)
+    formula.memo["closed atoms"] = found
     return list(found)
 
 
@@ -57,7 +60,7 @@ class Pool:
         self.add(*formulas)
 
     def add(self, *formulas: Term) -> None:
-        for term in subterms(*formulas):
+        for term in subterms(*(formula for formula in formulas if formula not in self.terms)):
             if term not in self.terms and term.args and is_closed(term):
                 self.terms[term] = None
                 if isinstance(term, Lam):
@@ -90,7 +93,10 @@ def completions(form: Form, binding: Binding, facts: Iterable[Term]) -> Iterator
 
 
 def _patterns(formulas: Sequence[Term]) -> list[Term]:
-    found = {atom: None for f in formulas for part in exposed(f) for atom in atoms(part)}
+    for formula in formulas:
+        if "patterns" not in formula.memo:
+            formula.memo["patterns"] = [atom for part in exposed(formula) for atom in atoms(part)]
+    found = {atom: None for formula in formulas for atom in formula.memo["patterns"]}
     # A dot product, or a hole applied to something, fits too much to lead the search.
     return sorted(found, key=lambda p: is_op(p, "dot") + 2 * is_hole(spine(p)[0]))
 

@@ -33,7 +33,7 @@ class Sample:
 def instances(
     known: Sequence[Theorem], goal: Term, *, pairs: Literal["few", "all"]
 ) -> list[Theorem]:
-    """Quantifier-free consequences. "few" pairs each point with its neighbours and the minimiser."""
+    """Quantifier-free consequences. "few" pairs a point with its neighbours and the minimiser."""
     terms = list(subterms(goal, *(t.conclusion for t in known), under_binders=False))
     declared: dict[Term, list[Theorem]] = defaultdict(list)
     for theorem in known:
