@@ -125,7 +125,7 @@ def primitive(form: Form) -> Form:
 
 
 def pair(form: Form, vector: Form, ring: Ring) -> Poly:
-    return sum((c * vector[i] for i, c in form.items() if i in vector), ring.constant(0))
+    return sum((form[i] * vector[i] for i in form.keys() & vector.keys()), ring.constant(0))
 
 
 def mix(parts: Iterable[tuple[Poly, Form]]) -> Form:
@@ -147,7 +147,10 @@ def null_space(
     """
     basis = {column: {column: ring.constant(1)} for column in columns}
     for condition in sorted(conditions, key=len):
-        values = {free: simplify(pair(condition, vector, ring)) for free, vector in basis.items()}
+        touched = (
+            free for free, vector in basis.items() if not vector.keys().isdisjoint(condition)
+        )
+        values = {free: simplify(pair(condition, basis[free], ring)) for free in touched}
         values = {free: value for free, value in values.items() if not value.is_zero()}
         if not values:
             continue

@@ -24,6 +24,8 @@ GRAM_TOLERANCE = 1e-13
 # A value that keeps this share of its size along the end of the path does not tend to zero.
 STAYS = 0.5
 BALANCING_ROUNDS = 3
+# When sparsity is sought: a multiplier's price beside the matrix's trace, and the accuracy.
+MULTIPLIER_PRICE, THRIFTY_GAP = 100, 1e-3
 
 Mask = NDArray[np.bool_]
 
@@ -179,6 +181,16 @@ class Face:
             return None
         size = len(self.span.elements)
         return Solved(self, solver.maximise_margin(self.span.members, size, deadline, every=every))
+
+    def thriftiest(self, deadline: Deadline) -> Array:
+        """The signed multipliers of the member with most slack for their sum. Many are near 0."""
+        size, members = len(self.span.elements), self.span.members.copy()
+        first = size * (size + 1) // 2
+        members[:, :, first:] *= MULTIPLIER_PRICE
+        spectrum, axes = np.linalg.eigh(members @ members.swapaxes(1, 2))
+        basis = (axes / np.sqrt(spectrum.clip(GRAM_TOLERANCE))[:, None]).swapaxes(1, 2) @ members
+        solution = solver.maximise_margin(basis, size, deadline, every=True, gap=THRIFTY_GAP)
+        return solution.final.member[:, first:]
 
 
 @dataclass(frozen=True, eq=False)

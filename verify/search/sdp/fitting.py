@@ -40,13 +40,22 @@ def polynomial_vectors(
         for row in _kernel(system.reshape(-1, unknowns) / np.sqrt(samples)):
             wider = np.vstack([values, table[0] @ row.reshape(len(monomials), size)])
             is_new = np.linalg.matrix_rank(wider, rtol=INDEPENDENT) > len(values)
-            if is_new and (exact := field.recognised(row)):
+            if is_new and (
+                exact := field.recognised(row) or field.recognised(_in_least_units(row))
+            ):
                 values = wider
                 parts = ((terms[at // size], {at % size: c}) for at, c in exact.items())
                 found.append(mix(parts))
         if len(found) >= size - count:
             break
     return found
+
+
+def _in_least_units(row: Array) -> Array:
+    """The row with its least significant entry as 1, which makes integers of many fractions."""
+    sizes = np.abs(row)
+    scaled: Array = row / sizes[sizes > INDEPENDENT * sizes.max()].min()
+    return scaled
 
 
 def _kernel(system: Array) -> Array:

@@ -18,6 +18,9 @@ from verify.search.sdp.reduction import Reducer
 ROUNDINGS = (0.3, 0.03, 3e-3, 3e-4, 1e-5, 1e-7, 1e-9)
 # Minors are expanded symbolically only on faces this small.
 MAX_MINOR_DIMENSION, MAX_MINOR_ELEMENTS, MAX_MINOR_SIZE = 6, 6, 4
+# From this dimension on, one more solve for many rows beats trying them in batches. A multiplier
+# within this factor of the least counts as unused.
+BULK_DIMENSION, UNUSED = 10, 20
 # With numbers for parameters, rounding always succeeds and sparsity is a luxury. It is given up
 # after this many failures, divided by the number of entries in the face's basis.
 SPARSITY_BUDGET = 200_000
@@ -48,8 +51,16 @@ class Pinner:
     def _try(self, face: Face) -> Solved | None:
         return self.reducer.settled(face.solve(self.reducer.deadline))
 
+    def _in_bulk(self, face: Face) -> Solved | None:
+        """Drop at once the rows that the thriftiest member hardly uses."""
+        use = face.thriftiest(self.reducer.deadline)
+        unused = (use < UNUSED * use.min(axis=1, keepdims=True)).all(axis=0)
+        return self._try(face.without(np.array(face.span.signed)[unused].tolist()))
+
     def _sparse(self, solved: Solved) -> Solved:
         """Drop rows, least used first, in batches that double while they succeed."""
+        if solved.face.dimension >= BULK_DIMENSION and not self.random:
+            solved = self._in_bulk(solved.face) or solved
         needed: set[int] = set()
         batch, budget = max(1, solved.face.dimension // 3), SPARSITY_BUDGET
         while solved.face.dimension > 1 and (budget > 0 or self.reducer.variables):

@@ -194,12 +194,26 @@ class Region:
 
     def _search(self, candidates: list[Poly], strict: bool) -> Bound | None:
         for extra, poly in choices(range(EXTRA_DEGREE + 1), candidates):
-            products = self._products(variables_of([poly]), int(poly.total_degree()) + extra)
-            if products is None:
-                break
-            if found := self._combine(poly, products, extra, strict):
-                return found
+            degree, variables = int(poly.total_degree()) + extra, variables_of([poly])
+            for squares in [(), *filter(None, [self._likely_squares(poly)])]:
+                products = self._products(variables, degree, squares)
+                if products and (found := self._combine(poly, products, extra, strict)):
+                    return found
         return None
+
+    def _likely_squares(self, poly: Poly) -> tuple[Bound, ...]:
+        """A zero inside the region needs a square: of a slope, or of a double root on an edge."""
+        bases = []
+        for index in sorted(variables_of([poly])):
+            if poly.degrees()[index] == 2:
+                bases.append(poly.derivative(index))
+            for bound in self.reduced_bounds:
+                if bound.poly.degrees()[index] == 1:
+                    _, factors = poly.resultant(bound.poly, index).factor()
+                    bases += [factor for factor, power in factors if power > 1]
+        factors = [factor for base in bases for factor, _ in base.factor()[1]]
+        changing = (factor for factor in factors if not self._plausible(factor))
+        return _distinct(Bound(base**2, Square(self.term(base)), False) for base in changing)
 
     def _plausible(self, factor: Poly) -> list[Poly]:
         """Those of ±factor that are negative at no sample."""
@@ -225,11 +239,13 @@ class Region:
         upper = _weighted(products, {i: w / size for i, w in weights.items() if i < count})
         return Bound(poly, over(upper.proof, divisor.proof), upper.strict)
 
-    def _products(self, variables: set[int], degree: int) -> list[Bound] | None:
+    def _products(
+        self, variables: set[int], degree: int, squares: Sequence[Bound] = ()
+    ) -> list[Bound] | None:
         """Products of the bounds that bear on these variables; None if there are too many."""
         check_time(self.deadline)
         products = [Bound(self.ring.constant(1), ONE, True)]
-        for generator in self._generators(variables):
+        for generator in (*self._generators(variables), *squares):
             step = int(generator.poly.total_degree())
             for known in products:  # grows as it goes, which yields the powers
                 if known.poly.total_degree() + step <= degree:

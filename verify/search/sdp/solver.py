@@ -23,10 +23,12 @@ from verify.search.sdp.algebra import Array
 FINAL_MU = 1e-13
 # An eigenvalue that is about the same here and at the end does not vanish in the limit.
 EARLY_MU = 1e-10
+# Below this the normal equations, whose condition is about 1/mu², lose too many digits.
+CAREFUL_MU = 1e-7
 # Margins between these two are taken to be zero. The data are less exact near a boundary.
 VIOLATED, TIGHT = 1e-8, 1e-10
 # The share of the way to the cone's boundary that one step may go.
-STEP = 0.97
+STEP = 0.98
 # Newton steps towards the central path at the end. Each doubles the digits.
 CENTRING_STEPS = 3
 MAX_ITERATIONS = 60
@@ -89,11 +91,13 @@ def identity(size: int, length: int) -> Array:
     return pack(np.eye(size), np.ones(length - size * (size + 1) // 2))
 
 
-def maximise_margin(basis: Array, size: int, deadline: Deadline, *, every: bool) -> Solution:
+def maximise_margin(
+    basis: Array, size: int, deadline: Deadline, *, every: bool, gap: float = 0.5
+) -> Solution:
     """`basis` is orthonormal, with axes (sample, member, packed entry).
 
-    The search ends as soon as the sign of each margin is known, or, unless `every` sample
-    matters, as soon as one is negative.
+    The search ends when each margin is known to be negative, zero, or positive within the relative
+    `gap`. Unless `every` sample matters, it also ends as soon as one is negative.
     """
     unit = identity(size, basis.shape[-1])
     order = unit @ unit
@@ -110,7 +114,7 @@ def maximise_margin(basis: Array, size: int, deadline: Deadline, *, every: bool)
             np.where(keep, current.member, early.member), np.where(keep, current.dual, early.dual)
         )
         negative = upper < -VIOLATED
-        settled = negative | (lower > np.maximum(TIGHT, upper / 2))
+        settled = negative | (lower > np.maximum(TIGHT, upper * (1 - gap)))
         arrived = bool((settled | (mu < 2 * FINAL_MU)).all())
         centred += arrived
         if settled.all() or centred > CENTRING_STEPS or (negative.any() and not every):
@@ -173,39 +177,55 @@ class _Path:
         margin = (1 - self.slack @ unit) / self.order
         return Iterate(self.slack + margin[:, None] * unit, self._unscaled(self.frame, self.scales))
 
-    def _splitter(self) -> Callable[[Array], Array]:
-        """Splits a change into the dual point's, across the subspace, and the slack's, along it.
+    def _scaled(self, frame: Array) -> Array:
+        samples, count, size, _ = self.matrices.shape
+        half = (self.matrices.reshape(samples, count * size, size) @ frame).reshape(
+            self.matrices.shape
+        )
+        return pack(_transposed(frame)[:, None] @ half, self.vectors * self.scales[:, None])
 
-        The scaled entries differ in size by 1/mu. On the frame's principal axes, and with the
+    def _quick_projection(self) -> Callable[[Array], Array]:
+        """On the scaled subspace, by the normal equations."""
+        scaled = self._scaled(self.frame)
+        normal = scaled @ _transposed(scaled)
+        return lambda v: (_transposed(np.linalg.solve(normal, scaled @ v[..., None])) @ scaled)[
+            :, 0
+        ]
+
+    def _careful_projection(self) -> Callable[[Array], Array]:
+        """The scaled entries differ in size by 1/mu. On the frame's principal axes, and with the
         largest first, Householder's QR keeps the error in each entry relative to that entry.
         """
         axes, sizes, turn = np.linalg.svd(self.frame)
         weights = pack(sizes[:, None] * sizes[:, :, None], self.scales)
         order = np.argsort(-weights, axis=1)
-        frame = (axes * sizes[:, None])[:, None]
-        scaled = pack(
-            _transposed(frame) @ self.matrices @ frame, self.vectors * self.scales[:, None]
-        )
+        scaled = self._scaled(axes * sizes[:, None])
         samples = np.arange(len(order))[:, None]
         span = np.empty_like(_transposed(scaled))
         span[samples, order] = np.linalg.qr(_transposed(scaled)[samples, order])[0]
 
-        def split(change: Array) -> Array:
+        def project(change: Array) -> Array:
             matrix, vector = unpack(change, self.size)
             turned = pack(turn @ matrix @ _transposed(turn), vector)
             matrix, vector = unpack((span @ _transposed(turned[:, None] @ span))[..., 0], self.size)
-            along = pack(_transposed(turn) @ matrix @ turn, vector)
-            return np.stack([change - along, along])
+            return pack(_transposed(turn) @ matrix @ turn, vector)
 
-        return split
+        return project
 
     def step(self) -> None:
-        split, eye = self._splitter(), np.eye(self.size)
+        careful, eye = self.mu.min() < CAREFUL_MU, np.eye(self.size)
+        project = self._careful_projection() if careful else self._quick_projection()
+
+        def split(change: Array) -> Array:
+            """The dual point moves across the subspace, and the slack along it."""
+            along = project(change)
+            return np.stack([change - along, along])
+
         here = pack(self.spectrum[:, None] * eye, self.levels)
         affine = split(-here)
         ahead = here + self._lengths(affine) * affine
         shrink = np.clip((ahead[0] * ahead[1]).sum(axis=1) / (self.mu * self.order), 0, 1)
-        target = np.maximum(self.mu * np.maximum(shrink**2, 0.02), FINAL_MU)[:, None]
+        target = np.maximum(self.mu * np.maximum(shrink**2, 1 - STEP), FINAL_MU)[:, None]
         matrices, vectors = unpack(affine * (target > FINAL_MU), self.size)
         second = matrices[0] @ matrices[1]
         sums = self.spectrum[:, None] + self.spectrum[:, :, None]
