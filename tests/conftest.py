@@ -34,9 +34,22 @@ class Finished:
 
 @pytest.fixture(scope="session")
 def engines():
-    """Imported here once, so that no forked worker has to import them."""
-    for name in ("runner.deciding", "search.prove", "search.refute", "models.tester"):
+    """Loaded and run here once, so that no forked worker has to start them."""
+    from verify.language.reader import parse_claims
+    from verify.models import tester
+
+    for name in ("runner.deciding", "search.prove", "search.refute", "derive.run"):
         import_module(f"verify.{name}")
+    tester.test(parse_claims("real x\nclaim square: x^2 >= 0")[0].claim)
+
+
+@pytest.fixture
+def brief_refuter(monkeypatch):
+    """The full refuter spends all its time on a true claim, which these tests do not need."""
+    from verify.search import refute
+
+    full = refute.refute
+    monkeypatch.setattr(refute, "refute", lambda claim, end, **_: full(claim, end, quick=True))
 
 
 @pytest.fixture

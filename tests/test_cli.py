@@ -87,6 +87,17 @@ def test_explain_gives_the_proof_or_the_witness(cli):
     assert r"\emph{Proof.}" in cli("explain", "square", "a.claims", "--latex").out
 
 
+def test_sharpen_gives_the_best_factor(cli, write):
+    write(
+        "b.claims", "vector x, y\nreal t\nassume t < 1\nclaim a: dot(x, y) <= norm(x)^2 + norm(y)^2"
+    )
+    found = json.loads(cli("sharpen", "a", "b.claims", "--json").out)
+    assert (found["factor"], found["attained"], found["unneeded"]) == ("1/2", True, ["t < 1"])
+    refused = cli("sharpen", "quotient", "a.claims")
+    assert refused.status == 2
+    assert refused.err.startswith("a.claims:13:")
+
+
 def test_a_report_is_the_same_from_search_and_from_the_store(cli, tmp_path):
     def report(out, *flags):
         cli("report", "a.claims", "--out", out, "--jobs", 1, *flags)

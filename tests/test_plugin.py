@@ -15,7 +15,7 @@ with paper.lemma(NUMBER, "A square") as lemma:
 
 
 @pytest.fixture
-def project(pytester, engines):
+def project(pytester):
     pytester.makefile(".claims", paper=CLAIMS)
     pytester.makepyfile(
         **{"lemmas/a": MODULE, "lemmas/common": "NUMBER = 3", "script": "raise SystemExit"}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -21,8 +22,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
-    """A new seed is drawn once, before xdist copies the options to its workers."""
+    """A new seed is drawn once, and the workers of xdist are told it."""
     options = config.option
+    options.verify_seed = getattr(config, "workerinput", {}).get("verify_seed", options.verify_seed)
     if options.verify_seed == "new":
         from secrets import randbits
 
@@ -31,6 +33,11 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError("--verify-seed takes a whole number or 'new'")
     if options.verify_timeout is not None and not 0 < options.verify_timeout < float("inf"):
         raise pytest.UsageError("--verify-timeout takes a positive number of seconds")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node: Any) -> None:
+    node.workerinput["verify_seed"] = node.config.option.verify_seed
 
 
 def pytest_report_header(config: pytest.Config) -> list[str]:

@@ -23,7 +23,7 @@ with paper.lemma(2, "Another", uses={uses}) as lemma:
 
 
 @pytest.fixture
-def check(cli, module):
+def check(cli, module, brief_refuter):
     return lambda text, *flags: cli("check", module("a.py", text), "--json", "--jobs", 1, *flags)
 
 
@@ -56,7 +56,7 @@ def test_an_erratum_passes_only_as_corrected(check):
     ],
 )
 def test_an_erratum_that_is_not_as_recorded_fails(check, step, reason):
-    run = check(f"{SQUARE}    lemma.step(2, {step}\n", "--timeout", 2)
+    run = check(f"{SQUARE}    lemma.step(2, {step}\n")
     assert run.status == 1
     assert reason in run.entries["eq-2"]["failures"][0]
     assert run.entries["lemma-1"]["printed_proof"] == "fails"
@@ -76,7 +76,7 @@ def test_an_added_hypothesis_has_to_be_needed(check, statement, status):
         lemma.needs(x >= 1, "Small numbers shrink.")
         lemma.states(None, {statement})
     """
-    run = check(text, "--timeout", 2)
+    run = check(text)
     assert (run.status, run.entries["lemma-1"]["added_hypotheses"]) == (status, ["x >= 1"])
 
 
@@ -111,7 +111,7 @@ def test_a_derivation_from_a_false_claim_proves_nothing(check, write, monkeypatc
     monkeypatch.setattr("verify.search.prove.prove", lambda *_: None)
     write("proofs/a.py", DERIVATION.format(step="p.qed(using=[p.cite('lemma-1', x=2 * y)])"))
     text = SQUARE.replace("+ 1 >=", ">=") + CITING.format(uses=[1])
-    run = check(text, "--timeout", 5)
+    run = check(text)
     assert (run.verdicts["lemma-1"], run.verdicts["lemma-2"]) == ("refuted", "tested")
     assert "lemma-1 is not proved" in run.entries["lemma-2"]["missing"]
 

@@ -27,7 +27,7 @@ EXPECTED = {"holds": "proved", "fails": "refuted"}
 
 
 @pytest.fixture
-def check(cli, write):
+def check(cli, write, brief_refuter):
     write("a.claims", CLAIMS)
     return lambda *flags: cli("check", "a.claims", "--json", "--jobs", 1, *flags)
 
@@ -61,8 +61,10 @@ def command(*words, flags=()):
 
 
 def test_a_stuck_solver_is_stopped_and_the_other_claims_stand(check, monkeypatch):
+    check("--store", "--only", "fails")
     monkeypatch.setattr(prove, "prove", hang)
-    run = check("--timeout", 1)
+    monkeypatch.setattr(tester, "test_entry", hang)
+    run = check("--timeout", 2)
     assert run.verdicts == {"holds": "unknown", "fails": "refuted"}
     assert "proof search: stopped at the time limit" in run.entries["holds"]["tried"]
 
@@ -71,14 +73,14 @@ def test_a_stuck_prover_does_not_starve_the_refuter(check, monkeypatch):
     real = refute.refute
     monkeypatch.setattr("verify.runner.pool.GRACE_SECONDS", 0)
     monkeypatch.setattr(prove, "prove", hang)
-    monkeypatch.setattr(refute, "refute", lambda c, d: real(c, d) if d.left > 0.31 else None)
+    monkeypatch.setattr(refute, "refute", lambda c, d, quick: None if quick else real(c, d))
     assert check("--only", "fails", "--timeout", 5).verdicts == {"fails": "refuted"}
 
 
 def test_a_proof_outlives_a_stuck_guard(cli, module, monkeypatch):
     monkeypatch.setattr(tester, "test_entry", hang)
     file = module("a.py", "paper.context().claim('one', sqrt(4) >= 0)")
-    assert cli("check", file, "--json", "--timeout", 3).verdicts == {"one": "proved"}
+    assert cli("check", file, "--json", "--timeout", 2).verdicts == {"one": "proved"}
 
 
 def test_a_killed_worker_fails_its_claim_alone(check, monkeypatch):
@@ -90,7 +92,9 @@ def test_a_killed_worker_fails_its_claim_alone(check, monkeypatch):
 
 def test_only_the_kernel_gives_a_verdict(check, monkeypatch):
     monkeypatch.setattr(prove, "prove", lambda c, *_: kernel.assume(obligation(c).formula))
-    monkeypatch.setattr(refute, "refute", lambda c, _: Witness({c.variables[0]: Fraction(5)}))
+    monkeypatch.setattr(
+        refute, "refute", lambda c, *_, **__: Witness({c.variables[0]: Fraction(5)})
+    )
     assert check().verdicts == {"holds": "tested", "fails": "refuted"}
     assert check("--only", "holds", "--require", "proved").status == 1
 
@@ -133,7 +137,7 @@ def test_an_edited_statement_leaves_no_stale_verdict(check, write):
 def test_a_recorded_search_is_repeated_once_the_statement_changes(check, write, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(prove, "prove", lambda *_: None)
-        patch.setattr(refute, "refute", lambda *_: None)
+        patch.setattr(refute, "refute", lambda *_, **__: None)
         check("--store", "--only", "holds")
     assert check().verdicts["holds"] == "tested"
     assert check("--fresh").verdicts["holds"] == "proved"

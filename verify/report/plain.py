@@ -24,6 +24,9 @@ def explanation(run: Run, id: str) -> str:
     if cited := beneath(run, outcome):
         blocks.append(f"The proof rests on {wording.counted(len(cited), 'entry', 'entries')}.")
         blocks += map(_cited_entry, cited)
+    if run.lemmas:
+        titled = (f"{name}: {title}" for name, title in run.lemmas.items())
+        blocks.append("\n".join(["General lemmas, proved from the facts:", *_indented(titled)]))
     if names := outcome.standing.relies_on:
         titled = (f"{name}: {run.facts[name]}" for name in names)
         blocks.append("\n".join(["Taken without proof:", *_indented(titled)]))
@@ -58,7 +61,7 @@ def _body(outcome: Outcome) -> Iterator[str]:
     elif outcome.erratum:
         yield from _check(outcome.check, "As printed")
         yield f"Erratum ({outcome.erratum.severity}): {outcome.erratum.explanation}"
-        yield from _check(outcome.erratum.repair, "Repair")
+        yield from _repair(outcome.erratum.repair, outcome.check)
     else:
         yield from _check(outcome.check, "Statement")
     for need in outcome.added:
@@ -73,6 +76,16 @@ def _body(outcome: Outcome) -> Iterator[str]:
 def _check(check: Check, heading: str) -> Iterator[str]:
     yield from (f"{heading}:", *_indented([check.statement.text]))
     yield from _evidence(check, "Witness")
+
+
+def _repair(repair: Check, printed: Check) -> Iterator[str]:
+    """Only the lines that differ from the printed form."""
+    before = set(printed.statement.text.splitlines()[:-1])
+    lines = repair.statement.text.splitlines()
+    same = bool(before) and before <= set(lines)
+    yield "Repair, under the same assumptions and any below:" if same else "Repair:"
+    yield from _indented(line for line in lines if not (same and line in before))
+    yield from _evidence(repair, "Witness")
 
 
 def _evidence(check: Check, witness_heading: str) -> Iterator[str]:

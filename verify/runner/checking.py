@@ -40,6 +40,7 @@ class Checker:
             tuple(with_printed_proofs(self.paper, outcomes)),
             self.paper.section_titles,
             _fact_titles(outcomes) if self.settings.explain else {},
+            _lemma_titles(outcomes),
             tuple(self.paper.notes),
             self.settings.seed,
             tuple(self._unstored),
@@ -107,3 +108,19 @@ def _fact_titles(outcomes: Sequence[Outcome]) -> dict[str, str]:
 
     names = sorted({name for outcome in outcomes for name in outcome.standing.relies_on})
     return {n: f"The {n} oracle" if n in ORACLES else facts.lookup(n).title for n in names}
+
+
+def _lemma_titles(outcomes: Sequence[Outcome]) -> dict[str, str]:
+    cited = {name for o in outcomes for line in o.standing.proof for name in line.cites}
+    if not cited:
+        return {}
+    from verify import theory
+    from verify.derive.library import lemmas
+
+    return {
+        lemma.name: lemma.title
+        for topic in theory.TOPICS
+        if any(name.startswith(f"{theory.PREFIX}{topic}.") for name in cited)
+        for lemma in lemmas(topic)
+        if lemma.name in cited
+    }

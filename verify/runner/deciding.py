@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import cast
@@ -23,12 +24,12 @@ from verify.runner.outcomes import Verdict
 from verify.runner.tasks import ATTAINS, PRINTED, STATEMENT, Progress, Settings, Task, claim_of
 from verify.search.deadline import Deadline
 
-# Most false claims fall at once, and every true one pays for the attempt.
-QUICK_REFUTATION_SECONDS = 0.3
 # `tested` needs this many distinct instances.
 TEST_EXAMPLES = 100
 # A proved claim is tested only to catch a fault in the kernel, which would show in many claims.
 GUARD_EXAMPLES = 20
+# Writing a proof out is no part of deciding it, so it has a limit of its own.
+EXPLAIN_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,6 @@ class Stage:
     name: str
     run: Callable[[Deadline], None]
     share: float
-    at_most: float = float("inf")
     engine: str = ""
 
 
@@ -67,11 +67,13 @@ class Decision:
                 evidence.tried(f"{stage.name}: no time was left")
                 continue
             begun = (*begun, stage.name)
-            limit = (deadline.share(stage.share, stage.at_most).at + deadline.at) / 2
+            limit = (deadline.share(stage.share).at + deadline.at) / 2
             yield Progress(evidence.check, evidence.material, begun, limit)
             self._attempt(stage, deadline)
         if self.settings.explain and evidence.theorem is not None:
-            yield Progress(evidence.check, evidence.material, begun, Deadline.after(60).at)
+            yield Progress(
+                evidence.check, evidence.material, begun, Deadline.after(EXPLAIN_SECONDS).at
+            )
             self._attempt(Stage("explanation", self._explain, 1), deadline)
         yield Progress(evidence.check, evidence.material, begun)
 
@@ -90,8 +92,7 @@ class Decision:
         # A record of a fruitless search spares a repeat of that search, and nothing else.
         search = self.settings.store or "searched" not in self.stored
         if search and self._unproved:
-            quick = QUICK_REFUTATION_SECONDS
-            yield Stage("quick refutation", self._refute, 0.1, quick, refuter)
+            yield Stage("quick refutation", partial(self._refute, quick=True), 0.1, engine=refuter)
         if self._unproved and self.from_module:
             yield Stage("derivation", self._derive, 0.8)
         if not search and self._unproved:
@@ -140,7 +141,7 @@ class Decision:
         try:
             if stage.engine:
                 import_module(stage.engine)
-            stage.run(deadline.share(stage.share, stage.at_most))
+            stage.run(deadline.share(stage.share))
         except InputError as error:
             self.evidence.note(problem=str(error))
         except Exception as error:  # the search is untrusted, and the other engines may still do
@@ -195,10 +196,10 @@ class Decision:
         except (KernelError, Unproved) as error:
             self.evidence.note(problem=f"the example does not attain the bound: {error}")
 
-    def _refute(self, deadline: Deadline) -> None:
+    def _refute(self, deadline: Deadline, *, quick: bool = False) -> None:
         from verify.search.refute import refute
 
-        witness = refute(self.claim, deadline)
+        witness = refute(self.claim, deadline, quick=quick)
         if witness is None or self.evidence.offer_witness(witness):
             self.evidence.tried("refutation: no witness found")
 
@@ -247,9 +248,7 @@ class Decision:
 
             return instance(self.claim, seed=self.settings.seed, deadline=share)
 
-        # A module's claim is about to be tested, so the tester is loaded in any case.
-        finders = [by_construction, by_search] if self.from_module else [by_search, by_construction]
-        for find, share in zip(finders, (0.5, 1), strict=True):
+        for find, share in ((by_search, 0.5), (by_construction, 1)):
             witness = find(deadline.share(share))
             if witness is not None and not self._take_instance(witness):
                 return

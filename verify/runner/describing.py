@@ -43,8 +43,10 @@ def instance(
 ) -> Instance:
     from verify.certificates import witnesses
 
+    values = witnesses.describe(witness)
+    declared = [variable.name for variable in claim.variables if variable.name in values]
     return Instance(
-        witnesses.describe(witness),
+        {name: values[name] for name in (*declared, *sorted(values))},
         None if broken is None else formula(broken, let_names(claim)),
         tuple(map(witnesses.show, sides or ())),
         witnesses.dump(witness),

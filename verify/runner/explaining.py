@@ -23,11 +23,12 @@ from verify.kernel.theorem import Theorem
 from verify.language.claims import Claim
 from verify.language.latex import name_latex
 from verify.language.layout import let_names
+from verify.language.sorts import REAL
 from verify.language.substitution import replaced
 from verify.language.terms import Term, is_op, subterms
 from verify.runner import describing
 from verify.runner.outcomes import Formula, Line
-from verify.runner.summands import Summand, stated, summands
+from verify.runner.summands import Addition, Summand, addition, stated
 
 _VERBS = {
     "let": "Let",
@@ -72,6 +73,8 @@ class _Certificates:
         for term, name in self._written.items():
             if (known := normal(replaced(term, self._chosen))).args:
                 self._names.setdefault(known, name)
+        self._variables = {*claim.variables, *self._chosen.values()}
+        self._scalars = [variable for variable in claim.variables if variable.sort == REAL]
         self._numbers: dict[Theorem, int] = {}
         self._sources: dict[Term, Theorem] = {}
 
@@ -81,13 +84,21 @@ class _Certificates:
                 yield Line(0, "Write", describing.definition(variable.name, term, self._written))
         shown: dict[tuple[Term, frozenset[Term]], int] = {}
         for step in proofs.steps(theorem):
-            if step.rule == "certify" and not isinstance(step.inputs[2], Clash):
+            if self._is_worth_writing(step):
+                if not shown:
+                    yield Line(0, "In a sum, a relation stands for its right side minus its left.")
                 key, number = (step.conclusion, step.hypotheses), len(shown) + 1
                 self._numbers[step] = shown.setdefault(key, number)
                 if self._numbers[step] == number:
                     yield from self._step(step, number)
         if not shown:
             yield Line(0, "It follows by logic alone.", None, *self._origin(theorem))
+
+    def _is_worth_writing(self, step: Theorem) -> bool:
+        """Neither mere logic, nor a law of arithmetic in variables that the claim does not have."""
+        if step.rule != "certify" or isinstance(step.inputs[2], Clash):
+            return False
+        return bool(proofs.premises(step)) or step.conclusion.free <= self._variables
 
     def _step(self, step: Theorem, number: int) -> Iterator[Line]:
         premises, goal, certificate = cast(
@@ -104,7 +115,11 @@ class _Certificates:
         if is_op(goal, "false"):
             yield Line(0, f"({number}) We reach a contradiction.")
         else:
-            yield Line(0, f"({number}) We show", self._formula(goal))
+            yield Line(
+                0,
+                f"({number}) We show",
+                self._formula(stated(goal.args[0], False) if is_op(goal, "not") else goal),
+            )
         yield from self._certificate(certificate, branch, {}, supposed, 1)
 
     def _certificate(
@@ -134,31 +149,34 @@ class _Certificates:
                 atom, term = equation.args
                 yield from self._certificate(then, branch, {**rewrites, atom: term}, local, depth)
             case Contradiction(parameters, _, absurd):
-                arithmetic = Arithmetic(branch, Lifting(tuple(map(normal, parameters)), rewrites))
-                goals = [relation for relation, reason in local.items() if reason == _SUPPOSED]
-                target, parts = summands(arithmetic, absurd, goals)
-                yield from self._sum(target, parts, local, depth)
+                # With every declared number as a parameter, the weights come out whole.
+                scalars = dict.fromkeys([*map(normal, parameters), *self._scalars])
+                arithmetic = Arithmetic(branch, Lifting(tuple(scalars), rewrites))
+                goals = {relation for relation, reason in local.items() if reason == _SUPPOSED}
+                yield from self._sum(addition(arithmetic, absurd, goals), local, depth)
 
-    def _sum(
-        self, target: Term | None, parts: list[Summand], local: Mapping[Term, str], depth: int
-    ) -> Iterator[Line]:
-        if target is not None and not parts:
-            yield Line(depth, "Both sides multiply out alike in", self._formula(target))
+    def _sum(self, added: Addition, local: Mapping[Term, str], depth: int) -> Iterator[Line]:
+        by_algebra = all(_is_supposed_unequal(part, local) for part in added.summands)
+        if added.goal is None and not by_algebra and _SUPPOSED in local.values():
+            yield Line(depth, "Suppose not.")
+        for equation in added.equations:
+            yield Line(depth, "Use", self._formula(equation), *self._why(equation, local))
+        if by_algebra:
+            yield Line(depth, "It follows by multiplying out.")
             return
-        if target is None:
-            yield Line(depth, "Suppose not. Add up, taking a relation as right side minus left:")
-        else:
-            yield Line(depth, "Add up, taking a relation as right side minus left:")
-        for part in parts:
+        yield Line(depth, "Add up:")
+        for part in added.summands:
             reasons = [self._why(relation, local) for relation in part.relations]
-            words = dict.fromkeys(reason for reason, _ in reasons if reason)
-            cites = dict.fromkeys(name for _, names in reasons for name in names)
-            reason = ", ".join(words) if part.relations else part.kind
-            yield Line(depth + 1, "", self._weighted(part), reason, tuple(cites))
-        if target is None:
-            yield Line(depth, "The sum is a constant of a sign that these terms cannot have.")
+            words = ", ".join(dict.fromkeys(reason for reason, _ in reasons if reason))
+            cites = tuple(dict.fromkeys(name for _, names in reasons for name in names))
+            square = not reasons and any(is_op(factor, "pow") for factor in part.factors)
+            yield Line(depth + 1, "", self._weighted(part), "a square" if square else words, cites)
+        if added.goal is None:
+            yield Line(
+                depth, "Their signs rule out their sum, which is", self._formula(added.total)
+            )
         else:
-            yield Line(depth, "The sum is exactly", self._formula(target))
+            yield Line(depth, "The sum is exactly", self._formula(added.goal))
 
     def _weighted(self, part: Summand) -> Formula:
         pieces = [] if part.weight is None else [self._formula(part.weight)]
@@ -180,16 +198,31 @@ class _Certificates:
         return self._origin(self._sources[relation])
 
     def _origin(self, theorem: Theorem) -> tuple[str, tuple[str, ...]]:
-        """The earlier steps and the facts from which a premise comes."""
-        beneath = list(proofs.steps(theorem, stop=self._numbers.__contains__))
-        numbers = sorted({self._numbers[step] for step in beneath if step in self._numbers})
-        cites = [str(s.inputs[0]) for s in beneath if s.rule in ("cite", "label", "consult")]
+        """The earlier steps and the facts from which a premise comes, but not their guards."""
+        numbers, cites, pending, seen = set[int](), dict[str, None](), [theorem], set[Theorem]()
+        while pending:
+            if (step := pending.pop()) in seen:
+                continue
+            seen.add(step)
+            if step in self._numbers:
+                numbers.add(self._numbers[step])
+            elif step.rule in ("cite", "label", "consult"):
+                cites[str(step.inputs[0])] = None
+            else:
+                pending += proofs.premises(step)[: 1 if step.rule == "modus_ponens" else None]
         if numbers or cites:
-            return ", ".join(f"({number})" for number in numbers), tuple(dict.fromkeys(cites))
-        return "assumed", ()
+            return ", ".join(f"({number})" for number in sorted(numbers)), tuple(cites)
+        return "assumed" if theorem.hypotheses else "", ()
 
     def _formula(self, term: Term) -> Formula:
         return describing.formula(term, self._names)
+
+
+def _is_supposed_unequal(part: Summand, local: Mapping[Term, str]) -> bool:
+    """Whether the term only turns the negation of an equation to be shown into a positive number."""
+    return bool(part.relations) and all(
+        is_op(relation, "eq") and local.get(relation) == _SUPPOSED for relation in part.relations
+    )
 
 
 def _relations(formula: Term) -> Iterator[Term]:

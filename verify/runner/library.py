@@ -115,7 +115,7 @@ class Library:
         """An automatic proof, from those of the entry's citations that are proved."""
         from verify.search.prove import prove
 
-        lemmas = list(self._lemmas(entry, deadline).values())
+        lemmas = list(self.lemmas(entry, deadline).values())
         theorem = prove(claim, lemmas, deadline)
         if theorem is None:
             return None
@@ -124,7 +124,7 @@ class Library:
 
     def fingerprint(self, entry: Entry, deadline: Deadline) -> str:
         """Changes with anything that the automatic search for this entry is given."""
-        given = [theorem.conclusion for _, theorem in self._lemmas(entry, deadline).values()]
+        given = [theorem.conclusion for _, theorem in self.lemmas(entry, deadline).values()]
         terms = [obligation(claim_of(entry, STATEMENT)).formula, *given]
         return blake2b(str([term.digest for term in terms]).encode(), digest_size=8).hexdigest()
 
@@ -164,7 +164,8 @@ class Library:
             return None
         return self.searched(entry, claim, deadline.share(CITED_SHARE))
 
-    def _lemmas(self, entry: Entry, deadline: Deadline) -> dict[str, tuple[Claim, Theorem]]:
+    def lemmas(self, entry: Entry, deadline: Deadline) -> dict[str, tuple[Claim, Theorem]]:
+        """The fact that the entry quotes, and those of its citations that are proved."""
         lemmas = {}
         if entry.quotes:
             lemmas[entry.quotes] = (facts.lookup(entry.quotes).claim, cite(entry.quotes))

@@ -161,6 +161,7 @@ class Run:
     outcomes: tuple[Outcome, ...]
     sections: Mapping[str, str] = field(default_factory=dict)  # titles by label
     facts: Mapping[str, str] = field(default_factory=dict)  # titles of all that is relied on
+    lemmas: Mapping[str, str] = field(default_factory=dict)  # titles of the general lemmas cited
     notes: tuple[str, ...] = ()  # what the paper's modules say of the paper as a whole
     seed: int = 0
     unstored: tuple[str, ...] = ()  # why certificates could not be written

@@ -7,17 +7,16 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from multiprocessing.connection import wait
 from time import monotonic
 
 from verify.certificates.store import Material
 from verify.runner.loading import Paper
 from verify.runner.tasks import STATEMENT, Progress, Settings, Task
-from verify.runner.workers import Assignment, Worker
+from verify.runner.workers import GRACE_SECONDS, Assignment, Worker, decide_tasks
 from verify.search.deadline import Deadline
 
-# How long past its limit a stage may run: time for a solver to return what it has found.
-GRACE_SECONDS = 1.0
 # The longest that the operating system is asked to wait at once.
 LONGEST_WAIT_SECONDS = 3600.0
 
@@ -102,7 +101,7 @@ class Pool:
             slot.worker = None
         if slot.worker is None:
             others = [other.worker for other in self._slots if other.worker]
-            slot.worker = Worker(self._paper, self._settings, others)
+            slot.worker = Worker(partial(decide_tasks, self._paper, self._settings), others)
         news, slot.worker.heard = self._news[slot.worker.heard :], len(self._news)
         with suppress(OSError):  # a worker that has just died is noticed when it is next read
             slot.worker.connection.send(Assignment(job.task, job.progress, job.deadline, news))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
+from typing import TypeAlias
 
 from flint import fmpq_mpoly
 
@@ -27,6 +28,10 @@ from verify.language.sorts import VEC
 from verify.language.terms import Num, Op, Term, is_op
 
 
+# A weight, and the other factors of one term of the sum.
+_Weighted: TypeAlias = tuple[Polynomial, tuple[Signed, ...]]
+
+
 @dataclass(frozen=True, eq=False)
 class Summand:
     """`weight` is None for 1. `relations` are the known comparisons among the `factors`."""
@@ -34,7 +39,16 @@ class Summand:
     weight: Term | None
     factors: tuple[Term, ...]
     relations: tuple[Term, ...]
-    kind: str
+
+
+@dataclass(frozen=True, eq=False)
+class Addition:
+    """Given the `equations`, the summands add up to `goal`; without one, to the absurd `total`."""
+
+    equations: tuple[Term, ...]
+    summands: tuple[Summand, ...]
+    goal: Term | None
+    total: Term
 
 
 def stated(formula: Term, truth: bool) -> Term:
@@ -51,57 +65,61 @@ def stated(formula: Term, truth: bool) -> Term:
     return ~formula
 
 
-def summands(
-    arithmetic: Arithmetic, absurd: Signed, goals: Sequence[Term]
-) -> tuple[Term | None, list[Summand]]:
-    """The terms of the sum. If they can be scaled to add up to one of the goals, that goal too."""
+def addition(arithmetic: Arithmetic, absurd: Signed, goals: Set[Term]) -> Addition:
+    """`goals` are the relations that the branch knows only from the negated goal."""
     lift, branch = arithmetic.lift, arithmetic.branch
-    total = arithmetic.evaluate(absurd)[0]
-    # Weights are what depends on the parameters alone, unless that is all there is.
-    symbolic = any(arithmetic.evaluate(leaf)[0].has_unknowns for leaf in _leaves(absurd))
-    terms = list(_Flattening(arithmetic, symbolic).terms(absurd, lift.constant(1)))
-    terms = [(weight, factors) for weight, factors in terms if weight.terms]
-    if total.sign() != 0:
-        terms.append((-total, ()))
-    target, scale = None, lift.constant(1)
-    for index, (weight, factors) in enumerate(terms):
-        if len(factors) == 1 and isinstance(factors[0], Given):
-            relation = normal(factors[0].relation)
-            truth, others = branch.value(relation), terms[:index] + terms[index + 1 :]
-            alone = not any(relation in set(_given(other)) for _, other in others)
-            if relation in set(goals) and alone and relation.args[0].sort != VEC:
-                # weight·(b − a) + others = 0, and a true relation is the negation of a strict goal
-                target, terms = stated(relation, not truth), others
-                scale = lift.constant(1 if truth else -1) / weight
-                break
-    if target is None and total.sign() != 0:
-        terms.pop()
-    return target, [_summand(arithmetic, weight * scale, factors) for weight, factors in terms]
+    merged: dict[tuple[object, ...], _Weighted] = {}
+    for weight, factors in _Flattening(arithmetic, goals).terms(absurd, lift.constant(1), False):
+        key = tuple(sorted(map(_identity, factors)))
+        merged[key] = (merged[key][0] + weight if key in merged else weight, factors)
+    equations, terms = dict[Term, None](), list[_Weighted]()
+    for weight, factors in merged.values():
+        zeros = [r for r in _relations(factors) if is_op(r, "eq") and branch.value(r)]
+        if weight.terms and zeros:
+            equations[zeros[0]] = None
+        elif weight.terms:
+            terms.append((weight, factors))
+    total, goal = arithmetic.evaluate(absurd)[0], None
+    supposing = [term for term in terms if goals & set(_relations(term[1]))]
+    if len(supposing) == 1 and len(supposing[0][1]) == 1 and not goals & set(equations):
+        weight, factors = supposing[0]
+        (relation,) = _relations(factors)
+        if is_op(relation, "le"):
+            # weight·(b − a) + the others = total; a true relation negates a strict goal
+            truth = bool(branch.value(relation))
+            others = [term for term in terms if term is not supposing[0]]
+            others += [(-total, ())] if total.terms else []
+            scale = lift.constant(1 if truth else -1) / weight
+            goal, terms = stated(relation, not truth), [(w * scale, f) for w, f in others]
+    summands = tuple(_summand(arithmetic, weight, factors) for weight, factors in terms)
+    constant = _weight(total, lift.parameters) if total.terms else Num(0)
+    return Addition((*equations,), summands, goal, Num(1) if constant is None else constant)
 
 
 class _Flattening:
-    def __init__(self, arithmetic: Arithmetic, symbolic: bool) -> None:
-        self._arithmetic, self._symbolic = arithmetic, symbolic
+    """Multiplies out. Beside a factor with unknowns, all that has none is part of the weight."""
 
-    def terms(
-        self, part: Signed, weight: Polynomial
-    ) -> Iterator[tuple[Polynomial, tuple[Signed, ...]]]:
-        if self._is_weight(part):
+    def __init__(self, arithmetic: Arithmetic, goals: Set[Term]) -> None:
+        self._arithmetic, self._goals = arithmetic, goals
+
+    def terms(self, part: Signed, weight: Polynomial, beside: bool) -> Iterator[_Weighted]:
+        if self._is_weight(part, beside):
             yield weight * self._value(part), ()
             return
         match part:
             case Sum(parts):
                 for each in parts:
-                    yield from self.terms(each, weight)
+                    yield from self.terms(each, weight, beside)
             case Quotient(dividend, divisor):
-                yield from self.terms(dividend, weight / self._value(divisor))
+                yield from self.terms(dividend, weight / self._value(divisor), beside)
             case Product(parts):
-                products: list[tuple[Polynomial, tuple[Signed, ...]]] = [(weight, ())]
-                for each in parts:
+                unknown = [self._value(each).has_unknowns for each in parts]
+                products: list[_Weighted] = [(weight, ())]
+                for each, own in zip(parts, unknown, strict=True):
                     products = [
                         (scaled, factors + more)
                         for so_far, factors in products
-                        for scaled, more in self.terms(each, so_far)
+                        for scaled, more in self.terms(each, so_far, beside or sum(unknown) > own)
                     ]
                 yield from products
             case _:
@@ -110,12 +128,15 @@ class _Flattening:
     def _value(self, part: Signed) -> Polynomial:
         return self._arithmetic.evaluate(part)[0]
 
-    def _is_weight(self, part: Signed) -> bool:
+    def _is_weight(self, part: Signed, beside: bool) -> bool:
         def is_scalar(leaf: Signed) -> bool:
             value = self._value(leaf)
-            if self._symbolic:
-                return not value.has_unknowns and (bool(value.terms) or isinstance(leaf, Value))
-            return isinstance(leaf, Value | Square) and value.sign() is not None
+            if isinstance(leaf, Value):
+                return not value.has_unknowns
+            if isinstance(leaf, Square):
+                return not value.has_unknowns and (beside or value.sign() is not None)
+            kept = any(is_op(r, "eq") or r in self._goals for r in _relations([leaf]))
+            return beside and not (kept or value.has_unknowns)
 
         return all(map(is_scalar, _leaves(part)))
 
@@ -128,13 +149,18 @@ def _leaves(part: Signed) -> Iterator[Signed]:
         yield from _leaves(part.dividend) if isinstance(part, Quotient) else [part]
 
 
-def _given(factors: Sequence[Signed]) -> Iterator[Term]:
+def _identity(leaf: Signed) -> tuple[str, *tuple[int, ...]]:
+    return type(leaf).__name__, *(normal(term).digest for term in vars(leaf).values())
+
+
+def _relations(factors: Sequence[Signed]) -> Iterator[Term]:
     for factor in factors:
         if isinstance(factor, Given | Along):
             yield normal(factor.relation if isinstance(factor, Given) else factor.equation)
 
 
 def _summand(arithmetic: Arithmetic, weight: Polynomial, factors: Sequence[Signed]) -> Summand:
+    """Each relation is written so that its right side minus its left is the factor."""
     shown: list[Term] = []
     for factor in factors:
         match factor:
@@ -142,22 +168,16 @@ def _summand(arithmetic: Arithmetic, weight: Polynomial, factors: Sequence[Signe
                 relation = normal(relation)
                 truth = bool(arithmetic.branch.value(relation))
                 if relation.args[0].sort == VEC:
-                    length = Op("norm", relation.args[1] - relation.args[0]) ** 2
-                    shown.append(Num(0) == length if truth else Num(0) < length)
+                    shown.append(Num(0) < Op("norm", relation.args[1] - relation.args[0]) ** 2)
                 else:
                     shown.append(stated(relation, truth))
                     weight = -weight if is_op(relation, "le") and not truth else weight
-            case Along(equation, direction):
-                left, right = normal(equation).args
-                shown.append(Op("dot", left, direction) == Op("dot", right, direction))
             case Square(term):
                 shown.append((Op("norm", term) if term.sort == VEC else term) ** 2)
             case Value(term):
                 shown.append(term)
-    kind = "a square" if factors and all(isinstance(f, Square) for f in factors) else ""
-    return Summand(
-        _weight(weight, arithmetic.lift.parameters), (*shown,), (*_given(factors),), kind
-    )
+    relations = tuple(_relations(factors))
+    return Summand(_weight(weight, arithmetic.lift.parameters), tuple(shown), relations)
 
 
 def _weight(weight: Polynomial, parameters: Sequence[Term]) -> Term | None:

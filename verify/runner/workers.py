@@ -7,9 +7,11 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
+from typing import TypeAlias
 
 from verify.certificates.store import Material
 from verify.runner.loading import Paper
@@ -18,8 +20,13 @@ from verify.runner.stack import with_deep_stack
 from verify.runner.tasks import Progress, Settings, Task
 from verify.search.deadline import Deadline
 
+Work: TypeAlias = Callable[[Connection], None]
+
+# How long past its limit a stage may run: time for a solver to return what it has found.
+GRACE_SECONDS = 1.0
 # A worker whose parent has gone ends itself, this long after the parent would have stopped it.
 ORPHAN_SECONDS = 10
+LONGEST_ALARM_SECONDS = 2**31 - 1
 # Each worker has one core; threads of a numerical library would only fight over it.
 THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "RAYON")
 
@@ -35,11 +42,11 @@ class Assignment:
 class Worker:
     """The parent's end of a worker."""
 
-    def __init__(self, paper: Paper, settings: Settings, others: Sequence[Worker]) -> None:
+    def __init__(self, work: Work, others: Sequence[Worker] = ()) -> None:
         context = multiprocessing.get_context("fork")
         self.connection, theirs = context.Pipe()
         inherited = [self.connection, *(other.connection for other in others)]
-        arguments = (theirs, inherited, paper, settings)
+        arguments = (work, theirs, inherited)
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
         self._process.start()
         theirs.close()
@@ -58,24 +65,13 @@ class Worker:
         return f"signal {-code}" if code < 0 else f"exit status {code}"
 
 
-def _serve(
-    connection: Connection, inherited: Sequence[Connection], paper: Paper, settings: Settings
-) -> None:
-    for end in inherited:  # or a worker would not notice that its parent has gone
-        end.close()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    os.dup2(2, 1)  # standard output belongs to the report
-    sys.stdout = sys.stderr
-    sys.set_int_max_str_digits(0)  # exact constants may be longer than Python prints by default
-    os.environ.update({f"{library}_NUM_THREADS": "1" for library in THREAD_VARIABLES})
-    try:
-        with_deep_stack(lambda: _work(connection, paper, settings))
-    except (EOFError, ConnectionError):
-        return
+def outlive_parent_until(limit: float) -> None:
+    """In a worker: have the system end it soon after `limit`, in case the parent has gone."""
+    signal.alarm(min(math.ceil(Deadline(limit).left) + ORPHAN_SECONDS, LONGEST_ALARM_SECONDS))
 
 
-def _work(connection: Connection, paper: Paper, settings: Settings) -> None:
+def decide_tasks(paper: Paper, settings: Settings, connection: Connection) -> None:
+    """In a worker: receive assignments for ever, and send the progress of each."""
     from verify.runner.deciding import Decision, describe_fault
     from verify.runner.library import Library
 
@@ -88,7 +84,20 @@ def _work(connection: Connection, paper: Paper, settings: Settings) -> None:
         try:
             decision = Decision(library, settings, assignment.task, assignment.earlier)
             for progress in decision.run(assignment.deadline):
-                signal.alarm(math.ceil(Deadline(progress.limit or 0).left) + ORPHAN_SECONDS)
+                outlive_parent_until(progress.limit or 0)
                 connection.send(progress)
         except Exception as error:
             connection.send(Progress(Check(problem=f"the check broke: {describe_fault(error)}")))
+
+
+def _serve(work: Work, connection: Connection, inherited: Sequence[Connection]) -> None:
+    for end in inherited:  # or a worker would not notice that its parent has gone
+        end.close()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    os.dup2(2, 1)  # standard output belongs to the report
+    sys.stdout = sys.stderr
+    sys.set_int_max_str_digits(0)  # exact constants may be longer than Python prints by default
+    os.environ.update({f"{library}_NUM_THREADS": "1" for library in THREAD_VARIABLES})
+    with suppress(EOFError, ConnectionError):
+        with_deep_stack(lambda: work(connection))

@@ -1,0 +1,79 @@
+"""The best constant of an entry, searched for in a worker that can be stopped."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from multiprocessing.connection import Connection
+
+from verify.language.claims import Entry
+from verify.language.errors import InputError
+from verify.language.layout import let_names
+from verify.runner import describing
+from verify.runner.loading import Paper
+from verify.runner.outcomes import Instance, Statement
+from verify.runner.workers import GRACE_SECONDS, Worker, outlive_parent_until
+from verify.search.deadline import Deadline
+
+# The search is told to end early, so that it can still return what it has when it overruns.
+SEARCH_SHARE = 0.85
+
+
+@dataclass(frozen=True)
+class Sharpening:
+    """`factor` is the least c for which `left <= c*right` was proved, and `sharper` that claim."""
+
+    id: str
+    factor: Fraction | None = None
+    sharper: Statement | None = None
+    attained: Instance | None = None
+    unneeded: tuple[str, ...] = ()
+    note: str = ""
+
+
+def sharpen_entry(paper: Paper, reference: str, seconds: float) -> Sharpening:
+    id, deadline = paper.find(reference).id, Deadline.after(seconds)
+    worker = Worker(partial(_serve, paper, id, deadline))
+    try:
+        while not worker.connection.poll(GRACE_SECONDS):
+            if deadline.passed:
+                return Sharpening(id, note="The search was stopped at the time limit.")
+        found: Sharpening | InputError = worker.connection.recv()
+    except (EOFError, OSError):
+        return Sharpening(id, note="The worker died.")
+    finally:
+        worker.stop()
+    if isinstance(found, InputError):
+        raise InputError(found.cause, found.location or paper[id].location)
+    return found
+
+
+def _serve(paper: Paper, id: str, deadline: Deadline, connection: Connection) -> None:
+    from verify.runner.deciding import describe_fault
+
+    outlive_parent_until(deadline.at)
+    try:
+        connection.send(_sharpen(paper, id, paper.stating(id), deadline.share(SEARCH_SHARE)))
+    except InputError as error:
+        connection.send(InputError(error.cause, error.location))
+    except Exception as error:
+        connection.send(Sharpening(id, note=f"Engine fault: {describe_fault(error)}"))
+
+
+def _sharpen(paper: Paper, id: str, entry: Entry, deadline: Deadline) -> Sharpening:
+    from verify.runner.library import Library
+    from verify.search.sharpen import sharpen
+
+    if (claim := entry.standing) is None:
+        raise InputError(f"{id} states no bound")
+    found = sharpen(claim, deadline, list(Library(paper).lemmas(entry, deadline).values()))
+    attainment, names = found.attainment, let_names(claim)
+    return Sharpening(
+        id,
+        found.factor if found.proof else None,
+        describing.statement(found.proof.claim) if found.proof else None,
+        describing.instance(attainment.claim, attainment.witness) if attainment else None,
+        tuple(describing.formula(assumption, names).text for assumption in found.unneeded),
+        found.note,
+    )
