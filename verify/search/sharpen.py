@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Literal, TypeAlias
 
 from verify.kernel.evaluation import Witness, check
 from verify.kernel.theorem import Theorem
@@ -23,14 +24,24 @@ from verify.search.refute import find_instance, probe, refute
 # Bisection ends at this relative width, which is about what a semidefinite solver resolves.
 RESOLUTION = Fraction(1, 10**6)
 MAX_PROBES = 48
+MAX_LEAP = Fraction(10**9)  # while nothing bounds the ratio, a probe squares it, up to this factor
 # A ratio beyond this is taken as a sign that the ratios are unbounded.
 ENORMOUS = 10**30
 # A fraction p/q is taken for the limit of the ratios if p·q times its relative distance from them
 # is below this: chance would rarely put one so simple so close.
 COINCIDENCE = Fraction(1, 100)
+LIMIT_DIGITS = 14  # the distance counts as at least 10 to the minus this
+# A limit may be unattained, and then the search for a witness would use all the time.
+ATTAINING_SECONDS = 4.0
 # How far above the ratios a factor is tried when there is no such limit, or no proof of it.
 ALLOWANCES = (Fraction(1, 10**4), Fraction(1, 100), Fraction(1, 4))
 _COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
+
+Need: TypeAlias = Literal["needed", "unneeded", "for the factor", "unknown"]
+_SENTENCES: dict[Need, str] = {
+    "for the factor": "Only the sharpened bound uses {}.",
+    "unknown": "It is not known whether the claim needs {}.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +49,8 @@ class Sharpened:
     """What is known about the least c for which `left <= c*right`.
 
     `proof` is for c = `factor`. `attainment` makes that an equality with right > 0, so that no
-    smaller c holds. `estimate` is the largest left/right at a witness. The claim as stated is proved
-    without all of `unneeded` at once. `note` says what could not be shown.
+    smaller c holds. `estimate` is the largest left/right at a witness. The claim is proved without
+    all of `unneeded` at once, as stated and with the factor. `note` says what could not be shown.
     """
 
     factor: Fraction | None = None
@@ -63,13 +74,18 @@ def sharpen(
             result = _Bound(claim, left, right, lemmas).sharpened(deadline.share(0.6))
         case _:
             raise InputError("only a single bound can be sharpened; write it as left <= right")
-    if probe(claim, deadline, rounds=0, seed=0) or (result.estimate or 0) > 1:
+    if (result.estimate or 0) > 1 or probe(claim, deadline, rounds=0, seed=0):
         return replace(result, note=f"The claim does not hold as stated. {result.note}".strip())
-    unneeded, undecided = _unneeded(claim, deadline, lemmas)
-    note = result.note
-    if undecided:
-        note += f" It is not known whether the claim needs {', '.join(map(repr, undecided))}."
-    return replace(result, unneeded=unneeded, note=note.strip())
+    forms = [claim]
+    if result.proof is not None and result.factor != 1:
+        forms.append(result.proof.claim)
+    found = _needs(forms, deadline, lemmas)
+    notes = [result.note]
+    for need, sentence in _SENTENCES.items():
+        if links := [repr(link) for link in found if found[link] == need]:
+            notes.append(sentence.format(", ".join(links)))
+    unneeded = tuple(link for link in found if found[link] == "unneeded")
+    return replace(result, unneeded=unneeded, note=" ".join(notes).strip())
 
 
 class _Undefined(Exception):
@@ -101,14 +117,15 @@ class _Bound:
         reached = f"left/right reaches {float(ratio):.7g} at a witness"
         for factor in _candidates(ratio):
             scaled = self._concluding(self._left <= self._times(factor))
-            if proof := _proof(scaled, deadline.share(0.6), self._lemmas):
-                tie = (self._left < self._times(factor)) | (self._right <= 0)
-                near = factor - ratio <= ALLOWANCES[0] * abs(factor)
-                witness = refute(self._concluding(tie), deadline.share(0.9, 4)) if near else None
-                if witness is not None:
+            if (proof := _proof(scaled, deadline.share(0.6), self._lemmas)) is None:
+                continue
+            if factor == _limit(ratio):
+                short = (self._left < self._times(factor)) | (self._right <= 0)
+                time = deadline.share(0.9, ATTAINING_SECONDS)
+                if witness := refute(self._concluding(short), time):
                     return Sharpened(factor, proof, Attainment(scaled, witness), float(factor))
-                note = f"No witness was found that attains the factor; {reached}."
-                return Sharpened(factor, proof, None, float(ratio), note=note)
+            note = f"No witness was found that attains the factor; {reached}."
+            return Sharpened(factor, proof, None, float(ratio), note=note)
         return Sharpened(estimate=float(ratio), note=f"No factor was proved; {reached}.")
 
     def _times(self, factor: Fraction) -> Term:
@@ -147,10 +164,15 @@ class _Bound:
             return None
         ratio = self._bisected(ratio, deadline, rounds=0)
         while ratio <= ENORMOUS:
-            better = self._ratio_above(next(_candidates(ratio)), deadline, rounds=1)
-            if better is None:
+            factor = next(_candidates(ratio))
+            if (better := self._ratio_above(factor, deadline, rounds=1)) is None:
                 break
             ratio = self._bisected(better, deadline, rounds=1)
+        else:
+            return ratio
+        if ratio < (close := factor - ALLOWANCES[0] * abs(factor)):
+            better = self._ratio_above(close, deadline, rounds=1)
+            return self._bisected(ratio, deadline, rounds=1) if better is None else better
         return ratio
 
     def _bisected(self, low: Fraction, deadline: Deadline, rounds: int) -> Fraction:
@@ -163,7 +185,7 @@ class _Bound:
                 size = max(abs(low), RESOLUTION)
                 high, factor = (
                     None,
-                    _simplest(low + size / 8, low + size * max(1, min(size, 10**9))),
+                    _simplest(low + size / 8, low + size * max(Fraction(1), min(size, MAX_LEAP))),
                 )
             elif high - low <= RESOLUTION * max(abs(high), RESOLUTION):
                 break
@@ -186,19 +208,27 @@ def _simplest(low: Fraction, high: Fraction) -> Fraction:
     return whole + 1 / _simplest(1 / (high - whole), 1 / (low - whole))
 
 
+def _size(ratio: Fraction) -> Fraction:
+    """What distances are relative to. Negative ratios may be on their way up to 0."""
+    return ratio if ratio > 0 else max(-ratio, Fraction(1))
+
+
+def _limit(ratio: Fraction) -> Fraction | None:
+    """The simple fraction to which the ratios seem to rise."""
+    for digits in range(LIMIT_DIGITS, 1, -1):
+        c = _simplest(ratio, ratio + _size(ratio) / 10**digits)
+        distance = max((c - ratio) / _size(ratio), Fraction(1, 10**LIMIT_DIGITS))
+        if max(1, abs(c.numerator)) * c.denominator * distance <= COINCIDENCE:
+            return c
+    return None
+
+
 def _candidates(ratio: Fraction) -> Iterator[Fraction]:
     """Factors to try to prove, in rising order."""
-    size = ratio if ratio > 0 else max(-ratio, Fraction(1))
-    near = (_simplest(ratio, ratio + size / 10**digits) for digits in range(12, 2, -1))
-    limits = (
-        c
-        for c in near
-        if abs(c.numerator) * c.denominator * max(c - ratio, size / 10**12) <= COINCIDENCE * size
-    )
-    first = next(limits, _simplest(ratio, ratio + size * ALLOWANCES[0]))
-    others = [Fraction(1), *(_simplest(ratio, ratio + size * a) for a in ALLOWANCES)]
+    above = [_simplest(ratio, ratio + _size(ratio) * allowance) for allowance in ALLOWANCES]
+    first = above[0] if (limit := _limit(ratio)) is None else limit
     yield first
-    yield from sorted({c for c in others if c > first})
+    yield from sorted({c for c in (*above, Fraction(1)) if c > first})
 
 
 def _proof(
@@ -210,28 +240,35 @@ def _proof(
     return None if theorem is None else Proof(claim, theorem, instance)
 
 
-def _unneeded(
-    claim: Claim, deadline: Deadline, lemmas: Sequence[tuple[Claim, Theorem]]
-) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
-    """The assumptions that can be dropped together, and those of which that is not known.
+def _needs(
+    forms: Sequence[Claim], deadline: Deadline, lemmas: Sequence[tuple[Claim, Theorem]]
+) -> dict[Term, Need]:
+    """Drop assumptions one after another, from the claim and from its sharpened form.
 
     Where either of two would do, a comparison goes before a declaration, and a later one first.
     """
-    links = list(dict.fromkeys(link for whole in claim.assumptions for link in conjuncts(whole)))
-    order = sorted(reversed(links), key=lambda link: not is_op(link, *_COMPARISONS))
+    links = (link for whole in forms[0].assumptions for link in conjuncts(whole))
+    found: dict[Term, Need] = dict.fromkeys(links, "needed")
 
-    def without(dropped: set[Term]) -> Claim:
-        return replace(claim, assumptions=tuple(link for link in links if link not in dropped))
+    def without(link: Term, claim: Claim) -> Claim:
+        kept = (a for a, need in found.items() if a is not link and need != "unneeded")
+        return replace(claim, assumptions=tuple(kept))
 
-    suspects = [link for link in order if not probe(without({link}), deadline, rounds=0, seed=0)]
-    dropped, undecided = set[Term](), set[Term]()
+    def holds(claim: Claim, time: Deadline, rounds_first: int) -> bool | None:
+        if probe(claim, time.share(0.3), rounds_first, seed=1):
+            return False
+        if _proof(claim, time.share(0.7), lemmas):
+            return True
+        return False if probe(claim, time, rounds=2, seed=2) else None
+
+    order = sorted(found, key=lambda link: is_op(link, *_COMPARISONS))[::-1]
+    suspects = [a for a in order if not probe(without(a, forms[0]), deadline, rounds=0, seed=0)]
     for position, link in enumerate(suspects):
         time = deadline.share(min(1.0, 1.5 / (len(suspects) - position)))
-        weaker = without({*dropped, link})
-        if probe(weaker, time, rounds=0, seed=1):
-            continue
-        if _proof(weaker, time.share(0.7), lemmas):
-            dropped.add(link)
-        elif not probe(weaker, time, rounds=2, seed=2):
-            undecided.add(link)
-    return tuple(a for a in links if a in dropped), tuple(a for a in links if a in undecided)
+        if not (answer := holds(without(link, forms[0]), time, 0)):
+            found[link] = "unknown" if answer is None else "needed"
+        elif all(holds(without(link, sharper), time, 1) for sharper in forms[1:]):
+            found[link] = "unneeded"
+        else:
+            found[link] = "for the factor"
+    return found

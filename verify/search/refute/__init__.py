@@ -1,4 +1,4 @@
-"""Counterexamples, and instances of the assumptions. The kernel checks each one before it leaves."""
+"""Counterexamples, and instances of the assumptions. The kernel has checked each one."""
 
 from verify.search.refute.stages import find_instance, probe, refute
 

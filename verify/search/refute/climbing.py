@@ -9,13 +9,13 @@ from random import Random
 from typing import TypeAlias
 
 from verify.search.refute import numbers
-from verify.search.refute.genes import Gene, Genome, simpler, stretched
+from verify.search.refute.genes import Gene, Genome, nearby, stretched
 from verify.search.refute.program import HOPELESS, Score
 
 # Yields genomes, and is sent the score of each.
 Proposals: TypeAlias = Generator[Genome, Score, None]
 
-DRAWS_PER_START = 10
+DRAWS_PER_START = 8
 # A climb ends after this many moves for each gene without real progress, which is to shrink the
 # margin by this share. Creeping towards a tie would otherwise never end.
 PATIENCE, PROGRESS = 2, 0.1
@@ -23,6 +23,8 @@ PATIENCE, PROGRESS = 2, 0.1
 SMALLEST_MARGIN = 1e-45
 # Steps are changes of a logarithm. One line search changes its step by at most this factor.
 FIRST_STEP, REACH = 0.7, 4.0
+# A climb stays within this many doublings of 1, or one that shrinks everything would never end.
+BASE_BITS, BITS_PER_DECADE = 24, 8
 # The kinds of move, and how often each is made.
 _MOVES = {"redraw": 5, "simplify": 2, "one gene": 8, "two genes": 2, "onward": 2}
 
@@ -33,9 +35,12 @@ def proposals(genes: Sequence[Gene], random: Random, decades: Sequence[int]) -> 
     free = [k for k, gene in enumerate(genes) if gene.options != 1]
     for start in count():
         reach = decades[start % len(decades)]
+        # Draws of one start share their alternatives, or those with the widest basin would win.
+        shared = [g.draw(random, reach) if g.options and g.shared else None for g in genes]
         drawn = []
         for _ in range(DRAWS_PER_START):
-            genome = [gene.draw(random, reach) for gene in genes]
+            pairs = zip(genes, shared, strict=True)
+            genome = [gene.draw(random, reach) if same is None else same for gene, same in pairs]
             drawn.append(((yield genome), genome))
         score, genome = max(drawn, key=lambda pair: pair[0])
         if score.margin > HOPELESS:
@@ -70,7 +75,7 @@ class Climb:
         if kind == "redraw":
             yield from self._replace(k, self._genes[k].draw(random, self._decades))
         elif kind == "simplify":  # an exact optimum is mostly a simple fraction nearby
-            yield from self._replace(k, random.choice([-genome[k], *simpler(genome[k])]))
+            yield from self._replace(k, random.choice([-genome[k], *nearby(genome[k])]))
         elif kind == "onward":  # along a valley, which no single gene can follow
             ratios = {k: genome[k] / self._anchor[k] for k in moving if self._anchor[k]}
             direction = {k: float(numbers.logarithm(r)) for k, r in ratios.items() if 0 < r != 1}
@@ -102,7 +107,9 @@ class Climb:
         def visit(t: float) -> Proposals:
             genome = list(origin)
             for k, change in direction.items():
-                genome[k] = stretched(origin[k], t * change)
+                value = stretched(origin[k], t * change)
+                if abs(numbers.magnitude(value)) <= BASE_BITS + BITS_PER_DECADE * self._decades:
+                    genome[k] = value
             scores[t] = yield from self._try(genome)
 
         yield from visit(1.0)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import permutations
 
-from verify.kernel.evaluation.values import Hull, Interpolant, Sample, Value, Witness
+from verify.kernel.evaluation import Hull, Interpolant, Sample, Undecided, Value, Witness
 from verify.language.sorts import REAL, VEC, Sort
 from verify.language.terms import App, Num, Term, Var, is_op, rebuild, subterms
 from verify.language.vocabulary.arithmetic import ZERO, dot, norm
@@ -42,6 +42,7 @@ class _Data:
         self._fingerprints: dict[Term, int] = {}
         self._done: dict[Term, Term] = {}
         self._chosen: dict[Term, Term] = {}
+        self._reported: list[Term] = []
         self._evaluated: list[tuple[Term, Term, Term]] = []
         self._classes: dict[Term, FunctionClass] = {}
         for f, assumed in problem.functions.items():
@@ -69,15 +70,17 @@ class _Data:
             constraints += [
                 dot(x - p, q - p) <= 0 for (x, p), (_, q) in permutations(projections, 2)
             ]
-        reported = [*self._chosen.values()]
+        reported = self._reported = [*self._chosen.values()]
         reported += [c for one in self._classes.values() for c in one.constants if c is not None]
-        reported += [t for all in self._samples.values() for s in all for t in vars(s).values()]
-        reported += [p for all in self._projections.values() for _, p in all]
+        reported += [t for one in self._samples.values() for s in one for t in vars(s).values()]
+        reported += [p for one in self._projections.values() for _, p in one]
         levels = frozenset(v for _, _, value in self._evaluated for v in value.free)
         parts = tuple(constraints), target, tuple(reported)
         return Problem(tuple(self._unknowns), {}, (), *parts, self._witness, levels)
 
     def _witness(self, values: Mapping[Term, Value], dimension: int) -> Witness:
+        if not all(term in values for term in self._reported):
+            raise Undecided("a point of the data has no exact value")
         found = {**values, **{term: values[data] for term, data in self._chosen.items()}}
         for f, samples in self._samples.items():
             data = (Sample(values[s.point], values[s.gradient], values[s.value]) for s in samples)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
-from operator import add
+from operator import add, sub
 
 from verify.kernel.evaluation.values import Law, Value
 from verify.language.sorts import BOOL, REAL, VEC, Dist
 from verify.language.substitution import apply
-from verify.language.terms import App, Lam, Num, Op, Term, Var, is_op, rebuild, subterms
+from verify.language.terms import App, Lam, Num, Op, Term, Var, as_term, is_op, rebuild, subterms
 from verify.language.vocabulary.arithmetic import norm
 from verify.language.vocabulary.functions import project
 from verify.language.vocabulary.logic import TRUE, all_of, pair
@@ -47,7 +47,7 @@ class Expansion:
     def _add_law(self, law: Var, count: int) -> None:
         points = [Var(f"{law.name} atom {k}", law.sort.parts[0]) for k in range(count)]
         weights = [Var(f"{law.name} weight {k}", REAL) for k in range(count - 1)]
-        rest = reduce(Term.__sub__, weights, Num(1))
+        rest = reduce(sub, weights, as_term(1))
         self.variables += [*weights, *points]
         self.conditions += [Num(0) < weight for weight in (*weights, rest)]
         self._laws[law] = list(zip(points, [*weights, rest], strict=True))

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 from typing import TypeAlias
 
 from flint import fmpq
 
-from verify.search.refute.numbers import ONE, ZERO, convergents
+from verify.search.refute.numbers import ONE, ZERO, convergents, magnitude, nearest
 
 Genome: TypeAlias = list[fmpq]
 
@@ -21,7 +22,7 @@ MODERATE, WIDE, EXTREME = 2, 16, 500
 GUARD_BITS = 10
 MAX_CHANGE = 700.0  # exp overflows soon after
 # More convergents than this are no longer simple.
-MAX_SIMPLER = 24
+MAX_CONVERGENTS = 12
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Gene:
 
     options: int = 0
     rare: bool = False
+    shared: bool = True  # whether the draws of one start take the same alternative
 
     @property
     def plain(self) -> fmpq:
@@ -59,24 +61,29 @@ def stretched(value: fmpq, change: float) -> fmpq:
     """About value·exp(change), in few digits."""
     step = fmpq(*math.expm1(min(abs(change), MAX_CHANGE)).as_integer_ratio())
     result = value * (1 + step) if change > 0 else value / (1 + step)
-    kept = GUARD_BITS + max(0, step.q.bit_length() - step.p.bit_length())
-    unit = fmpq(2) ** (result.p.bit_length() - result.q.bit_length() - kept)
-    return fmpq((result / unit).round()) * unit
+    kept = GUARD_BITS + max(0, -magnitude(step))
+    unit = fmpq(2) ** (magnitude(result) - kept)
+    return nearest(result, unit)
+
+
+def nearby(value: fmpq) -> list[fmpq]:
+    """Its best approximations by simple fractions."""
+    return list(islice(convergents(value), MAX_CONVERGENTS))
 
 
 def simpler(value: fmpq) -> list[fmpq]:
     """Numbers to try in place of this one, simplest first."""
     near = {ZERO, ONE, -ONE, abs(value), *_SMALL[:2], *_round_numbers(value)}
-    near.update(c for c, _ in zip(convergents(value), range(MAX_SIMPLER), strict=False))
-    return sorted((c for c in near if _size(c) < _size(value)), key=_size)
+    ranked = sorted({value, *near, *nearby(value)}, key=_size)
+    return ranked[: ranked.index(value)]
 
 
 def _round_numbers(value: fmpq) -> Iterator[fmpq]:
     if value:
-        decade = int((value.p.bit_length() - value.q.bit_length()) * 0.30103)
+        decade = int(magnitude(value) * math.log10(2))
         for unit in (fmpq(10) ** (decade + shift) for shift in (1, 0, -1, -2)):
             yield from (fmpq((value / unit).floor()) * unit, fmpq((value / unit).ceil()) * unit)
-        yield from (fmpq((value / 2).round()), fmpq(value.round()) - 1)
+        yield from (nearest(value / 2), nearest(value) - 1)
 
 
 def _size(value: fmpq) -> tuple[int, int, bool, fmpq]:

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from random import Random
+from typing import Any
 
 from verify.kernel.errors import KernelError
 from verify.kernel.evaluation import Evaluator, Undecided, Value, Witness
-from verify.kernel.evaluation.numbers import ZERO
+from verify.kernel.evaluation.numbers import ZERO, is_exact
+from verify.kernel.evaluation.points import coordinates
+from verify.kernel.evaluation.truth import attempt
 from verify.language.sorts import REAL
 from verify.language.terms import Term, Var
 from verify.search.deadline import Deadline
@@ -47,37 +50,42 @@ class Judge:
 
     def _checked(self, program: Program, genome: Genome) -> Witness | None:
         try:
-            witness = program.witness(genome)
-        except (ArithmeticError, KeyError):  # a part of the witness has no value
+            values, definitions = program.candidate(genome)
+        except (ArithmeticError, KeyError):  # an unknown has no value
             return None
-        return self._accepted(witness)
+        return self.submit_values(program.problem, values, definitions, program.dimension)
 
     def submit_values(
         self,
         problem: Problem,
-        values: Mapping[Var, Value],
+        values: Mapping[Any, Value],
         definitions: Mapping[Var, Term],
         dimension: int,
     ) -> Witness | None:
-        """For values with square roots, with which only the kernel computes exactly."""
-        found: dict[Term, Value] = {
-            v: values.get(v, ZERO if v.sort == REAL else (ZERO,) * dimension)
-            for v in problem.unknowns
-            if v not in definitions
-        }
         try:
-            evaluator = Evaluator(
-                Witness({v: found[v] for v in problem.unknowns if v in found}, dimension)
-            )
-            for v, definition in definitions.items():
-                evaluator.set(v, found.setdefault(v, evaluator.value(definition)))
-            found.update({term: evaluator.value(term) for term in problem.reported})
+            found = _completed(problem, values, definitions, dimension)
+            return self.verdict(problem.witness(found, dimension))
         except (KernelError, Undecided):
             return None
-        return self._accepted(problem.witness(found, dimension))
 
-    def _accepted(self, witness: Witness) -> Witness | None:
-        try:
-            return self.verdict(witness)
-        except KernelError:
-            return None
+
+def _completed(
+    problem: Problem, values: Mapping[Any, Value], definitions: Mapping[Var, Term], dimension: int
+) -> dict[Term, Value]:
+    """The missing values may have square roots, with which only the kernel computes exactly."""
+    found: dict[Term, Value] = {
+        v: ZERO if v.sort == REAL else (ZERO,) * dimension
+        for v in problem.unknowns
+        if v not in definitions
+    }
+    found.update(values)
+    if missing := [term for term in (*definitions, *problem.reported) if term not in found]:
+        known = {v: value for v, value in found.items() if isinstance(v, Var)}
+        evaluator = Evaluator(Witness(known, dimension))
+        for v, definition in definitions.items():
+            evaluator.set(v, found.setdefault(v, evaluator.value(definition)))
+        for term in missing:
+            value = attempt(evaluator.value, term)
+            if value is not None and all(map(is_exact, coordinates(value))):
+                found[term] = value
+    return found

@@ -28,6 +28,16 @@ def rational(value: Fraction | float) -> fmpq:
     return fmpq(*value.as_integer_ratio())
 
 
+def is_rational(value: Number | Vector) -> bool:
+    return all(isinstance(x, fmpq) for x in (value if isinstance(value, tuple) else [value]))
+
+
+def nearest(value: Number, unit: fmpq = ONE) -> fmpq:
+    """The nearest multiple of `unit`."""
+    multiple: fmpq = (value / unit + fmpq(1, 2)).floor() * unit
+    return multiple
+
+
 def exported(value: Number | Vector) -> Fraction | tuple[Fraction, ...]:
     """A number or vector as the kernel takes it. Of a ball, only the centre is kept."""
     if isinstance(value, tuple):
@@ -64,11 +74,12 @@ def simple(value: Number, side: int) -> fmpq:
     """A rational is itself. For a ball, a nearby rational above it (side 1) or below it (-1)."""
     if isinstance(value, fmpq):
         return value
-    unit = fmpq(2) ** (_magnitude(centre(value)) - NEARBY_BITS)
-    return fmpq((centre(value) / unit).round() + side) * unit
+    unit = fmpq(2) ** (magnitude(centre(value)) - NEARBY_BITS)
+    return nearest(centre(value), unit) + side * unit
 
 
-def _magnitude(value: fmpq) -> int:
+def magnitude(value: fmpq) -> int:
+    """About log₂|value|."""
     return value.p.bit_length() - value.q.bit_length()
 
 

@@ -121,7 +121,7 @@ def between(gene: fmpq, low: Number | None, high: Number | None) -> Number:
 
 
 def place_number(gene: fmpq, whole: bool, strict: Sequence[bool], values: Sequence[Number]) -> fmpq:
-    """A number within bounds given as slope, offset, slope, …. One that leaves no room is skipped."""
+    """A number within bounds, given as slope, offset, slope, …, less those that leave no room."""
     ends: list[fmpq | None] = [None, None]
     excluded = []
     for is_strict, slope, offset in zip(strict, values[::2], values[1::2], strict=True):
@@ -143,7 +143,7 @@ def place_number(gene: fmpq, whole: bool, strict: Sequence[bool], values: Sequen
     low, high = ends
     value: fmpq = between(gene, low, high)
     if whole:
-        return fmpq(value.round())
+        return numbers.nearest(value)
     if value in excluded:
         value = between(numbers.ONE if low is None or high is None else fmpq(1, 2), low, high)
     return value

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from verify.kernel.evaluation.values import Value, Witness
+from verify.kernel.evaluation.values import Value
 from verify.language.sorts import BOOL, REAL, VEC
 from verify.language.terms import App, Num, Term, Var, is_op, subterms
 from verify.search.refute import numbers
@@ -24,6 +24,8 @@ from verify.search.refute.shapes import HalfSpace, Shape, shape, shape_genes
 # Margins are logarithms of ratios. These stand below all of them: where one side is empty, and
 # where nothing says which way to go (an exact tie is usually a degenerate case, and a dead end).
 ONE_SIDED, HOPELESS = -1e6, -1e9
+# Proposing a genome takes about as long as this many steps.
+OVERHEAD = 12
 _ORACLES: dict[str, Callable[..., Any]] = {
     "grad": Shape.gradient,
     "argmin": Shape.minimiser,
@@ -63,7 +65,7 @@ class Program:
 
     @property
     def size(self) -> int:
-        return (1 + len(self._steps)) * self.dimension
+        return OVERHEAD + len(self._steps) * self.dimension
 
     def variant(self, dimension: int, *, literal: bool) -> Program:
         program = Program(self.problem, dimension, literal=literal)
@@ -113,15 +115,22 @@ class Program:
                 values[slot] = function(*[values[argument] for argument in arguments])
         return {term: values[slot] for term, slot in self._slots.items() if slot in values}
 
-    def witness(self, genome: Genome) -> Witness:
+    def candidate(self, genome: Genome) -> tuple[dict[Term, Value], dict[Var, Term]]:
+        """Values as the kernel takes them, and the definitions of the irrational unknowns."""
         problem, values = self.problem, self.values(genome)
         found: dict[Term, Value] = {
             v: values[v].formula() for v in (*problem.functions, *problem.sets)
         }
-        for term in (*problem.unknowns, *problem.reported):
-            if term in values:
+        definitions = {}
+        for v, placement in self._placements.items():
+            if placement.definition is None or numbers.is_rational(values[v]):
+                found[v] = numbers.exported(values[v])
+            else:
+                definitions[v] = placement.definition
+        for term in problem.reported:
+            if term in values and numbers.is_rational(values[term]):
                 found[term] = numbers.exported(values[term])
-        return problem.witness(found, self.dimension)
+        return found, definitions
 
     def _emit(self, function: Callable[..., Any], *arguments: int) -> int:
         self._steps.append((function, arguments))

@@ -107,7 +107,7 @@ def _cholesky(entries: list[Fraction], order: int) -> list[tuple[Value, ...]] | 
 
 
 def _triangular(factor: Array) -> Array:
-    """The same vectors, turned so that the first lies on an axis, the next in a plane, and so on."""
+    """The same vectors, turned so that the first lies on an axis, the next in a plane, etc."""
     lengths = np.linalg.norm(factor, axis=1)
     rotation, corner = np.linalg.qr(factor[lengths > NEGLIGIBLE * lengths.max()].T, mode="complete")
     signs = np.ones(len(rotation))
@@ -124,7 +124,7 @@ def _rounders() -> Iterator[Callable[[float, float], fmpq]]:
 
 def _to_digits(digits: int, value: float, size: float) -> fmpq:
     unit = fmpq(10) ** (math.floor(math.log10(size)) - digits)
-    return fmpq((numbers.rational(value) / unit).round()) * unit
+    return numbers.nearest(numbers.rational(value), unit)
 
 
 def _to_fraction(limit: int, value: float, _: float) -> fmpq:

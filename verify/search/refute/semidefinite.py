@@ -31,12 +31,13 @@ NOISE = 2e-8
 # Bounds on the scaled trace. Some witnesses are large, but a large bound costs accuracy.
 TRACE_BOUNDS = (10.0, 10.0, 1e3, 1e6)
 # Times that the tangents of the roots are moved to the last solution.
-TANGENT_MOVES = 3
+TANGENT_MOVES = 2
 # Candidates with square roots go straight to the kernel, which is slow to reject them.
 EXACT_TRIES = 2
 # Beyond this many vectors one programme takes longer than a claim is given.
 MAX_VECTORS = 64
-_CASES = Gene(options=2**30)  # seeds the choice of branches, guesses and the bound on the trace
+# Seeds the choice of branches, guesses and the bound on the trace.
+_CASES = Gene(options=2**30, shared=False)
 
 
 class Search:
@@ -80,15 +81,9 @@ class Search:
         definitions = self._definitions(equations)
         linear = Linearisation(atoms, given, definitions, random)
         size = random.choice(TRACE_BOUNDS)
-        for _ in range(TANGENT_MOVES if linear.propped else 1):
-            programme = Programme(linear, size, self._judge.deadline)
-            key = (programme.homogeneous or size, *(row.form.tobytes() for row in programme.rows))
-            if (best := self._violation(programme, hash(key))) is None:
-                return HOPELESS
-            if best.slack > NOISE:
-                break
-            for root in linear.propped:
-                root.guess = math.sqrt(max(root.square @ best.point, 0.0)) or root.guess
+        if (solved := self._violation(linear, size)) is None:
+            return HOPELESS
+        programme, best = solved
         may_tie = not any(row.is_target and row.relation == "lt" for row in programme.rows)
         if best.slack < (-NOISE if may_tie else NOISE):
             return best.slack if best.slack < -NOISE else HOPELESS
@@ -111,12 +106,22 @@ class Search:
                     return found
         return HOPELESS
 
-    def _violation(self, programme: Programme, key: int) -> Solution | None:
-        """None also for a programme that was solved before."""
+    def _violation(self, linear: Linearisation, size: float) -> tuple[Programme, Solution] | None:
+        """None if the solver fails, or if it has had the same programme before."""
+        programme = Programme(linear, size, self._judge.deadline)
+        key = hash((programme.homogeneous or size, *(r.form.tobytes() for r in programme.rows)))
         if key in self._solved:
             return None
         self._solved.add(key)
-        return programme.violation()
+        best = programme.violation()
+        for _ in range(TANGENT_MOVES if linear.propped else 0):
+            if best is None or best.slack > NOISE:
+                break
+            for root in linear.propped:
+                root.guess = math.sqrt(max(float(root.square @ best.point), 0.0)) or root.guess
+            programme = Programme(linear, size, self._judge.deadline)
+            best = programme.violation()
+        return None if best is None else (programme, best)
 
     def _definitions(self, equations: Sequence[Term]) -> dict[Var, Term]:
         between_vectors = tuple(e for e in equations if e.args[0].sort == VEC)

@@ -126,6 +126,7 @@ def shape(assumed: FunctionClass, genes: Sequence[fmpq], mu: Number, L: Number, 
     """The member of a class that the genes stand for. Absent constants are None."""
     kind, flip, width, slack, tilt, level, *rest = genes
     sizes, centre = rest[::2], tuple(rest[1::2])
+    low: Number
     if mu is not None:
         low = numbers.simple(mu, 1)
     else:
@@ -140,10 +141,7 @@ def shape(assumed: FunctionClass, genes: Sequence[fmpq], mu: Number, L: Number, 
     limits = [] if G is None else [G - abs(slope)]
     if high is not None:
         limits.append((high - curvatures[0]) * width)
-    if limits:
-        rise = min(limits) * (1 - between(slack, ZERO, ONE))
-    else:
-        rise = abs(sizes[0])
+    rise = min(limits) * (1 - between(slack, ZERO, ONE)) if limits else abs(sizes[0])
     if flip:
         curvatures[0], rise = -curvatures[0], -rise
     return Shape(tuple(curvatures), centre, slope, rise, width, level)

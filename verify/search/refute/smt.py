@@ -72,7 +72,10 @@ class Search:
         solver = z3.Solver(ctx=self._context)
         solver.set(timeout=max(1, int(1000 * deadline.left)))
         solver.add(*self._facts, *extra)
-        answer = solver.check()
+        try:
+            answer = solver.check()
+        except z3.Z3Exception:  # out of memory, or cancelled
+            return None
         self.exhausted |= answer == z3.unsat and not extra
         return solver.model() if answer == z3.sat else None
 
@@ -91,7 +94,7 @@ class Search:
         return None
 
     def _with_roots(self, model: Any) -> Witness | None:
-        """The kernel computes exactly with square roots, which some equations leave no way around."""
+        """Some equations have no rational solution, and the kernel takes square roots."""
         values = self._values(model, _surd)
         parts = (part for v in values.values() for part in (v if isinstance(v, tuple) else [v]))
         if any(part is None for part in parts):
@@ -159,9 +162,12 @@ class Search:
             return self._number(folded.value)
         if is_op(term, "ite"):
             return z3.If(self._formula(polarised(term.args[0])), *map(self._term, term.args[1:]))
-        if is_op(term, "pow") and isinstance(exponent := normal(term.args[1]), Num):
-            if max(map(abs, exponent.value.as_integer_ratio())) <= MAX_POWER:
-                return self._power(term.args[0], exponent.value)
+        exponent = normal(term.args[1]) if is_op(term, "pow") else None
+        if (
+            isinstance(exponent, Num)
+            and max(map(abs, exponent.value.as_integer_ratio())) <= MAX_POWER
+        ):
+            return self._power(term.args[0], exponent.value)
         args = [self._term(arg) for arg in term.args]
         if is_op(term, "dot", "norm"):
             u, v = _listed(args[0]), _listed(args[-1])

@@ -29,8 +29,8 @@ from verify.search.refute.sampling import sample
 if TYPE_CHECKING:
     from verify.search.refute import semidefinite
 
-# Work is counted in steps of a program, about a microsecond each, so that results are reproducible.
-QUICK_WORK, ROUND_WORK = 20_000, 100_000
+# Work is counted in steps of a program, a few microseconds each, so that results are reproducible.
+QUICK_WORK, ROUND_WORK = 8_000, 60_000
 MIN_TRIES = 8
 # The quick stage looks at so many ways to fail.
 QUICK_CASES = 12
