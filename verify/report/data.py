@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.report import wording
 from verify.report.errata import errata
-from verify.runner.outcomes import PASSING, Check, Instance, Outcome, Run
+from verify.runner.outcomes import Check, Instance, Outcome, Run
 
 FORMAT = 1
 
@@ -72,7 +72,7 @@ def _check(check: Check) -> dict[str, Any]:
             depends_on=check.depends_on,
             instance=check.instance and dict(check.instance.values),
             instances=check.held if check.verdict == "tested" else 0,
-            tried=() if check.verdict in PASSING or check.witness else check.tried,
+            tried=check.tried if check.verdict == "unknown" else (),
             faults=check.faults,
         ),
     }

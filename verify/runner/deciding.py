@@ -75,7 +75,8 @@ class Decision:
                 evidence.check, evidence.material, begun, Deadline.after(EXPLAIN_SECONDS).at
             )
             self._attempt(Stage("explanation", self._explain, 1), deadline)
-        yield Progress(evidence.check, evidence.material, begun)
+        as_stored = not self.earlier.begun and evidence.material == self.stored
+        yield Progress(evidence.check, evidence.material, begun, None, as_stored)
 
     def _stages(self) -> Iterator[Stage]:
         """Each is chosen in the light of what those before it found."""

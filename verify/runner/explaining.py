@@ -219,7 +219,7 @@ class _Certificates:
 
 
 def _is_supposed_unequal(part: Summand, local: Mapping[Term, str]) -> bool:
-    """Whether the term only turns the negation of an equation to be shown into a positive number."""
+    """Whether the term only makes a positive number of the negated equation to be shown."""
     return bool(part.relations) and all(
         is_op(relation, "eq") and local.get(relation) == _SUPPOSED for relation in part.relations
     )

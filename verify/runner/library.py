@@ -51,6 +51,7 @@ class Library:
         self.paper = paper
         self._found: dict[str, Material] = {}
         self._theorems: dict[str, Theorem | None] = {}
+        self._replays: dict[str, Proved] = {}
         self._in_progress: set[str] = set()
         self._circles = 0
         self._scripts: dict[Path, tuple[Mapping[str, Any], list[InputError]]] = {}
@@ -68,13 +69,20 @@ class Library:
         self, entry: Entry, claim: Claim, material: Material, deadline: Deadline
     ) -> Proved | None:
         """The stored proof, if it checks and proves the statement as it now stands."""
-        if "proof" in material:
-            with suppress(KernelError, Unproved), self._proving(entry):
+        if "proof" not in material:
+            return None
+        kept = {key: material[key] for key in ("proof", "outline") if key in material}
+        if (earlier := self._replays.get(entry.id)) and earlier.material == kept:
+            return earlier
+        try:
+            with self._proving(entry):
                 theorem = proofs.load(material["proof"], lambda id: self.cited(id, deadline)[1])
-                _require_proves(theorem, claim)
-                kept = {key: material[key] for key in ("proof", "outline") if key in material}
-                return Proved(theorem, kept)
-        return None
+            _require_proves(theorem, claim)
+        except (KernelError, Unproved):
+            return None
+        if self.paper.may_be_cited(entry.id):
+            self._replays[entry.id] = Proved(theorem, kept)
+        return Proved(theorem, kept)
 
     def script(self, entry: Entry, key: str) -> Any:
         """The derivation written under this key, or None. A broken file might be the one."""

@@ -36,6 +36,7 @@ class Paper:
         self._known: dict[str, Entry] = {}
         self._files: dict[str, Path] = {}
         self._numbered: dict[str, list[str]] = {}
+        self._cited: set[str] = set()
         self._loaded: set[Path] = set()
         self._sections: set[object] = set()
         self._unexplored = list(dict.fromkeys(f.parent for f in files if f.suffix == ".py"))
@@ -46,6 +47,10 @@ class Paper:
 
     def file_of(self, id: str) -> Path:
         return self._files[id]
+
+    def may_be_cited(self, id: str) -> bool:
+        """A derivation may cite any entry of a module; a `.claims` file says what it uses."""
+        return id in self._cited or self._files[id].suffix == ".py"
 
     def store_of(self, id: str) -> Store:
         return Store(self._files[id].parent / CERTIFICATES)
@@ -104,7 +109,7 @@ class Paper:
                 if isinstance(section, Section) and self._is_new(section, file):
                     self._sections.add(section)
                     self.section_titles.setdefault(section.label, section.title)
-                    yield from (replace(e, location=shown(e.location)) for e in section.entries)
+                    yield from section.entries
 
     def _is_new(self, section: Section, file: Path) -> bool:
         """A section that is only imported belongs to the lemma module that fills it."""
@@ -115,6 +120,7 @@ class Paper:
         return not borrowed and section not in self._sections
 
     def _add(self, entry: Entry, file: Path) -> str:
+        entry = replace(entry, location=shown(entry.location))
         if entry.id in self._known:
             first = self._known[entry.id].location
             raise InputError(f"{entry.id} is already the name of {first}", entry.location)
@@ -127,6 +133,7 @@ class Paper:
         if not (entry.uses or entry.same_as):
             return entry
         uses = dict.fromkeys(self.find(cited, entry.location).id for cited in entry.uses)
+        self._cited.update(uses)
         same_as = entry.same_as and self.find(entry.same_as, entry.location).id
         return replace(entry, uses=tuple(uses), same_as=same_as)
 

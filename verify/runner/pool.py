@@ -49,7 +49,6 @@ class Pool:
     def __init__(self, paper: Paper, settings: Settings) -> None:
         self._paper, self._settings = paper, settings
         self._slots = [_Slot() for _ in range(settings.jobs or cores())]
-        self._cited = {id for entry in paper.entries.values() for id in entry.uses}
         self._news: list[tuple[str, Material]] = []
 
     def run(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Progress, float]]:
@@ -132,10 +131,9 @@ class Pool:
         return False
 
     def _publish(self, job: _Job) -> None:
-        """Pass on what a proof may cite. A derivation may cite any entry of a module."""
+        """Pass on what a proof may cite, unless every worker can read it from the store."""
         id, part = job.task
-        citable = id in self._cited or self._paper.file_of(id).suffix == ".py"
-        if part == STATEMENT and citable and job.progress.material:
+        if part == STATEMENT and self._paper.may_be_cited(id) and not job.progress.as_stored:
             self._news.append((id, job.progress.material))
 
 

@@ -27,7 +27,6 @@ from verify.kernel.polynomials import Polynomial
 from verify.language.sorts import VEC
 from verify.language.terms import Num, Op, Term, is_op
 
-
 # A weight, and the other factors of one term of the sum.
 _Weighted: TypeAlias = tuple[Polynomial, tuple[Signed, ...]]
 

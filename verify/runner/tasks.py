@@ -40,6 +40,7 @@ class Progress:
     material: Material = field(default_factory=dict)
     begun: tuple[str, ...] = ()  # the stages so far, of which the last may still be running
     limit: float | None = None  # when that one has to be stopped; None once the task is done
+    as_stored: bool = False  # whether the store had just this material
 
 
 def tasks_of(entry: Entry) -> list[Task]:

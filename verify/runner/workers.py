@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import math
 import multiprocessing
 import os
@@ -27,6 +28,8 @@ GRACE_SECONDS = 1.0
 # A worker whose parent has gone ends itself, this long after the parent would have stopped it.
 ORPHAN_SECONDS = 10
 LONGEST_ALARM_SECONDS = 2**31 - 1
+# Terms and polynomials are many and long-lived, so collecting at the usual 700 finds little.
+ALLOCATIONS_PER_COLLECTION = 50_000
 # Each worker has one core; threads of a numerical library would only fight over it.
 THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "RAYON")
 
@@ -98,6 +101,8 @@ def _serve(work: Work, connection: Connection, inherited: Sequence[Connection]) 
     os.dup2(2, 1)  # standard output belongs to the report
     sys.stdout = sys.stderr
     sys.set_int_max_str_digits(0)  # exact constants may be longer than Python prints by default
+    gc.freeze()  # what the parent loaded stays, and its pages stay shared
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     os.environ.update({f"{library}_NUM_THREADS": "1" for library in THREAD_VARIABLES})
     with suppress(EOFError, ConnectionError):
         with_deep_stack(lambda: work(connection))
