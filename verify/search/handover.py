@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
+from functools import reduce
+from operator import or_
 
+from verify.kernel import theorem as kernel
 from verify.kernel.branch import Branch
 from verify.kernel.certificate import (
     Along,
@@ -18,17 +21,29 @@ from verify.kernel.certificate import (
     Sum,
 )
 from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
 from verify.language.terms import Term
 from verify.search.arithmetic.rows import Conflict
-from verify.search.case import is_comparison
+from verify.search.case import Case, is_comparison
 from verify.search.deadline import Deadline
-from verify.search.splitting import Node
 
 
-def semidefinite(node: Node, deadline: Deadline) -> Conflict | None:
+def directly(premises: Sequence[Theorem], goal: Term, deadline: Deadline) -> Theorem | None:
+    """From the premises that are plain comparisons, with no other search first."""
+    bits = {premise: 2 << k for k, premise in enumerate(premises)}
+    case = Case([((goal, False), 1), *(((p.conclusion, True), bit) for p, bit in bits.items())])
+    conflict = None if case.clash is not None else semidefinite(case, case.truth, deadline)
+    if conflict is None:
+        return None
+    reasons = reduce(or_, (case.truth[formula][1] for formula, _ in conflict.literals), 0)
+    used = [premise for premise, bit in bits.items() if bit & reasons]
+    return kernel.certify(used, goal, conflict.certificate)
+
+
+def semidefinite(case: Case, usable: Container[Term], deadline: Deadline) -> Conflict | None:
     from verify.search import sdp
 
-    truth = {f: t for f, t in node.case.literals() if is_comparison(f) and f in node.linear.stated}
+    truth = {f: t for f, t in case.literals() if is_comparison(f) and f in usable}
     certificate = sdp.contradiction(Branch(truth.items()), {}, deadline)
     if certificate is None:
         return None

@@ -10,12 +10,15 @@ from verify.kernel.obligation import Obligation, obligation
 from verify.kernel.theorem import Theorem
 from verify.language.claims import Claim
 from verify.language.terms import Lam, Term, conjuncts, is_op, subterms
-from verify.search import induction, interpolation, rules
+from verify.search import handover, induction, interpolation, rules
+from verify.search.atoms.inventory import atoms_in
 from verify.search.deadline import Deadline
 from verify.search.ground import prove_from
 
 # The share of the time left that an attempt gets when another one comes after it.
 FIRST_SHARE = 0.45
+# Arithmetic alone knows nothing about these.
+NEEDS_FACTS = ("abs", "min", "max", "ite", "norm", "sqrt", "pow", "exp", "log")
 
 
 def prove(
@@ -57,18 +60,37 @@ class _Search:
         if binders or is_op(goal, *interpolation.CLASSES):
             yield self._by_tactic(known, goal, deadline.share(2 * FIRST_SHARE))
         few = interpolation.instances(known, goal, pairs="few")
-        every = interpolation.instances(known, goal, pairs="all") if few else []
-        premises = [[*known, *few], *([[*known, *every]] if len(every) > len(few) else [])]
         counters = induction.counters(known, goal)
-        for attempt in premises:
-            last = attempt is premises[-1] and not (self.lemmas or counters)
-            yield prove_from(attempt, goal, deadline if last else deadline.share(FIRST_SHARE))
+        yield from self._in_full([*known, *few], goal, last=not (few or self.lemmas or counters))
+        every = interpolation.instances(known, goal, pairs="all") if few else []
+        if len(every) > len(few):
+            yield from self._in_full([*known, *every], goal, last=not self.lemmas)
         if cited:
             yield prove_from([*known, *cited, *few], goal, deadline.share(FIRST_SHARE))
         if self.lemmas and not binders:
             yield self._by_tactic(known, goal, deadline.share(2 * FIRST_SHARE))
         for counter in counters:
             yield induction.prove(known, goal, counter, deadline)
+
+    def _in_full(
+        self, premises: Sequence[Theorem], goal: Term, *, last: bool
+    ) -> Iterator[Theorem | None]:
+        """A bound on a method is usually one semidefinite programme, so that is tried at once."""
+        atoms = [
+            atom
+            for formula in (goal, *(p.conclusion for p in premises))
+            for atom in atoms_in(formula)
+        ]
+        plain = not any(is_op(atom, *NEEDS_FACTS) for atom in atoms)
+        if (
+            plain
+            and is_op(goal, "le", "lt")
+            and any(is_op(a, *interpolation.CLASSES) for a in atoms)
+        ):
+            yield handover.directly(premises, goal, self.deadline.share(FIRST_SHARE))
+        yield prove_from(
+            premises, goal, self.deadline if last else self.deadline.share(FIRST_SHARE)
+        )
 
     def _same_named(self) -> Iterator[Theorem]:
         """Each lemma that speaks only of variables that this claim has too, about those."""

@@ -52,7 +52,7 @@ class Node:
     decided: Reasons = 0
     central: Reasons = GOAL  # the goal, and the decisions that took it apart
     stage: int = 0
-    probed: frozenset[tuple[Literal, int]] = frozenset()
+    probed: frozenset[tuple[Literal, bool]] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +71,7 @@ class Tree:
         self.hints: list[tuple[Hint, Reasons]] = []
         self.conflicts: list[Conflict] = []
         self.splits = 0
+        self.conditional: Reasons = 0  # the hints that are not worth splitting on
         self._told: set[object] = set()
         self._last_bit = GOAL
         self._trail: list[_Step] = []
@@ -85,6 +86,7 @@ class Tree:
             if hint.formula not in self._told:
                 self._told.add(hint.formula)
                 self.hints.append((hint, self._new_bit()))
+                self.conditional |= 0 if hint.has_cases else self._last_bit
         return len(self.hints) > before
 
     def search(self, choose: Callable[[], Move | None]) -> Closed | None:

@@ -48,13 +48,25 @@ def power_step(p: Derivation) -> None:
 
 
 @lemma(
+    [a, s, n],
+    given=[natural(s) | (integer(s) & (a != 0)), natural(n)],
+    then=a ** (s + n) == a**s * a**n,
+)
+def power_steps(p: Derivation) -> None:
+    """Some more factors"""
+    k = p.induct(n)
+    p.qed([use(reals.power_step, a, s + k), power_step(a, k)])
+
+
+@lemma(
     [a, r, s, t],
     given=[
         r == s + t,
         any_of(
             a > 0,
             all_of(a >= 0, s >= 0, t >= 0),
-            natural(t) & (natural(s) | (integer(s) & (a != 0))),
+            natural(s) & natural(t),
+            all_of(integer(s), integer(t), a != 0),
         ),
     ],
     then=a**r == a**s * a**t,
@@ -68,10 +80,10 @@ def power_sum(p: Derivation) -> None:
     with p.case(all_of(a == 0, s >= 0, t >= 0)):
         p.qed(_at_zero(a, r, s, t))
     with p.case(natural(t) & (natural(s) | (integer(s) & (a != 0)))):
-        with p.show(forall(n, a ** (s + n) == a**s * a**n, where=natural(n))) as always:
-            k = p.induct("k")
-            p.qed([use(reals.power_step, a, s + k), power_step(a, k)])
-        p.qed([always(t)])
+        p.qed([power_steps(a, s, t)])
+    with p.case(all_of(integer(s), integer(t), t < 0, a != 0)):
+        p.have(a**s == a**r * a**-t, [power_steps(a, s + t, -t)])
+        p.have(a**t * a**-t == 1, [power_steps(a, t, -t)])
 
 
 @lemma(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from verify.search.arithmetic import laurent, rows
 from verify.search.arithmetic.laurent import UNIT, Algebra, Poly, atoms_of, powers, variable
@@ -112,6 +113,14 @@ def identity(linear: Linear, *unequal: Row) -> Row | None:
     for row in unequal if solved else ():
         if not algebra.expanded(value_of(row.poly, solved))[0]:
             return reduced(algebra, row, solved)
+    equations = [row for row in linear.stated.values() if row.sign is Sign.ZERO and row.poly]
+    invertible = divisors(linear, unequal) | linear.nonzero.keys() if equations else set()
+    for row, equation in product(unequal, equations):
+        factor = laurent.divided(row.poly, equation.poly)
+        if factor and all(k > 0 or a in invertible for m in factor for a, k in powers(m).items()):
+            return rows.combination(
+                [(UNIT, row), (-UNIT, rows.multiple(algebra, factor, equation))]
+            )
     return None
 
 

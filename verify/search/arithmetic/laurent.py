@@ -7,11 +7,11 @@ every quotient is such a polynomial.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
 from typing import TYPE_CHECKING, TypeAlias
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from verify.kernel.lifting import MAX_EXPANDED_POWER, gram_atom
 from verify.language.sorts import VEC
@@ -108,14 +108,30 @@ def factored(poly: Poly) -> tuple[Poly, list[tuple[Poly, int]]]:
     atoms = atoms_of(poly)
     if not atoms:
         return scaled(poly, 1, common), []
+    constant, factors = _to_flint(poly, atoms).factor()
+    return {common: constant}, [(_from_flint(factor, atoms), int(k)) for factor, k in factors]
+
+
+def divided(poly: Poly, divisor: Poly) -> Poly | None:
+    """The quotient, if there is no remainder."""
+    if not set(atoms_of(divisor)) <= set(atoms := atoms_of(poly)) or not atoms:
+        return None
+    above, below = content(poly), content(divisor)
+    plain = _to_flint(scaled(poly, 1, -above), atoms), _to_flint(scaled(divisor, 1, -below), atoms)
+    quotient, remainder = divmod(*plain)
+    return scaled(_from_flint(quotient, atoms), 1, above - below) if remainder.is_zero() else None
+
+
+def _to_flint(poly: Poly, atoms: Sequence[int]) -> fmpq_mpoly:
     ring = fmpq_mpoly_ctx.get(("x", len(atoms)), "degrevlex")
-    dense = {tuple(powers(m).get(atom, 0) for atom in atoms): c for m, c in poly.items()}
-    constant, factors = ring.from_dict(dense).factor()
+    return ring.from_dict({tuple(powers(m).get(a, 0) for a in atoms): c for m, c in poly.items()})
 
-    def packed(exponents: Iterable[int]) -> int:
-        return sum(int(k) * variable(atom) for atom, k in zip(atoms, exponents, strict=True))
 
-    return {common: constant}, [({packed(e): c for e, c in f.terms()}, int(k)) for f, k in factors]
+def _from_flint(poly: fmpq_mpoly, atoms: Sequence[int]) -> Poly:
+    return {
+        sum(int(k) * variable(atom) for atom, k in zip(atoms, exponents, strict=True)): c
+        for exponents, c in poly.terms()
+    }
 
 
 class Algebra:

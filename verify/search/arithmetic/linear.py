@@ -33,6 +33,7 @@ class Linear:
         self.signs: dict[int, Row] = {}
         self.absurd: Row | None = None
         self.searched = 0  # the most products that have been tried on just these rows
+        self.handed_over = False  # the semidefinite search has failed on just these rows
         self.compared = 0  # how many equations and unequal pairs have been tried on each other
         self._tableau = Tableau()
         self._monomials: dict[int, Sign | None] = {}  # with the sign that a row already gives
@@ -49,7 +50,7 @@ class Linear:
         for name, value in vars(self).items():
             if isinstance(value, list | dict | set | Tableau):
                 setattr(other, name, value.copy())
-        other.searched = 0
+        other.searched, other.handed_over = 0, False
         for relation, truth in literals:
             other._state(relation, truth)
         for row in more:
@@ -145,12 +146,16 @@ class Linear:
         """At the point."""
         return self._tableau.value(poly) / self._tableau.value(laurent.ONE)
 
-    def is_nonlinear_in(self, poly: Poly | None = None) -> bool:
-        """Whether some row has a product, or a product with one of this polynomial's atoms."""
-        products = [m for m in self._monomials if m < 0 or laurent.degree(m) > 1]
-        if poly is None:
-            return bool(products)
-        return not set(laurent.atoms_of(products)).isdisjoint(laurent.atoms_of(poly))
+    def is_nonlinear(self) -> bool:
+        return any(m < 0 or laurent.degree(m) > 1 for m in self._monomials)
+
+    def is_linear_in_variables(self, relation: Term) -> bool:
+        row = self.algebra.comparisons.get((relation, True))
+        return row is not None and all(
+            k == 1 == laurent.degree(m) and not self.algebra.atoms[atom].args
+            for m in row.poly
+            for atom, k in powers(m).items()
+        )
 
     def knows(self, relation: Term) -> bool:
         """Whether the point has a value for every monomial of a comparison."""
@@ -160,6 +165,10 @@ class Linear:
     @property
     def has_vectors(self) -> bool:
         return bool(self._directions)
+
+    @property
+    def has_vector_equations(self) -> bool:
+        return bool(self._vector_equations)
 
     def guess(self, relation: Term) -> bool | None:
         """Whether a comparison holds at the point."""

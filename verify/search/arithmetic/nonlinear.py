@@ -55,7 +55,7 @@ def unsigned_atoms(linear: Linear, central: Sequence[Row]) -> list[Poly]:
         for atom in laurent.atoms_of(m for row in central for m in row.poly)
         if atom not in linear.signs and not is_op(linear.algebra.atoms[atom], "dot")
     ]
-    few = len(atoms) <= MAX_SIGN_SPLITS and linear.is_nonlinear_in()
+    few = len(atoms) <= MAX_SIGN_SPLITS and linear.is_nonlinear()
     return [{laurent.variable(atom): UNIT} for atom in atoms] if few else []
 
 
@@ -140,7 +140,12 @@ def _squared(linear: Linear, row: Row) -> Iterator[Row]:
         and is_op(linear.algebra.atoms[atom], "sqrt", "norm", "abs")
         and sum(atom in powers(m) for m in equation.poly) == 1
     }
-    for _ in range(SQUARINGS):
+    for _ in range(SQUARINGS if roots else 0):
+        lowest = powers(laurent.content(row.poly)).items()
+        if below := sum(
+            -k * laurent.variable(a) for a, k in lowest if k < 0 and a in linear.nonzero
+        ):
+            row = rows.product([linear.magnitude(below), row])
         rooted = {m: c for m, c in row.poly.items() if not roots.keys().isdisjoint(powers(m))}
         if not rooted or len(row.poly) > MAX_SQUARED_TERMS:
             return
@@ -163,3 +168,4 @@ def _squared(linear: Linear, row: Row) -> Iterator[Row]:
                 change = rows.multiple(linear.algebra, even, equation)
                 row = rows.combination([(UNIT, row), (-1 / equation.poly[square], change)])
         yield row
+        yield elimination.cleared(linear, row)

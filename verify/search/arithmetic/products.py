@@ -28,7 +28,7 @@ SIGNED_MONOMIAL_PRICE = 1  # a new term that its own sign cancels
 DEGREE_PRICE = 1  # each atom in the multiplier
 FACTOR_PRICE = 3  # each hypothesis after the first
 ASIDE_PRICE = 9  # starting from a hypothesis instead of the goal
-# Longer rows are only multiplied by monomials: their products seldom cancel.
+# At most one longer row goes into a product: more would seldom cancel.
 MAX_FACTOR_TERMS = 8
 MAX_FACTORS = 4
 # Rows may be looked at this many times for each product that is asked for.
@@ -48,6 +48,7 @@ class Products:
         self._short = [
             row for row in self._factors if row.sign and len(row.poly) <= MAX_FACTOR_TERMS
         ]
+        self._long = [r for r in self._factors if r.sign and len(r.poly) > MAX_FACTOR_TERMS]
         self._compound: dict[frozenset[tuple[Row, int]], Row] = {}
         self._invertible = set(linear.nonzero) | {
             atom for m in self._known for atom, exponent in powers(m).items() if exponent < 0
@@ -111,24 +112,31 @@ class Products:
             for row, shift in self._completing_squares(monomial, up):
                 self._offer(row, shift, price)
         else:
-            for parts in self._splittings(monomial, factors, 0):
+            for parts in self._splittings(monomial, factors, 0, self._short + self._long):
                 key = frozenset((row, parts.count(row)) for row in parts)
                 if key not in self._compound:
                     self._compound[key] = rows.product(parts)
                 self._offer_multiples(self._compound[key], monomial, up, price, dividing=False)
 
-    def _splittings(self, monomial: int, factors: int, start: int) -> Iterator[tuple[Row, ...]]:
+    def _splittings(
+        self, monomial: int, factors: int, start: int, among: Sequence[Row]
+    ) -> Iterator[tuple[Row, ...]]:
         """Hypotheses that each supply a part of the monomial."""
         if not factors:
             yield ()
             return
         size = degree(monomial)
-        for index in range(start, len(self._short) if size >= factors else 0):
-            row = self._short[index]
+        for index in range(start, len(among) if size >= factors else 0):
+            row = among[index]
             self._looks += 1
             for part in row.poly:
                 if part and degree(monomial - part) + degree(part) == size:
-                    for rest in self._splittings(monomial - part, factors - 1, index):
+                    for rest in self._splittings(
+                        monomial - part,
+                        factors - 1,
+                        index if index < len(self._short) else 0,
+                        self._short,
+                    ):
                         yield (row, *rest)
 
     def _offer_multiples(

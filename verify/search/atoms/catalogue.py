@@ -9,7 +9,7 @@ from importlib import import_module
 from itertools import islice
 from typing import TypeAlias
 
-from verify.language.terms import Term
+from verify.language.terms import Num, Term
 from verify.search.arithmetic.linear import Linear
 from verify.search.atoms.equality import Equalities, congruence
 from verify.search.atoms.hints import Hint
@@ -48,12 +48,12 @@ MODULES = {
 # More facts of one tier and one kind than this only slow the search down.
 MAX_HINTS = 90
 MAX_SUPPOSED_CONGRUENCES = 10
+MAX_EDGES = 3
 
 
 class Catalogue:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
-        self._given: dict[object, Tier] = {}
         self._done: set[Tier] = set()
         self._supposed = False
         self._points: dict[Term, list[Fraction]] = {}
@@ -62,26 +62,28 @@ class Catalogue:
         """The facts of this tier, and the earlier tiers' about the atoms that they bring. Once."""
         found: list[Hint] = []
         for generation in range(1, MAX_GENERATION + 2) if tier not in self._done else ():
-            atoms = len(self.inventory.generation)
+            before = dict(self.inventory.generation)
             for rule in self._rules(tier if generation <= MAX_GENERATION else Tier.BASIC):
-                found += self._new(list(islice(rule(self.inventory), MAX_HINTS)), tier)
+                found += islice(rule(self.inventory), MAX_HINTS)
             self.inventory.note([hint.formula for hint in found], generation)
-            if len(self.inventory.generation) == atoms:
+            if self.inventory.generation == before:
                 break
         self._done.add(tier)
         return found
 
-    def tier_of(self, hint: Hint) -> Tier:
-        return self._given.get(hint.formula, Tier.BASIC)
+    def edges(self) -> list[Term]:
+        """That the base of a power is at most zero, or a vector under a norm is zero."""
+        bases = [atom.args[0] <= Num(0) for atom in self.inventory.named("pow", 0)]
+        vectors = [atom.args[0] == 0 for atom in self.inventory.named("norm", 0)]
+        return [*bases, *vectors][:MAX_EDGES]
 
     def supposed_congruences(self, case: Case, linear: Linear) -> list[Hint]:
+        """Once, for the atoms nearest to the goal that no other fact is about."""
         pairs = () if self._supposed else Equalities(self.inventory, case, linear).similar()
         self._supposed = True
-        opaque = (
-            pair for pair in pairs if pair[0].name not in ("pow", "exp", "log", "sqrt", "norm")
-        )
-        hints = [congruence(*pair) for pair in islice(opaque, MAX_SUPPOSED_CONGRUENCES)]
-        return self._new(hints, Tier.BOUNDS)
+        known = {head for heads in MODULES.values() for head in heads}
+        opaque = (pair for pair in pairs if pair[0].name not in known)
+        return [congruence(*pair) for pair in islice(opaque, MAX_SUPPOSED_CONGRUENCES)]
 
     def refinements(self, linear: Linear) -> list[Hint]:
         """Bounds at numerical points, chosen to cut off the point of the linear programme."""
@@ -89,14 +91,7 @@ class Catalogue:
             return []
         from verify.search.atoms import numerical
 
-        return self._new(
-            list(numerical.refinements(self.inventory, linear, self._points)), Tier.SHARP
-        )
-
-    def _new(self, hints: list[Hint], tier: Tier) -> list[Hint]:
-        fresh = {hint.formula: hint for hint in hints if hint.formula not in self._given}
-        self._given.update(dict.fromkeys(fresh, tier))
-        return list(fresh.values())
+        return list(numerical.refinements(self.inventory, linear, self._points))
 
     def _rules(self, tier: Tier) -> Iterator[Rule]:
         for name, heads in MODULES.items():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, reduce
 from itertools import combinations
 
@@ -26,6 +27,8 @@ from verify.search.simplex import Sign
 
 # Atoms of one kind are compared in pairs; those furthest from the goal are left out.
 MAX_COMPARED = 24
+# Without equations, vectors that differ in more atoms than this are taken to differ.
+MAX_DIFFERENCES = 3
 
 
 def trichotomy(equation: Term) -> Hint:
@@ -102,17 +105,17 @@ class Equalities:
         for formula in (*unequal, *open_) if self._links else ():
             if is_op(formula, "eq") and (path := self._path(*formula.args)):
                 yield self._transitivity(formula, path)
-        for left, right in self.similar():
+        for left, right in (*self.similar(), *self._numeral_powers()):
             pairs = list(zip(_arguments(left), _arguments(right), strict=True))
             if all(
                 self._are_equal(a, b) for a, b in sorted(pairs, key=lambda p: not _is_opaque(p[0]))
             ):
-                yield congruence(left, right)
+                yield replace(congruence(left, right), has_cases=True)
 
     def similar(self) -> Iterator[tuple[Term, Term]]:
         """The pairs of atoms with one head, except those whose equality would be no news."""
         groups: dict[object, list[Term]] = defaultdict(list)
-        for atom in (*self.inventory.generation, *self._powers()):
+        for atom in self.inventory.generation:
             if atom.name not in ("forall", "exists", "abs", "min", "max"):
                 groups[atom.name, tuple(part.sort for part in _arguments(atom))].append(atom)
         for group in groups.values():
@@ -120,17 +123,16 @@ class Equalities:
                 truths = self.case.holds(left), self.case.holds(right)
                 if left.sort == BOOL and (truths[0] or [None])[0] == (truths[1] or [None])[0]:
                     continue
-                if self.case.holds(left == right) is None or not self.case.is_true(left == right):
-                    yield left, right
+                yield left, right
 
-    def _powers(self) -> Iterator[Term]:
-        """The power that arithmetic understands, where an exponent is known to be a numeral."""
+    def _numeral_powers(self) -> Iterator[tuple[Term, Term]]:
+        """Each power with the one that arithmetic understands, if its exponent may be a numeral."""
         for atom in self.inventory.named("pow"):
             base, exponent = atom.args
             poly = self.inventory.poly(exponent)
             if poly is not None and (value := self.linear.value(poly)).denominator == 1:
-                if is_expanded(known := normal(base ** int(value))) and value >= 0:
-                    yield known
+                if is_expanded(known := normal(base ** int(value))):
+                    yield atom, known
 
     @cached_property
     def _solved(self) -> list[elimination.Solution]:
@@ -145,12 +147,19 @@ class Equalities:
             return any(self.case.is_true(a, t) and self.case.is_true(b, t) for t in (True, False))
         if (a, b) not in self._equal:
             try:
-                self._equal[a, b] = self._vanishes(
+                self._equal[a, b] = not self._plainly_differ(a, b) and self._vanishes(
                     rows.given(self.linear.algebra, a == b, False), a.sort == VEC
                 )
             except Unliftable:
                 self._equal[a, b] = False
         return self._equal[a, b]
+
+    def _plainly_differ(self, a: Term, b: Term) -> bool:
+        """Spares multiplying out the distances between the many iterates of a method."""
+        if a.sort != VEC or self.linear.has_vector_equations:
+            return False
+        left, right = map(self.linear.algebra.vector, (a, b))
+        return len(left.keys() ^ right.keys()) > MAX_DIFFERENCES
 
     def _vanishes(self, gap: rows.Row, is_square: bool) -> bool:
         linear = self.linear

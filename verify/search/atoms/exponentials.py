@@ -9,7 +9,8 @@ from functools import reduce
 from flint import fmpq
 
 from verify.kernel.facts import reals
-from verify.language.terms import is_op
+from verify.language.terms import Num, is_op
+from verify.language.vocabulary.arithmetic import exp
 from verify.search.arithmetic import laurent
 from verify.search.arithmetic.laurent import Poly, powers
 from verify.search.atoms.factors import products
@@ -48,8 +49,8 @@ def _laws(inventory: Inventory) -> Iterator[Hint]:
     for first, second in inventory.pairs("log"):
         yield from at(lemmas.log_order, *first.args, *second.args)
     for log in inventory.named("log", 0):
-        for exp in inventory.named("exp", 0):
-            yield from at(lemmas.log_against_exp, *log.args, *exp.args)
+        for power in inventory.named("exp", 0):
+            yield from at(lemmas.log_against_exp, *log.args, *power.args)
 
 
 def _laws_of_exp(inventory: Inventory) -> Iterator[Hint]:
@@ -61,7 +62,9 @@ def _laws_of_exp(inventory: Inventory) -> Iterator[Hint]:
         for monomial, coefficient in poly.items():
             shared[monomial].append(coefficient)
     for argument, poly in polys.items():
-        movable = [m for m in poly if len(shared[m]) > 1 or _logarithm(inventory, m) is not None]
+        movable = [m for m in poly if _logarithm(inventory, m) is not None]
+        if not movable and all(len(shared[m]) > 1 for m in poly if m):
+            movable = [m for m in poly if len(shared[m]) > 1]
         if not movable:
             continue
         first: Poly = {movable[0]: poly[movable[0]]}
@@ -85,7 +88,13 @@ def _logarithm(inventory: Inventory, monomial: int) -> int | None:
 
 
 def _bounds(inventory: Inventory) -> Iterator[Hint]:
+    for atom in inventory.named("exp", 0):
+        if isinstance(point := atom.args[0], Num):
+            inventory.promote(exp(Num(-point.value)))
     yield from _constants(inventory)
+    yield from _exponentiated(inventory)
+    for first, second in inventory.pairs("exp", 1):
+        yield from at(lemmas.exp_order, *first.args, *second.args)
     for atom in inventory.named("exp", 1):
         yield from at(lemmas.exp_near_zero, *atom.args)
     for atom in inventory.named("log", 1):
@@ -95,14 +104,28 @@ def _bounds(inventory: Inventory) -> Iterator[Hint]:
             yield from at(tangent, *first.args, *second.args)
             yield from at(tangent, *second.args, *first.args)
     for log in inventory.named("log", 0):
-        for exp in inventory.named("exp", 0):
-            yield from at(lemmas.fenchel, *log.args, *exp.args)
+        for power in inventory.named("exp", 0):
+            yield from at(lemmas.fenchel, *log.args, *power.args)
         for root in inventory.named("sqrt", 0):
             if inventory.same(root.args[0], log.args[0]):
                 yield from at(lemmas.log_root, *root.args)
         for power in inventory.named("pow", 0):
             if inventory.same(power.args[0], log.args[0]):
                 yield from at(lemmas.log_power, *power.args)
+
+
+def _exponentiated(inventory: Inventory) -> Iterator[Hint]:
+    """Where the goal has logarithms as plain terms: exp of those against exp of the rest."""
+    for left, right in inventory.goal_sides():
+        gap = inventory.poly(right - left) or {}
+        logs = {m: c for m, c in gap.items() if _logarithm(inventory, m) is not None}
+        if (
+            logs
+            and all(laurent.degree(m) == 1 for m in logs)
+            and (len(logs) > 1 or inventory.named("exp", 0))
+        ):
+            sides = inventory.algebra.term(logs), inventory.algebra.term(laurent.minus(logs, gap))
+            yield from at(lemmas.exp_order, *sides)
 
 
 def _constants(inventory: Inventory, *, fine: bool = False) -> Iterator[Hint]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -25,14 +25,18 @@ REMEMBERED_INSTANCES = 1 << 13
 
 @dataclass(frozen=True, eq=False)
 class Hint:
-    """A normal formula, and the way to its theorem."""
+    """A normal formula, and the way to its theorem.
+
+    Most hints only apply where their guards hold. One that `has_cases` is worth splitting on.
+    """
 
     formula: Term
     prove: Callable[[], Theorem]
+    has_cases: bool = False
 
     @staticmethod
     def of(theorem: Theorem) -> Hint:
-        return Hint(theorem.conclusion, lambda: theorem)
+        return Hint(theorem.conclusion, lambda: theorem, has_cases=True)
 
 
 def at(source: Fact | Lemma, *values: TermLike) -> list[Hint]:
@@ -40,6 +44,10 @@ def at(source: Fact | Lemma, *values: TermLike) -> list[Hint]:
     if not isinstance(source, Fact) and not source.usable:
         return []
     return [_instance(source, *(normal(as_term(value)) for value in values))]
+
+
+def cases(source: Fact | Lemma, *values: TermLike) -> list[Hint]:
+    return [replace(hint, has_cases=True) for hint in at(source, *values)]
 
 
 def guarded(guards: list[Term], conclusion: Term, prove: Callable[..., Theorem]) -> Hint:
@@ -58,7 +66,7 @@ def _instance(source: Fact | Lemma, *values: Term) -> Hint:
     claim = source.claim
     if any(v.sort != value.sort for v, value in zip(claim.variables, values, strict=True)):
         general = source if isinstance(source, Fact) else source.theorem
-        return Hint.of(rules.instance(general, *values))
+        return replace(Hint.of(rules.instance(general, *values)), has_cases=False)
     formula = normal(substitute(_body(source), dict(zip(claim.variables, values, strict=True))))
     if isinstance(source, Fact):
         return Hint(formula, lambda: rules.instance(source, *values))

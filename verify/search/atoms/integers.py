@@ -15,13 +15,15 @@ from verify.search.arithmetic import laurent, nonlinear
 from verify.search.arithmetic.laurent import UNIT, Poly, powers
 from verify.search.arithmetic.linear import Linear
 from verify.search.atoms.equality import congruence
-from verify.search.atoms.hints import Hint, at, guarded
+from verify.search.atoms.hints import Hint, at, cases, guarded
 from verify.search.atoms.inventory import Inventory, is_expanded
 from verify.search.case import Case
 from verify.search.rules import by_logic
 from verify.search.simplex import Sign, as_fraction
 
 _RING = ("add", "sub", "mul", "neg")
+# Irrational roots are looked for among numbers up to this size.
+MAX_ROOT = 40
 
 
 def closure(atom: Term, inventory: Inventory) -> Iterator[Hint]:
@@ -69,11 +71,23 @@ def branchings(inventory: Inventory, case: Case, linear: Linear) -> Iterator[Hin
     for row in linear.stated.values() if whole else ():
         products = [m for m in row.poly if laurent.degree(m) > 1]
         atoms = [{laurent.variable(atom): UNIT} for atom in laurent.atoms_of(products)]
+        if len(atoms) == 1 and laurent.atoms_of(row.poly) == laurent.atoms_of(products):
+            for bound in _sign_changes(row.poly) if _primitive(row.poly, whole) else ():
+                yield from _cut(inventory, atoms[0], bound * UNIT)
         for factor in (*nonlinear.factors(linear, row), *atoms):
             if (found := _primitive(factor, whole)) is not None:
                 poly, root = found
                 yield from _cut(inventory, poly, root)
                 yield from _cut(inventory, poly, root - 1) if root.denominator == 1 else ()
+
+
+def _sign_changes(poly: Poly) -> Iterator[int]:
+    """The small n between which and n + 1 a polynomial in one atom has a root."""
+
+    def value(n: int) -> fmpq:
+        return sum((c * n ** laurent.degree(m) for m, c in poly.items()), 0 * UNIT)
+
+    return (n for n in range(-MAX_ROOT, MAX_ROOT) if value(n) * value(n + 1) < 0)
 
 
 def _whole_atoms(case: Case, linear: Linear) -> set[int]:
@@ -98,7 +112,7 @@ def _primitive(poly: Poly, whole: set[int]) -> tuple[Poly, fmpq] | None:
 
 def _cut(inventory: Inventory, poly: Poly, bound: fmpq) -> Iterator[Hint]:
     if (number := _written_out(inventory, poly)) is not None:
-        yield from at(reals.discrete, floor(as_fraction(bound)), number)
+        yield from cases(reals.discrete, floor(as_fraction(bound)), number)
         yield from closure(integer(number), inventory)
 
 

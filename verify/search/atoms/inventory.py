@@ -11,7 +11,8 @@ from math import prod
 from flint import fmpq
 
 from verify.kernel.lifting import MAX_EXPANDED_POWER
-from verify.language.terms import App, Lam, Num, Op, Term, is_op
+from verify.language.sorts import REAL
+from verify.language.terms import App, Lam, Num, Op, Term, is_op, subterms
 from verify.search.arithmetic.laurent import UNIT, Algebra, Poly, Unliftable, powers
 from verify.search.simplex import as_fraction
 
@@ -72,6 +73,17 @@ class Inventory:
                 if atom not in self.generation:
                     self.generation[atom] = generation
                     self._by_head[atom.name].append(atom)
+
+    def promote(self, *terms: Term) -> None:
+        """Treat the atoms of these terms as the problem's own."""
+        self.note(terms, 0)
+        self.generation.update((atom, 0) for term in terms for atom in atoms_in(term))
+
+    def goal_sides(self) -> Iterator[tuple[Term, Term]]:
+        """The two sides of each comparison of numbers in the goal."""
+        for part in subterms(self.formulas[0], under_binders=False):
+            if is_op(part, "le", "lt", "eq") and part.args[0].sort == REAL:
+                yield part.args[0], part.args[1]
 
     def named(self, head: str, generation: int = MAX_GENERATION) -> list[Term]:
         return [atom for atom in self._by_head[head] if self.generation[atom] <= generation]

@@ -8,7 +8,7 @@ from verify.kernel import theorem as kernel
 from verify.kernel.facts import logic, reals
 from verify.language.terms import is_op
 from verify.search.atoms import integers
-from verify.search.atoms.hints import Hint, at
+from verify.search.atoms.hints import Hint, at, cases
 from verify.search.atoms.inventory import Inventory
 from verify.theory import reals as lemmas
 
@@ -22,7 +22,7 @@ def _definitions(inventory: Inventory) -> Iterator[Hint]:
         ("ceil", reals.archimedes),
     ):
         for atom in inventory.named(head):
-            yield from at(source, *atom.args)
+            yield from cases(source, *atom.args)
     for head in ("huber", "squared_hinge", "logistic"):
         yield from (Hint.of(kernel.unfold(atom)) for atom in inventory.named(head))
     for atom in inventory.named("integer"):

@@ -7,9 +7,11 @@ from itertools import combinations, permutations
 
 from verify.kernel.facts import reals
 from verify.language.terms import Num, Op, Term, is_op
+from verify.language.vocabulary.arithmetic import exp, log
+from verify.search.arithmetic import laurent
 from verify.search.atoms.factors import products
-from verify.search.atoms.hints import Hint, at
-from verify.search.atoms.inventory import MAX_RELATED, Inventory
+from verify.search.atoms.hints import Hint, at, cases
+from verify.search.atoms.inventory import MAX_GENERATION, MAX_RELATED, Inventory
 from verify.theory import powers as lemmas
 
 # a^(k·p) is written as a power of a^p, and a^(m/k) is raised to the k, for whole k up to this.
@@ -20,12 +22,14 @@ def _basics(inventory: Inventory) -> Iterator[Hint]:
     for atom in inventory.named("pow"):
         base, exponent = atom.args
         if inventory.constant(base) == -1:
-            yield from at(lemmas.alternating, base, exponent)
+            yield from cases(lemmas.alternating, base, exponent)
+            yield from _term_by_term(inventory, base, exponent)
         else:
             yield from at(lemmas.power_signs, base, exponent)
 
 
 def _laws(inventory: Inventory) -> Iterator[Hint]:
+    yield from _raised_goal(inventory)
     for atom in inventory.named("pow"):
         yield from _nested(inventory, *atom.args)
     for base, exponents in _grouped(inventory, by=0):
@@ -42,6 +46,29 @@ def _laws(inventory: Inventory) -> Iterator[Hint]:
         for p, q in permutations(exponents, 2):
             if (inventory.constant(q - p) or 1) > 0:
                 yield from at(lemmas.exponent_order, base, p, q)
+
+
+def _term_by_term(inventory: Inventory, base: Term, exponent: Term) -> Iterator[Hint]:
+    poly = inventory.poly(exponent) or {}
+    if (monomial := max(poly, default=0)) and (len(poly) > 1 or poly[monomial] != 1):
+        first = {monomial: laurent.UNIT}
+        parts = map(inventory.algebra.term, (first, laurent.minus(poly, first)))
+        if 0 < poly[monomial] <= MAX_GENERATION:
+            yield from at(lemmas.power_sum, base, exponent, *parts)
+
+
+def _raised_goal(inventory: Inventory) -> Iterator[Hint]:
+    """Where a side of the goal is a p-th root: both sides to the power p."""
+    for left, right in inventory.goal_sides():
+        for side in (left, right):
+            match side:
+                case Op("pow", (_, Op("div", (Num(1), degree)))):
+                    inventory.promote(left**degree, right**degree)
+                    yield from at(lemmas.base_order, left, right, degree)
+                case Op("pow", (_, Num(root))) if (
+                    root.numerator == 1 < root.denominator <= MAX_MULTIPLE
+                ):
+                    yield from at(lemmas.base_order, left, right, root.denominator)
 
 
 def _grouped(
@@ -124,6 +151,7 @@ def _bounds(inventory: Inventory) -> Iterator[Hint]:
         yield from at(lemmas.exponent_order, base, exponent, 1)
         yield from at(lemmas.exponent_order, base, 1, exponent)
         if inventory.named("exp", 0) or inventory.named("log", 0):
+            inventory.promote(exp(exponent * log(base)))
             yield from at(reals.power_positive, base, exponent)
         if any(other.args[0] is atom for other in inventory.named("abs", 0)):
             yield from at(lemmas.absolute_power, base, exponent)
@@ -139,6 +167,9 @@ def _bounds(inventory: Inventory) -> Iterator[Hint]:
         elif inventory.same(p * q, p + q):
             yield from at(lemmas.young, a, b, p, q)
         elif not inventory.same(a, b) and not inventory.same(p, q) and len(own) <= 3:
+            if p.free and q.free:
+                yield from at(lemmas.weighted_means, a, b, p, q)
+                yield from at(lemmas.young, a, b, p, q)
             yield from at(lemmas.base_order, a, b, q)
             yield from at(lemmas.exponent_order, a, p, q)
             yield from at(lemmas.exponent_order, a, q, p)

@@ -1,0 +1,97 @@
+"""Settling the guards of implications without splitting cases."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verify.kernel.branch import Clause, Literal
+from verify.search.arithmetic import elimination, laurent, nonlinear, rows
+from verify.search.arithmetic.products import Products
+from verify.search.arithmetic.rows import Conflict
+from verify.search.case import Reasons, is_comparison, parts_of
+from verify.search.deadline import Deadline
+from verify.search.splitting import Decide, Imply, Move, Tree
+
+# The number of products that a guard gets. A harder one is found by a case split, later.
+GUARD_PRODUCTS = 12
+
+
+class Guards:
+    """Rules out literals of open clauses, each by one contradiction. None is tried twice."""
+
+    def __init__(self, tree: Tree, deadline: Deadline) -> None:
+        self.tree, self.deadline = tree, deadline
+        self._pending: list[Literal] = []
+
+    def linearly(self) -> Move | None:
+        return self._release(self.tree.node.case.clauses, multiplying=False)
+
+    def by_products(self, clauses: Sequence[tuple[Clause, Reasons]] = ()) -> Move | None:
+        return self._release(clauses or self.tree.node.case.clauses, multiplying=True)
+
+    def pending(self) -> Move | None:
+        """A guard whose proof divides by something doubtful takes a case of its own."""
+        while self._pending:
+            if self.tree.node.case.holds(*(literal := self._pending.pop())) is None:
+                return Decide(literal)
+        return None
+
+    def _release(
+        self, clauses: Sequence[tuple[Clause, Reasons]], *, multiplying: bool
+    ) -> Move | None:
+        tree, refuted = self.tree, dict[Literal, Conflict]()
+
+        def refutes(literal: Literal, *, stated: bool) -> bool:
+            if (known := tree.node.case.holds(*literal)) is not None:
+                return not known[0]
+            if (compound := parts_of(*literal)) is not None:
+                needs_all, parts = compound
+                return (any if needs_all else all)(refutes(part, stated=stated) for part in parts)
+            attempt = literal, multiplying
+            if is_comparison(literal[0]) and attempt not in tree.node.probed:
+                tree.node = replace(tree.node, probed=tree.node.probed | {attempt})
+                if conflict := self._probe(literal, multiplying=multiplying, stated=stated):
+                    refuted[literal] = conflict
+            return literal in refuted
+
+        for clause, reasons in clauses:
+            stated = not reasons & tree.conditional
+            if self.deadline.passed:
+                break
+            if (
+                not all(refutes(literal, stated=stated) for literal in clause[:-1])
+                and not multiplying
+            ):
+                refutes(clause[-1], stated=stated)
+        implied = []
+        for (formula, truth), conflict in refuted.items():
+            if (closed := tree.closing(conflict, (formula, truth))) is not None:
+                implied.append(((formula, not truth), closed))
+            else:
+                tree.conflicts.append(conflict)
+                self._pending.append((formula, truth))
+        return Imply(implied) if implied else self.pending()
+
+    def _probe(self, literal: Literal, *, multiplying: bool, stated: bool) -> Conflict | None:
+        """`stated` guards are the problem's own. A lemma's guard on plain variables gets no
+        products: most of those are simply undecided."""
+        (formula, truth), linear = literal, self.tree.node.linear
+        equation = formula.name == "eq"
+        if not multiplying:
+            if (truth or not equation) and linear.guess(formula) == truth and linear.knows(formula):
+                return None
+        elif equation or not linear.is_nonlinear():
+            return None
+        elif not stated and linear.is_linear_in_variables(formula):
+            return None
+        linear = linear.extended([literal])
+        row, absurd = linear.stated.get(formula), linear.absurd
+        if row is not None and absurd is None:
+            if equation and not truth:
+                absurd = elimination.identity(linear, row)
+            elif not multiplying:
+                absurd = nonlinear.by_factors(linear, row)
+            else:
+                absurd = Products(linear, {row: 0}, aside=False).refute(GUARD_PRODUCTS)
+        return None if absurd is None else rows.conclude(linear.algebra, absurd, linear.nonzero)
