@@ -11,8 +11,10 @@ from verify.kernel.evaluation import Formula, Interpolant, Law, Witness, check
 from verify.kernel.verdicts import Refutation, Undefinedness
 from verify.language.claims import Claim
 from verify.language.reader import parse_claims, read_claims
-from verify.language.sorts import REAL, Fun
-from verify.language.terms import Var
+from verify.language.sorts import REAL, VEC, Fun
+from verify.language.terms import Lam, Var
+from verify.language.vocabulary.arithmetic import ZERO, dot, norm
+from verify.language.vocabulary.functions import convex, grad, smooth
 from verify.language.vocabulary.logic import forall
 from verify.search.deadline import Deadline
 from verify.search.refute import find_instance, refute
@@ -47,14 +49,14 @@ def values(text: str, **options: object) -> dict[str, object]:
     return {variable.name: value for variable, value in witness.values.items()}
 
 
-@known("literature/false", "traps/false", "refuter/methods", "refuter/false")
+@known("literature/false", "traps/false", "methods/false", "margins/false")
 def test_false_claims_are_refuted(claim):
     witness = refute(claim, Deadline.after(SECONDS))
     assert isinstance(witness, Witness)
     assert Refutation(claim, witness).link is not None
 
 
-@known("traps/undefined", "refuter/undefined")
+@known("traps/undefined", "margins/undefined")
 def test_undefined_claims_get_a_point_outside_the_domain(claim):
     witness = refute(claim, Deadline.after(SECONDS))
     assert isinstance(witness, Witness)
@@ -105,6 +107,16 @@ def test_a_law_gets_more_than_two_atoms_where_it_must():
 
 def test_the_zero_of_a_divisor_is_found_without_a_solver():
     assert values("real x\nclaim c: 1/(101*x - 37)^2 > 0", quick=True) == {"x": Fraction(37, 101)}
+
+
+def test_the_gradient_of_a_function_that_is_written_out():
+    f, x, w, a = Var("f", Fun(VEC, REAL)), Var("x", VEC), Var("w", VEC), Var("a", VEC)
+    cost = Lam(w, norm(w) ** 2 / 2 + f(w - a) - dot(a, w) / 4)
+    step = x - Fraction(101, 150) * grad(cost, x)  # 1% past 2/(1 + 2)
+    claim = Claim(
+        (f, x, a), (convex(f), smooth(f, 1), grad(cost, ZERO) == 0), 3 * norm(step) <= norm(x)
+    )
+    assert Refutation(claim, refute(claim, Deadline.after(SECONDS))).link is claim.conclusion
 
 
 def test_the_same_seed_gives_the_same_witness():

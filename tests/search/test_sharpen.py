@@ -2,8 +2,11 @@ from fractions import Fraction
 
 import pytest
 
+from verify.language.claims import Claim
 from verify.language.errors import InputError
 from verify.language.reader import parse_claims
+from verify.language.sorts import REAL, Fun
+from verify.language.terms import Var
 from verify.language.text import text
 from verify.runner.loading import load
 from verify.search import sharpen as module
@@ -94,3 +97,10 @@ def test_where_no_factor_is_least_the_note_says_why(bound, reason):
 def test_another_shape_is_refused(conclusion):
     with pytest.raises(InputError, match="left <= right"):
         sharpened(f"real x\nclaim c: {conclusion}")
+
+
+def test_a_claim_that_the_search_cannot_read_gets_no_answer():
+    h, x = Var("h", Fun(REAL, REAL)), Var("x", REAL)
+    result = sharpen(Claim((h, x), (), h(x) <= abs(h(x))), Deadline.after(SECONDS))
+    assert result.factor is None
+    assert "does not cover" in result.note

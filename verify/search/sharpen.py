@@ -19,7 +19,7 @@ from verify.language.errors import InputError
 from verify.language.terms import Op, Term, as_term, conjuncts, is_op
 from verify.search.deadline import Deadline
 from verify.search.prove import prove
-from verify.search.refute import find_instance, probe, refute
+from verify.search.refute import covers, find_instance, probe, refute
 
 # Bisection ends at this relative width, which is about what a semidefinite solver resolves.
 RESOLUTION = Fraction(1, 10**6)
@@ -71,9 +71,12 @@ def sharpen(
     """For `left <= right` or `right >= left`. Any other conclusion is an `InputError`."""
     match claim.conclusion:
         case Op("le", (left, right)) | Op("ge", (right, left)):
-            result = _Bound(claim, left, right, lemmas).sharpened(deadline.share(0.6))
+            bound = _Bound(claim, left, right, lemmas)
         case _:
             raise InputError("only a single bound can be sharpened; write it as left <= right")
+    if not covers(claim):
+        return Sharpened(note="The search for witnesses does not cover claims of this kind.")
+    result = bound.sharpened(deadline.share(0.6))
     if (result.estimate or 0) > 1 or probe(claim, deadline, rounds=0, seed=0):
         return replace(result, note=f"The claim does not hold as stated. {result.note}".strip())
     forms = [claim]
@@ -109,7 +112,7 @@ class _Bound:
         except _Undefined:
             return Sharpened(note="No factor holds: a side can be undefined.")
         if ratio is None:
-            note = "No instance with a positive right side was found, so no factor is least."
+            note = "No instance with a positive right side was found; a least factor needs one."
             return Sharpened(note=note)
         if ratio > ENORMOUS:
             note = f"No factor is in sight: left/right exceeds {ENORMOUS:.0e} at a witness."

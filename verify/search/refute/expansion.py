@@ -8,12 +8,13 @@ from operator import add, sub
 
 from verify.kernel.evaluation.values import Law, Value
 from verify.language.sorts import BOOL, REAL, VEC, Dist
-from verify.language.substitution import apply
+from verify.language.substitution import apply, substitute
 from verify.language.terms import App, Lam, Num, Op, Term, Var, as_term, is_op, rebuild, subterms
 from verify.language.vocabulary.arithmetic import norm
 from verify.language.vocabulary.functions import project
 from verify.language.vocabulary.logic import TRUE, all_of, pair
 from verify.search.refute.formulas import Unsupported
+from verify.search.refute.gradients import gradient
 
 _KEPT = frozenset(
     {"true", "false", "not", "and", "or", "implies", "ite", "integer"}
@@ -91,6 +92,10 @@ class Expansion:
                 return norm(first - args[1])
             case "fst" | "snd" if is_op(first, "pair"):
                 return first.args[term.name == "snd"]
+            case "grad" if args[1].sort == VEC:
+                point = Var(f"point {len(self._done)}", VEC)
+                slope = gradient(self._application(first, point), point)
+                return substitute(slope, {point: args[1]})
             case "E":
                 parts = [w * self._application(args[1], x) for x, w in self._atoms(first)]
                 return reduce(add, parts)

@@ -71,6 +71,15 @@ def find_instance(
     return _search(claim, lambda reading: Cases((reading.instance,)), judge, 0 if quick else ROUNDS)
 
 
+def covers(claim: Claim) -> bool:
+    """Whether the searches can read the claim. If not, they find nothing."""
+    try:
+        Reading(claim, atoms=2).failures()
+    except Unsupported:
+        return False
+    return True
+
+
 def _breaking(claim: Claim, witness: Witness) -> Witness | None:
     finding = check(claim, witness)
     return finding.witness if finding.status in ("fails", "undefined") else None
