@@ -86,7 +86,6 @@ with paper.lemma(5, "A contraction of points is a contraction of laws", uses=[18
         )
 
     with lemma.case() as proof:
-        eps = proof.real("eps", positive=True)
         gamma = proof.distribution("gamma", Pair(M, M))
         proof.assume(coupling(gamma, X, Y))
         moved = proof.let("gamma_moved", push(gamma, lambda z: pair(phi(fst(z)), phi(snd(z)))))
@@ -95,6 +94,7 @@ with paper.lemma(5, "A contraction of points is a contraction of laws", uses=[18
             coupling(moved, push(X, phi), push(Y, phi)),
             "Moving both ends of a coupling couples the moved laws",
         )
+        eps = proof.real("eps", positive=True)
         proof.assume(before**i + eps > cost(gamma, i))
         gap = function(lambda z: dist(phi(fst(z)), phi(snd(z))) ** i, Pair(M, M))
         proof.step(
@@ -219,6 +219,7 @@ with paper.lemma(6, "A mixture of contractions is a contraction", uses=[20]) as 
     )
     mixed_rate = summation(1, count, lambda i: weight(i) * rate(i) ** z) ** (1 / z)
     lemma.states(None, after <= mixed_rate * before)
+    lemma.claim("mixed-rate-is-below-one", mixed_rate < 1, "That constant is one of a contraction")
 
     with lemma.case() as part:
         i = part.integer("i", at_least=1)
@@ -233,7 +234,7 @@ with paper.lemma(6, "A mixture of contractions is a contraction", uses=[20]) as 
         after <= summation(1, count, lambda i: weight(i) * W(z, p(i, P), p(i, Q)) ** z) ** (1 / z),
         "The distance of the mixtures",
         uses=[20],
-    )
+    ).note("The printed left side lacks its last bracket.")
     bound = summation(1, count, lambda i: weight(i) * (rate(i) * before) ** z) ** (1 / z)
     lemma.step(81, after <= bound, "Each part contracted", uses=["eq-79"])
     lemma.step(82, bound <= bound, "The same bound again").note("The line repeats (81).")

@@ -32,12 +32,13 @@ with paper.theorem(
     least = c(theorem.let("w_star", argmin(c)))
     spread, gap = deviation(D, v), c(v) - least
     bound = E(D, c) - least <= spread * sqrt(2 * H * gap) + H / 2 * spread**2 + gap
+    # No step needs the Lipschitz constant of c, so all are stated without it.
     any_slope = theorem.case()
     theorem.assume(lipschitz(c, theorem.real("K", nonnegative=True)))
     theorem.states(280, bound)
     any_slope.claim("theorem-11.any-slope", bound, "The cost need not be Lipschitz", uses=[13])
 
-    proof = theorem.case()
+    proof = any_slope.case()
     w = proof.vector("w")  # the paper's w′, and its w″ in (282)
     slope, length = norm(grad(c, v)), norm(w - v)
     gradient = function(lambda a: grad(c, a * (w - v) + v), REAL)
@@ -64,16 +65,18 @@ with paper.theorem(
         uses=["eq-281", "eq-285"],
     )
     proof.step(287, c(w) - c(v) <= (H * length / 2 + slope) * length, "The integral evaluated")
-    proof.step(288, c(w) - c(v) <= H * length**2 / 2 + slope * length, "Multiplied out")
+    proof.step(288, c(w) - c(v) <= H * length**2 / 2 + slope * length, "Multiplied out").note(
+        "A stray bracket follows ‖∇c(v)‖ in print."
+    )
 
-    c_0 = theorem.let("c_0", lambda w: c(v), VEC)
-    c_1 = theorem.let("c_1", lambda w: slope * norm(w - v), VEC)
-    c_2 = theorem.let("c_2", lambda w: H * norm(w - v) ** 2 / 2, VEC)
+    c_0 = any_slope.let("c_0", lambda w: c(v), VEC)
+    c_1 = any_slope.let("c_1", lambda w: slope * norm(w - v), VEC)
+    c_2 = any_slope.let("c_2", lambda w: H * norm(w - v) ** 2 / 2, VEC)
     W_1, W_2 = W(1, D, dirac(v)), W(2, D, dirac(v))
-    with theorem.case() as part:
+    with any_slope.case() as part:
         w = part.vector("w")
         part.step(289, c(w) <= c_0(w) + c_1(w) + c_2(w), "A constant, a cone and a parabola")
-        theorem.step(290, E(D, c_1) - c_1(v) <= slope * W_1, "The cone", uses=[25])
+        any_slope.step(290, E(D, c_1) - c_1(v) <= slope * W_1, "The cone", uses=[25])
         other = part.vector("w_other")
         part.claim(
             "parabola-has-a-seminorm",
@@ -85,20 +88,20 @@ with paper.theorem(
             repair=abs(c_2(w) - c_2(v)) <= H / 2 * dist(w, v) ** 2,
         )
     as_given = "The seminorm of c₂ is read as H/2, the value that the text gives it."
-    theorem.step(291, E(D, c_2) - c_2(v) <= H / 2 * W_2**2, "The parabola", uses=[24]).note(
+    any_slope.step(291, E(D, c_2) - c_2(v) <= H / 2 * W_2**2, "The parabola", uses=[24]).note(
         as_given
     )
-    theorem.step(292, E(D, c_0) - c_0(v) == 0, "The constant")
+    any_slope.step(292, E(D, c_0) - c_0(v) == 0, "The constant")
     rise = E(D, c) - c(v)
-    theorem.step(
+    any_slope.step(
         293,
         rise <= H / 2 * W_2**2 + slope * W_1,
         "The three added",
         uses=["eq-289", "eq-290", "eq-291", "eq-292"],
     ).note(as_given)
-    theorem.step(294, rise <= H * W_2**2 / 2 + slope * W_1, "The seminorms written out")
-    theorem.step(
+    any_slope.step(294, rise <= H * W_2**2 / 2 + slope * W_1, "The seminorms written out")
+    any_slope.step(
         295, rise <= H * spread**2 / 2 + slope * spread, "Distances as deviations", uses=[28, 33]
     )
-    theorem.step(296, slope <= sqrt(2 * H * gap), "The slope bounded by the gap", uses=[13])
-    theorem.step(297, rise <= H * spread**2 / 2 + spread * sqrt(2 * H * gap), "And put in")
+    any_slope.step(296, slope <= sqrt(2 * H * gap), "The slope bounded by the gap", uses=[13])
+    any_slope.step(297, rise <= H * spread**2 / 2 + spread * sqrt(2 * H * gap), "And put in")

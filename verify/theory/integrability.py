@@ -1,25 +1,23 @@
 """The rules by which the tactics show, unasked, that a function is measurable or in Lᵖ."""
 
-from verify.derive.derivation import Derivation, Reason
+from verify.derive.derivation import Derivation
 from verify.derive.general import use
 from verify.derive.library import Automatic, lemma
 from verify.kernel.facts import measure
-from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Space
-from verify.language.symbols import Symbol, variables
+from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Space
+from verify.language.symbols import variables
 from verify.language.terms import Lam, Num, Term, Var
 from verify.language.vocabulary.analysis import summation
 from verify.language.vocabulary.arithmetic import ZERO, between, dist, dot, integer, norm
 from verify.language.vocabulary.functions import grad, holder, lipschitz, smooth
-from verify.language.vocabulary.logic import forall, fst, ite, snd
+from verify.language.vocabulary.logic import forall, ite
 from verify.language.vocabulary.probability import (
     almost_surely,
-    coupling,
     dirac,
     discrete,
     integrable,
     measurable,
     moment,
-    product,
     push,
     uniform,
     weights,
@@ -30,14 +28,13 @@ from verify.theory.sums import in_order
 M, N, O = Space("M"), Space("N"), Space("O")
 a, r, q, m, i, L, low, high = variables("a r q m i L low high", REAL)
 terms = Var("terms", Fun(REAL, M, VEC))
-x, y, c, z = Var("x", M), Var("y", N), Var("c", VEC), Var("z", Pair(M, N))
-X, Y = variables("X Y", Dist(M))
-Z, gamma = Var("Z", Dist(N)), Var("gamma", Dist(Pair(M, M)))
+x, y, c = Var("x", M), Var("y", N), Var("c", VEC)
+X = Var("X", Dist(M))
 f, g = variables("f g", Fun(M, VEC))
 u, cost = Var("u", Fun(M, REAL)), Var("cost", Fun(VEC, REAL))
 phi, chi = variables("phi chi", Fun(M, N))
 psi, P = Var("psi", Fun(N, O)), Var("P", Fun(M, BOOL))
-points, D = Var("points", Fun(REAL, M)), Var("D", Dist(VEC))
+points = Var("points", Fun(REAL, M))
 
 
 def in_lp(value: Term, order: Term = r) -> Term:
@@ -324,88 +321,6 @@ def of_holder(p: Derivation) -> None:
 def on_image(p: Derivation) -> None:
     """Integrability under a push-forward is that of the composition."""
     p.qed([use(measure.image_is_integrable, X, phi, psi, r)])
-
-
-@lemma([z], then=lipschitz(Lam(z, fst(z)), 1) & lipschitz(Lam(z, snd(z)), 1))
-def projections(p: Derivation) -> None:
-    """The projections of a product shrink distances."""
-    for part in (fst, snd):
-        with p.show(lipschitz(Lam(z, part(z)), 1)):
-            p.unfold()
-            p.qed([use(measure.pair_distance, p.fix("s"), p.fix("t"))])
-
-
-joint = Var("joint", Dist(Pair(M, N)))
-
-
-@lemma(
-    [joint],
-    then=measurable(joint, Lam(z, fst(z))) & measurable(joint, Lam(z, snd(z))),
-    automatic=True,
-)
-def projections_are_measurable(p: Derivation) -> None:
-    """The projections of a product are measurable."""
-    for part in (fst, snd):
-        rule = lipschitz_is_measurable(joint, Lam(z, z), Lam(z, part(z)), 1)
-        p.have(measurable(joint, Lam(z, part(z))), [projections(z), rule])
-
-
-def on_marginal(p: Derivation, law: Term, part: Symbol, function: Term, *reasons: Reason) -> None:
-    projection = Lam(point := Var("z", law.sort.parts[0]), part(point))
-    p.qed([*reasons, use(measure.image_is_integrable, law, projection, function, r)])
-
-
-zz = Var("z", Pair(M, M))
-
-
-@lemma(
-    [gamma, X, Y, phi, r],
-    given=[coupling(gamma, X, Y), integrable(X, phi, r)],
-    then=integrable(gamma, Lam(zz, phi(fst(zz))), r),
-    automatic=True,
-)
-def on_first_marginal(p: Derivation) -> None:
-    """A function of the first point is as integrable as under the first law."""
-    on_marginal(p, gamma, fst, phi, coupling)
-
-
-@lemma(
-    [gamma, X, Y, phi, r],
-    given=[coupling(gamma, X, Y), integrable(Y, phi, r)],
-    then=integrable(gamma, Lam(zz, phi(snd(zz))), r),
-    automatic=True,
-)
-def on_second_marginal(p: Derivation) -> None:
-    """A function of the second point is as integrable as under the second law."""
-    on_marginal(p, gamma, snd, phi, coupling)
-
-
-@lemma([X, Y], then=coupling(product(X, Y), X, Y), automatic=True)
-def independent_coupling(p: Derivation) -> None:
-    """Independent draws are a coupling."""
-    p.qed([coupling, use(measure.marginals, X, Y)])
-
-
-@lemma(
-    [X, Y, phi, r],
-    given=[integrable(X, phi, r)],
-    then=integrable(product(X, Y), Lam(zz, phi(fst(zz))), r),
-    automatic=True,
-)
-def on_first_factor(p: Derivation) -> None:
-    """A function of the first of two independent draws."""
-    p.qed([on_first_marginal(product(X, Y), X, Y, phi, r)])
-
-
-@lemma(
-    [X, Y, phi, r],
-    given=[integrable(Y, phi, r)],
-    then=integrable(product(X, Y), Lam(zz, phi(snd(zz))), r),
-    automatic=True,
-)
-def on_second_factor(p: Derivation) -> None:
-    """A function of the second of two independent draws."""
-    p.qed([on_second_marginal(product(X, Y), X, Y, phi, r)])
 
 
 @lemma([X, phi], given=[integrable(X, phi, 1)], then=measurable(X, phi), automatic=True)

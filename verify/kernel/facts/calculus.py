@@ -10,6 +10,8 @@ from verify.language.vocabulary.functions import (
     convex_set,
     differentiable,
     grad,
+    integrable_on,
+    integral,
     is_subgradient,
     minimises,
     project,
@@ -63,6 +65,13 @@ linear_approximation = Fact(
 )
 fermat = Fact(
     "Fermat's rule", [f, x], given=[differentiable(f), minimises(f, x)], then=grad(f, x) == 0
+)
+fundamental_theorem = Fact(
+    "The fundamental theorem of calculus",
+    [u, L, a, b],
+    given=[smooth(u, L), a <= b],
+    then=integrable_on(a, b, lambda t: grad(u, t))
+    & (integral(a, b, lambda t: grad(u, t)) == u(b) - u(a)),
 )
 
 gradient_inequality = Fact(
