@@ -102,9 +102,10 @@ def _run(options: argparse.Namespace, settings: Settings, only: Iterable[str] = 
     ids = paper.select(only)
     with terminal.ProgressLine(len(ids)) as progress:
         run = check_paper(paper, settings, ids, progress.advance)
-    for outcome in run.outcomes:
-        for fault in outcome.standing.faults if outcome.passed else ():
-            print(printable(f"warning: {outcome.id}: engine fault in {fault}"), file=sys.stderr)
+    passed = [outcome for outcome in run.outcomes if outcome.passed]  # a failure shows its own
+    faults = {fault: outcome.id for outcome in passed for fault in outcome.standing.faults}
+    for fault, id in faults.items():
+        print(printable(f"warning: {id}: fault in {fault}"), file=sys.stderr)
     return run
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from markdown_it import MarkdownIt
+from rich.text import Text
 
 from verify.language.errors import Location
 from verify.report import latex, markdown, terminal
@@ -51,7 +52,16 @@ def test_a_passing_erratum_does_not_look_true(capsys):
         row = next(line for line in view.splitlines() if "fourth" in line)
         assert "pass (erratum)" in row
         assert "FALSE as printed" in row
-        assert "1 only after repair" in view
+        assert "5 results: 3 proved, 1 tested, 1 proved only after repair." in view
+
+
+def test_a_narrow_terminal_loses_no_column(capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("COLUMNS", "50")
+    terminal.show(Run((outcome("first", title="A title of some length", printed_proof="holds"),)))
+    row, below = Text.from_ansi(capsys.readouterr().out).plain.splitlines()[2:4]
+    assert row.split() == ["first", "pass", "proved", "holds"]
+    assert below == "  A title of some length · certificate"
 
 
 def test_the_report_gives_witness_repair_and_gaps():

@@ -107,6 +107,16 @@ def test_a_wrong_step_fails_where_it_stands(check, write):
     assert "0 <= y" in failure or "y >= 0" in failure
 
 
+def test_a_derivation_that_cannot_be_used_does_not_go_unnoticed(check, write):
+    write("proofs/a.py", DERIVATION.format(step="p.qed("))
+    run = check(SQUARE + CITING.format(uses=[]))
+    assert run.entries["lemma-2"]["failures"][0].startswith("proofs/a.py:6:")
+    assert run.entries["lemma-1"]["passed"]
+    assert "proofs/a.py:6:" in run.err
+    write("proofs/a.py", DERIVATION.format(step="p.qed()"))
+    assert "no entry called lemma-2; did you mean lemma-1?" in check(SQUARE).err
+
+
 def test_a_derivation_from_a_false_claim_proves_nothing(check, write, monkeypatch):
     monkeypatch.setattr("verify.search.prove.prove", lambda *_: None)
     write("proofs/a.py", DERIVATION.format(step="p.qed(using=[p.cite('lemma-1', x=2 * y)])"))

@@ -41,9 +41,9 @@ def report(run: Run) -> str:
     gaps = [f"{code(o.id)}: {escaped(wording.missing(o))}" for o in tested]
     blocks += _section("Tested, but not proved", [_bullets(gaps)])
     routes = [
-        f"{code(outcome.id)}: {escaped(wording.route(outcome))}"
+        f"{code(outcome.id)} {escaped(wording.departure(outcome))}."
         for outcome in run.outcomes
-        if outcome.route and (outcome.route.only_ours or outcome.route.only_printed)
+        if wording.departure(outcome)
     ]
     blocks += _section("Where our proof is not the paper's", [_bullets(routes)])
     titled: dict[str, list[str]] = {}

@@ -101,7 +101,7 @@ def _evidence(check: Check, witness_heading: str) -> Iterator[str]:
         yield f"Property test: {check.test}"
     if check.verdict == "unknown" and check.tried:
         yield from ("Tried:", *_indented(check.tried))
-    yield from (f"Engine fault in {fault}" for fault in check.faults)
+    yield from (f"Fault in {fault}" for fault in check.faults)
 
 
 def _line(line: Line) -> str:

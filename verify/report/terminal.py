@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill
 from typing import TYPE_CHECKING
 
@@ -12,11 +12,12 @@ from verify.report.errata import HEADINGS, Finding, errata
 from verify.runner.outcomes import Outcome, Run
 
 if TYPE_CHECKING:
-    from rich.table import Table
+    from rich.text import Text
 
 # Into a file or a pipe, each row stays on one line, for grep.
 UNLIMITED_WIDTH = 10_000
 PROSE_WIDTH = 100
+GUTTER = 2
 # Where the line cannot be redrawn, progress is a new line after this many entries.
 PROGRESS_STRIDE = 50
 
@@ -53,12 +54,11 @@ def show(run: Run, *, every_entry: bool = False) -> None:
     from rich.console import Console
 
     console = Console(markup=False, emoji=False, highlight=False)
-    if not console.is_terminal:
-        console.width = UNLIMITED_WIDTH
+    room = console.width if console.is_terminal else UNLIMITED_WIDTH
     with console.capture() as table:
-        console.print(_table(run.outcomes if every_entry else wording.headline(run)))
-    blocks = ["\n".join(line.rstrip() for line in table.get().splitlines())]
-    width = min(console.width, PROSE_WIDTH)
+        for line in _table(run.outcomes if every_entry else wording.headline(run), room):
+            console.print(line, soft_wrap=True)
+    blocks, width = [table.get().rstrip("\n")], min(room, PROSE_WIDTH)
     for severity, findings in errata(run).items():
         lines = (_finding(finding, width) for finding in findings)
         blocks.append("\n".join([f"Errata: {HEADINGS[severity].lower()}", *lines]))
@@ -68,12 +68,12 @@ def show(run: Run, *, every_entry: bool = False) -> None:
     print(*blocks, "\n".join(wording.totals(run)), sep="\n\n")
 
 
-def _table(outcomes: Sequence[Outcome]) -> Table:
-    from rich import box
-    from rich.table import Table
+def _table(outcomes: Sequence[Outcome], width: int) -> Iterator[Text]:
+    """A line for each outcome; where that is too wide, title and evidence go on a second."""
+    from rich.cells import cell_len
     from rich.text import Text
 
-    columns = {
+    cells = {
         "Entry": [outcome.id for outcome in outcomes],
         "Title": [outcome.title for outcome in outcomes],
         "Check": [wording.status(outcome) for outcome in outcomes],
@@ -81,15 +81,29 @@ def _table(outcomes: Sequence[Outcome]) -> Table:
         "Evidence": [wording.evidence(outcome.standing) for outcome in outcomes],
         "Printed proof": [wording.PRINTED_PROOF[outcome.printed_proof] for outcome in outcomes],
     }
-    columns = {name: cells for name, cells in columns.items() if any(cells)}
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for name in columns:
-        table.add_column(name, overflow="fold", no_wrap=name == "Entry")
-    for row, outcome in enumerate(outcomes):
-        styles = dict.fromkeys(("Check", "Verdict"), _colour(outcome))
-        cells = ((wording.printable(c[row]), styles.get(name, "")) for name, c in columns.items())
-        table.add_row(*(Text(cell.replace("\n", " "), style) for cell, style in cells))
-    return table
+    columns = {
+        name: [name, *(wording.printable(cell).replace("\n", " ") for cell in column)]
+        for name, column in cells.items()
+        if any(column)
+    }
+    widths = {name: max(map(cell_len, column)) + GUTTER for name, column in columns.items()}
+    too_wide = sum(widths.values()) - GUTTER > width
+    below = [name for name in ("Title", "Evidence") if too_wide and widths.pop(name, 0)]
+
+    def line(row: int, styles: Mapping[str, str]) -> Text:
+        text = Text()
+        for name, room in widths.items():
+            text.append(columns[name][row], styles.get(name))
+            text.append(" " * (room - cell_len(columns[name][row])))
+        text.rstrip()
+        return text
+
+    yield line(0, dict.fromkeys(widths, "bold"))
+    yield Text("─" * min(width, sum(widths.values()) - GUTTER))
+    for row, outcome in enumerate(outcomes, start=1):
+        yield line(row, dict.fromkeys(("Check", "Verdict"), _colour(outcome)))
+        if second := " · ".join(filter(None, (columns[name][row] for name in below))):
+            yield Text(" " * GUTTER + second, "dim")
 
 
 def _colour(outcome: Outcome) -> str:

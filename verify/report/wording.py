@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from verify.runner.outcomes import Check, Instance, Line, Outcome, PrintedProof, Run
 
@@ -86,15 +86,20 @@ def missing(outcome: Outcome) -> str:
     return outcome.gap or "; ".join(blocked) or default
 
 
+def departure(outcome: Outcome) -> str:
+    """What our proof of a result does otherwise than the printed one; nothing if they agree."""
+    if outcome.route is None:
+        return ""
+    sides = {"uses": outcome.route.only_ours, "does without": outcome.route.only_printed}
+    return " and ".join(f"{verb} {', '.join(ids)}" for verb, ids in sides.items() if ids)
+
+
 def route(outcome: Outcome) -> str:
     """How our proof of a result compares with the printed one."""
     if outcome.route is None:
         return ""
-    ours, printed = outcome.route.only_ours, outcome.route.only_printed
-    differences = [f"uses {', '.join(ours)}"] if ours else []
-    differences += [f"does without {', '.join(printed)}"] if printed else []
-    if differences:
-        return f"Our proof is not the paper's: it {' and '.join(differences)}."
+    if differences := departure(outcome):
+        return f"Our proof is not the paper's: it {differences}."
     if outcome.standing.method == "certificate":
         return "Our proof was found by search, and need not follow the printed steps."
     return "Our proof rests on the same results as the paper's."
@@ -135,16 +140,11 @@ def totals(run: Run) -> list[str]:
 
 
 def _tally(outcomes: Sequence[Outcome], noun: str, plural: str) -> str:
-    if not outcomes:
-        return ""
-    line = f"{counted(len(outcomes), noun, plural)}: {_verdicts(outcomes)}"
-    repaired = sum(outcome.erratum is not None for outcome in outcomes)
-    amended = sum(bool(outcome.added) and not outcome.erratum for outcome in outcomes)
-    caveats = [f"{repaired} only after repair"] if repaired else []
-    caveats += [f"{amended} only with added hypotheses"] if amended else []
-    return f"{line}; of these, {' and '.join(caveats)}." if caveats else f"{line}."
-
-
-def _verdicts(outcomes: Iterable[Outcome]) -> str:
-    counts = Counter(outcome.standing.verdict for outcome in outcomes)
-    return ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+    """What is true as printed is counted first, and apart from what had to be corrected."""
+    counts = Counter((bool(o.erratum), bool(o.added), o.standing.verdict) for o in outcomes)
+    phrases = Counter[str]()
+    for (repaired, amended, verdict), count in sorted(counts.items()):
+        caveat = " only after repair" if repaired else " only with added hypotheses" * amended
+        phrases[verdict + caveat] += count
+    parts = ", ".join(f"{count} {phrase}" for phrase, count in phrases.items())
+    return f"{counted(len(outcomes), noun, plural)}: {parts}." if outcomes else ""

@@ -146,8 +146,7 @@ class Decision:
         except InputError as error:
             self.evidence.note(problem=str(error))
         except Exception as error:  # the search is untrusted, and the other engines may still do
-            fault = f"{stage.name}: {describe_fault(error)}"
-            self.evidence.note(faults=(*self.evidence.check.faults, fault))
+            self.evidence.fault(f"{stage.name}: {describe_fault(error)}")
 
     def _cited(self, data: object, deadline: Deadline) -> Theorem:
         return proofs.load(data, lambda id: self.library.cited(id, deadline)[1])
@@ -205,6 +204,10 @@ class Decision:
             self.evidence.tried("refutation: no witness found")
 
     def _derive(self, deadline: Deadline) -> None:
+        scripts = self.library.scripts(self.entry.id)
+        if scripts.of(self.entry.id) is None:
+            for complaint in (*scripts.broken, *scripts.strays):
+                self.evidence.fault(f"derivation: {complaint}")
         try:
             if proved := self.library.derived(self.entry, deadline):
                 self.evidence.offer_proof(proved)

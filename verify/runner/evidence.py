@@ -42,6 +42,9 @@ class Evidence:
     def tried(self, attempt: str) -> None:
         self.note(tried=tuple(dict.fromkeys([*self.check.tried, attempt])))
 
+    def fault(self, fault: str) -> None:
+        self.note(faults=(*self.check.faults, fault))
+
     def offer_witness(self, witness: Witness, *, prefer_undefined: bool = False) -> str:
         """Take a witness that breaks the claim. Otherwise, say why the kernel refuses it."""
         try:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
 
 from verify.certificates import proofs
 from verify.certificates.store import Material
@@ -17,9 +16,9 @@ from verify.kernel.obligation import obligation
 from verify.kernel.theorem import Theorem, assume, cite, label, specialise
 from verify.language.claims import Claim, Entry
 from verify.language.errors import InputError
-from verify.runner.files import derivation_files
-from verify.runner.importing import import_file, located
+from verify.runner.importing import located
 from verify.runner.loading import Paper
+from verify.runner.scripts import Scripts
 from verify.runner.tasks import STATEMENT, Task, claim_of
 from verify.search import rules
 from verify.search.deadline import Deadline
@@ -54,7 +53,7 @@ class Library:
         self._replays: dict[str, Proved] = {}
         self._in_progress: set[str] = set()
         self._circles = 0
-        self._scripts: dict[Path, tuple[Mapping[str, Any], list[InputError]]] = {}
+        self._scripts: dict[Path, Scripts] = {}
 
     def learn(self, id: str, material: Material) -> None:
         """Take note of what this run found for an entry. It is checked like anything stored."""
@@ -84,23 +83,18 @@ class Library:
             self._replays[entry.id] = Proved(theorem, kept)
         return Proved(theorem, kept)
 
-    def script(self, entry: Entry, key: str) -> Any:
-        """The derivation written under this key, or None. A broken file might be the one."""
-        file = self.paper.file_of(entry.id)
+    def scripts(self, id: str) -> Scripts:
+        """The derivations beside the entry's module, which are loaded on first need."""
+        file = self.paper.file_of(id)
         if file.suffix != ".py":
-            return None
+            return Scripts()
         if file.parent not in self._scripts:
-            self._scripts[file.parent] = _derivations(file.parent)
-        scripts, errors = self._scripts[file.parent]
-        if key not in scripts:
-            for error in errors:
-                if error.location is None or _mentions(Path(error.location.file), key):
-                    raise error
-        return scripts.get(key)
+            self._scripts[file.parent] = Scripts.load(file.parent, self.paper)
+        return self._scripts[file.parent]
 
     def derived(self, entry: Entry, deadline: Deadline) -> Proved | None:
         """Run the entry's derivation, if it has one. A wrong step raises a located error."""
-        script, claim = self.script(entry, entry.id), claim_of(entry, STATEMENT)
+        script, claim = self.scripts(entry.id).of(entry.id), claim_of(entry, STATEMENT)
         if script is None:
             return None
         from verify.derive.run import derive
@@ -176,7 +170,10 @@ class Library:
         """The fact that the entry quotes, and those of its citations that are proved."""
         lemmas = {}
         if entry.quotes:
-            lemmas[entry.quotes] = (facts.lookup(entry.quotes).claim, cite(entry.quotes))
+            try:
+                lemmas[entry.quotes] = (facts.lookup(entry.quotes).claim, cite(entry.quotes))
+            except KernelError as error:
+                raise InputError(str(error), entry.location) from None
         with self._proving(entry):
             for id in entry.uses:
                 with suppress(Unproved):
@@ -202,21 +199,3 @@ def opened(claim: Claim, theorem: Theorem) -> Theorem:
 def _require_proves(theorem: Theorem, claim: Claim) -> None:
     proves = not theorem.hypotheses and theorem.conclusion is obligation(claim).formula
     require(proves, "the theorem is not the statement")
-
-
-def _derivations(folder: Path) -> tuple[Mapping[str, Any], list[InputError]]:
-    modules, errors = [], []
-    for file in derivation_files(folder):
-        try:
-            modules.append(import_file(file, folder))
-        except InputError as error:
-            errors.append(error)
-    if not modules:
-        return {}, errors
-    from verify.derive.run import derivations
-
-    return derivations(modules), errors
-
-
-def _mentions(file: Path, key: str) -> bool:
-    return not file.is_file() or key.encode() in file.read_bytes()
