@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from verify.kernel.branch import Clause, Literal
-from verify.search.arithmetic import elimination, laurent, nonlinear, rows
+from verify.language.sorts import VEC
+from verify.language.terms import Term
+from verify.search.arithmetic import elimination, nonlinear, rows
 from verify.search.arithmetic.products import Products
 from verify.search.arithmetic.rows import Conflict
 from verify.search.case import Reasons, is_comparison, parts_of
@@ -23,6 +25,7 @@ class Guards:
     def __init__(self, tree: Tree, deadline: Deadline) -> None:
         self.tree, self.deadline = tree, deadline
         self._pending: list[Literal] = []
+        self._linear: set[Term] = set()  # the formulas that were last settled with no products
 
     def linearly(self) -> Move | None:
         return self._release(self.tree.node.case.clauses, multiplying=False)
@@ -64,14 +67,18 @@ class Guards:
                 and not multiplying
             ):
                 refutes(clause[-1], stated=stated)
-        implied = []
+        implied, redundant = [], set[Term]()
         for (formula, truth), conflict in refuted.items():
             if (closed := tree.closing(conflict, (formula, truth))) is not None:
                 implied.append(((formula, not truth), closed))
+                # A linear consequence of the premises alone may still make a useful factor.
+                useful = len(conflict.literals) > 2 and not closed.reasons & tree.conditional
+                if formula in self._linear and not useful and formula.args[0].sort != VEC:
+                    redundant.add(formula)
             else:
                 tree.conflicts.append(conflict)
                 self._pending.append((formula, truth))
-        return Imply(implied) if implied else self.pending()
+        return Imply(implied, frozenset(redundant)) if implied else self.pending()
 
     def _probe(self, literal: Literal, *, multiplying: bool, stated: bool) -> Conflict | None:
         """`stated` guards are the problem's own. A lemma's guard on plain variables gets no
@@ -87,6 +94,7 @@ class Guards:
             return None
         linear = linear.extended([literal])
         row, absurd = linear.stated.get(formula), linear.absurd
+        (self._linear.add if absurd is not None or equation else self._linear.discard)(formula)
         if row is not None and absurd is None:
             if equation and not truth:
                 absurd = elimination.identity(linear, row)

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from verify.kernel.branch import Literal
 from verify.kernel.certificate import Cases, Certificate, Clash
+from verify.language.terms import Term
 from verify.search.arithmetic import rows
 from verify.search.arithmetic.laurent import Algebra
 from verify.search.arithmetic.linear import Linear
@@ -34,9 +35,13 @@ class Decide:
 
 @dataclass(frozen=True, eq=False)
 class Imply:
-    """Literals, each with what closes the case of its opposite."""
+    """Literals, each with what closes the case of its opposite.
+
+    The `redundant` formulas among them would add nothing to the arithmetic.
+    """
 
     literals: Sequence[tuple[Literal, Closed]]
+    redundant: frozenset[Term] = frozenset()
 
 
 Move: TypeAlias = Closed | Conflict | Decide | Imply
@@ -49,7 +54,7 @@ class Node:
     case: Case
     linear: Linear
     hints: int = 0  # how many of the tree's hints the case has been told
-    decided: Reasons = 0
+    decided: Reasons = 0  # the decisions, and what was found to follow from them or the goal
     central: Reasons = GOAL  # the goal, and the decisions that took it apart
     stage: int = 0
     probed: frozenset[tuple[Literal, bool]] = frozenset()
@@ -104,10 +109,13 @@ class Tree:
                 case Closed():
                     if (closed := self._backjump(move)) is not None:
                         return closed
-                case Imply(literals):
+                case Imply(literals, redundant):
                     steps = [_Step(one, self._new_bit(), why, self.node) for one, why in literals]
                     self._trail += steps
-                    self._assume([(step.literal, step.bit) for step in steps])
+                    live = self.node.central | self.node.decided
+                    near = sum(s.bit for s in steps if s.otherwise and s.otherwise.reasons & live)
+                    self.node = replace(self.node, decided=self.node.decided | near)
+                    self._assume([(step.literal, step.bit) for step in steps], redundant)
                 case Decide(literal, reasons):
                     self.splits += 1
                     bit, node = self._new_bit(), self.node
@@ -146,12 +154,14 @@ class Tree:
                 return Decide((literal[0], not literal[1]), self.node.central)
         return self.closing(conflict)
 
-    def _assume(self, literals: Sequence[tuple[Literal, Reasons]]) -> None:
+    def _assume(
+        self, literals: Sequence[tuple[Literal, Reasons]], redundant: frozenset[Term] = frozenset()
+    ) -> None:
         node = self.node
         told = [((hint.formula, True), bit) for hint, bit in self.hints[node.hints :]]
         case, linear = Case([*literals, *told], node.case), node.linear
         if case.clash is None:
-            news = [literal for literal in case.news if is_comparison(literal[0])]
+            news = [(f, truth) for f, truth in case.news if is_comparison(f) and f not in redundant]
             linear = linear.extended(news) if news else linear
             divisors = sorted(self.algebra.inverted)
             zero = frozenset(a for a in divisors if case.is_true(rows.vanishes(self.algebra, a)))

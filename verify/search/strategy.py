@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal, TypeAlias
 
-from verify.language.terms import Num, Term
+from verify.language.terms import Num, Term, is_op
 from verify.search import handover
 from verify.search.arithmetic import elimination, nonlinear, rows
 from verify.search.arithmetic.laurent import Poly
@@ -16,6 +16,7 @@ from verify.search.atoms import integers
 from verify.search.atoms.catalogue import Catalogue, Tier
 from verify.search.atoms.equality import Equalities, trichotomy
 from verify.search.atoms.hints import Hint
+from verify.search.atoms.inventory import atoms_in
 from verify.search.case import is_comparison, parts_of
 from verify.search.deadline import Deadline
 from verify.search.guards import Guards
@@ -33,6 +34,8 @@ DECISION_PRICE = 3
 # Neither branching on fractional values nor adding tangents need ever end.
 MAX_BRANCHINGS = 24
 MAX_REFINEMENTS = 24
+# With more exponentials, logarithms and powers, the sums of squares get too large to solve.
+MAX_CURVED_ATOMS = 2
 # The share of the time left for a first semidefinite search, and for the last.
 FIRST_SHARE, LAST_SHARE = 0.35, 0.9
 
@@ -50,6 +53,7 @@ class Strategy:
     def __init__(self, tree: Tree, catalogue: Catalogue, effort: Effort, deadline: Deadline):
         self.tree, self.catalogue, self.effort, self.deadline = tree, catalogue, effort, deadline
         self._branchings = self._refinements = 0
+        self._handed_over: set[frozenset[Row]] = set()
         self._guards = Guards(tree, deadline)
         self._routine: list[Stage] = [
             self._linear,
@@ -77,6 +81,7 @@ class Strategy:
         if self.effort == "full":
             yield partial(self._semidefinite, FIRST_SHARE, for_vectors=True)
         yield partial(self._facts, Tier.BOUNDS)
+        yield partial(self._products, FEW)
         yield partial(self._products, SOME)
         if self.effort == "full":
             yield partial(self._facts, Tier.SHARP)
@@ -243,9 +248,14 @@ class Strategy:
             linear.has_vectors or linear.is_nonlinear()
         ):
             return None
-        if linear.handed_over:
+        usable = {f: row for f, row in linear.stated.items() if self.catalogue.is_own(f)}
+        curved = {a for f in usable for a in atoms_in(f) if is_op(a, "exp", "log", "pow")}
+        if len(curved) > MAX_CURVED_ATOMS and not linear.has_vectors:
+            return None
+        if (key := frozenset(usable.values())) in self._handed_over:
             return None
         deadline = self.deadline.share(share)
-        conflict = handover.semidefinite(self.tree.node.case, linear.stated, deadline)
-        linear.handed_over = not deadline.passed
+        conflict = handover.semidefinite(self.tree.node.case, usable, deadline)
+        if conflict is None and not deadline.passed:
+            self._handed_over.add(key)
         return conflict

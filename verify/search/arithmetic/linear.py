@@ -33,7 +33,6 @@ class Linear:
         self.signs: dict[int, Row] = {}
         self.absurd: Row | None = None
         self.searched = 0  # the most products that have been tried on just these rows
-        self.handed_over = False  # the semidefinite search has failed on just these rows
         self.compared = 0  # how many equations and unequal pairs have been tried on each other
         self._tableau = Tableau()
         self._monomials: dict[int, Sign | None] = {}  # with the sign that a row already gives
@@ -50,7 +49,7 @@ class Linear:
         for name, value in vars(self).items():
             if isinstance(value, list | dict | set | Tableau):
                 setattr(other, name, value.copy())
-        other.searched, other.handed_over = 0, False
+        other.searched = 0
         for relation, truth in literals:
             other._state(relation, truth)
         for row in more:

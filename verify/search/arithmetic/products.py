@@ -8,6 +8,7 @@ fewest new monomials come first. Positive atoms may also divide, which cancels c
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from heapq import heappop, heappush
 from itertools import count
 from typing import TypeAlias
@@ -23,8 +24,9 @@ from verify.search.simplex import Sign
 
 # The prices that order the search. Only their proportions matter.
 STEP_PRICE = 2  # any product but a hypothesis as it stands
-NEW_MONOMIAL_PRICE = 4  # a term that nothing is yet known to cancel
-SIGNED_MONOMIAL_PRICE = 1  # a new term that its own sign cancels
+NEW_MONOMIAL_PRICE = 1  # a term that nothing is yet known to cancel
+FOLLOWING_PRICE = 3  # and for each of those, going on to ask for what cancels them
+SIGNED_PRICE = 8  # asking for a term that its own sign supplies
 DEGREE_PRICE = 1  # each atom in the multiplier
 FACTOR_PRICE = 3  # each hypothesis after the first
 ASIDE_PRICE = 9  # starting from a hypothesis instead of the goal
@@ -53,6 +55,7 @@ class Products:
         self._invertible = set(linear.nonzero) | {
             atom for m in self._known for atom, exponent in powers(m).items() if exponent < 0
         }
+        self._magnitude = cache(linear.magnitude)
         self._directions: dict[int, int | None] = {}
         self._queue: list[tuple[int, int, int, Want | tuple[Row, int]]] = []
         self._tickets = count()
@@ -94,7 +97,7 @@ class Products:
         for monomial, coefficient in poly.items():
             for up in (True, False) if sign is Sign.ZERO else (coefficient < 0,):
                 if ((monomial, up), 1) not in self._asked or price < ASIDE_PRICE:
-                    relief = 2 * NEW_MONOMIAL_PRICE * (self._direction(monomial) == (2 * up - 1))
+                    relief = SIGNED_PRICE * (self._direction(monomial) == (2 * up - 1))
                     heappush(self._queue, (price + relief, next(self._tickets), 1, (monomial, up)))
 
     def _answer(self, want: Want, factors: int, price: int) -> None:
@@ -159,15 +162,19 @@ class Products:
             return
         self._looks += 1
         price += STEP_PRICE + DEGREE_PRICE * degree(shift) if shift else 1
-        direction = self._direction(shift) if row.sign else None
-        for own, coefficient in row.poly.items():
-            if own + shift not in self._known:
-                opposite = direction and (-direction if coefficient > 0 else direction)
-                settled = opposite is not None and self._direction(own + shift) == opposite
-                price += SIGNED_MONOMIAL_PRICE if settled else NEW_MONOMIAL_PRICE
         if price < self._offered.get((row, shift), price + 1):
             self._offered[row, shift] = price
+            price += NEW_MONOMIAL_PRICE * self._loose_ends(row, shift)
             heappush(self._queue, (price, next(self._tickets), 0, (row, shift)))
+
+    def _loose_ends(self, row: Row, shift: int) -> int:
+        """The terms of a product that neither another row nor their own sign could cancel yet."""
+        direction = self._direction(shift) if row.sign else None
+        return sum(
+            not direction or self._direction(own + shift) != (-direction if c > 0 else direction)
+            for own, c in row.poly.items()
+            if own + shift not in self._known
+        )
 
     def _take(self, factor: Row, shift: int, price: int) -> None:
         if (factor, shift) in self._taken:
@@ -178,14 +185,15 @@ class Products:
         elif factor.sign is Sign.ZERO:
             row = rows.multiple(self.linear.algebra, {shift: UNIT}, factor)
         else:
-            row = rows.product([self.linear.magnitude(shift), factor])
+            row = rows.product([self._magnitude(shift), factor])
         if shift or factor not in self._factors:
             self.chosen.append(row)
+        price += FOLLOWING_PRICE * self._loose_ends(factor, shift)
         for monomial in row.poly:
             if monomial not in self._known:
                 self._known.add(monomial)
                 if self._direction(monomial) is not None:
-                    self.chosen.append(self.linear.magnitude(monomial))
+                    self.chosen.append(self._magnitude(monomial))
         self._ask_for(row.poly, row.sign, price)
 
     def _completing_squares(self, monomial: int, up: bool) -> Iterator[tuple[Row, int]]:
@@ -224,11 +232,19 @@ class Products:
 
 
 def _distinct(candidates: Sequence[Row]) -> list[Row]:
-    """One of each set of proportional rows, a positive one rather than a non-negative one."""
-    best: dict[object, Row] = {}
+    """Of rows that differ only by a factor and a constant term, the one that says most."""
+    best: dict[object, tuple[tuple[fmpq, int], Row]] = {}
     for row in candidates:
-        unit = abs(row.poly[max(row.poly)]) if row.poly else UNIT
-        key = (row.sign is Sign.ZERO, frozenset((m, str(c / unit)) for m, c in row.poly.items()))
-        if key not in best or best[key].sign < row.sign:
-            best[key] = row
-    return list(best.values())
+        varying = {m: c for m, c in row.poly.items() if m}
+        unit = abs(varying[max(varying)]) if varying else UNIT
+        slack = row.poly.get(0, 0 * UNIT) / unit
+        # The sign of a monomial stays, as it stands for the monomial in products.
+        alone = row.sign is Sign.ZERO or len(varying) <= 1 >= len(row.poly)
+        key = (
+            row.sign is Sign.ZERO,
+            alone and str(slack),
+            *sorted((m, str(c / unit)) for m, c in varying.items()),
+        )
+        if key not in best or (slack, -row.sign) < best[key][0]:
+            best[key] = (slack, -row.sign), row
+    return [row for _, row in best.values()]

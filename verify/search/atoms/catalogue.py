@@ -13,7 +13,7 @@ from verify.language.terms import Num, Term
 from verify.search.arithmetic.linear import Linear
 from verify.search.atoms.equality import Equalities, congruence
 from verify.search.atoms.hints import Hint
-from verify.search.atoms.inventory import MAX_GENERATION, Inventory
+from verify.search.atoms.inventory import MAX_GENERATION, Inventory, atoms_in
 from verify.search.case import Case
 
 
@@ -55,6 +55,7 @@ class Catalogue:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
         self._done: set[Tier] = set()
+        self._own: frozenset[Term] = frozenset()
         self._supposed = False
         self._points: dict[Term, list[Fraction]] = {}
 
@@ -68,8 +69,14 @@ class Catalogue:
             self.inventory.note([hint.formula for hint in found], generation)
             if self.inventory.generation == before:
                 break
+        if tier is Tier.BASIC and tier not in self._done:
+            self._own = frozenset(self.inventory.generation)
         self._done.add(tier)
         return found
+
+    def is_own(self, formula: Term) -> bool:
+        """Whether a formula is free of the atoms that only laws and bounds have brought."""
+        return all(a in self._own or a not in self.inventory.generation for a in atoms_in(formula))
 
     def edges(self) -> list[Term]:
         """That the base of a power is at most zero, or a vector under a norm is zero."""
