@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from verify.kernel.branch import Branch
 from verify.kernel.certificate import Certificate
 from verify.language.terms import Term
@@ -19,6 +21,7 @@ def contradiction(
 ) -> Certificate | None:
     """A certificate that the relations known on the branch contradict each other."""
     try:
-        return Goal(branch, rewrites, deadline).close()
-    except OutOfTime:
+        with np.errstate(all="ignore"):
+            return Goal(branch, rewrites, deadline).close()
+    except (OutOfTime, OverflowError, np.linalg.LinAlgError):  # or beyond floating point
         return None

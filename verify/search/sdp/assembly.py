@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,10 +31,11 @@ from verify.search.sdp.algebra import (
     pair,
     product,
 )
+from verify.search.sdp.bounds import over, times
 from verify.search.sdp.faces import Face, Mask
 from verify.search.sdp.problem import Problem
 from verify.search.sdp.program import Program
-from verify.search.sdp.region import Region, over, times
+from verify.search.sdp.region import Region
 from verify.search.sdp.squares import WeightedSquare, decomposed
 from verify.search.simplex import Sign
 
@@ -65,16 +67,26 @@ class Identity:
         squares = decomposed(matrix, region)
         return None if squares is None else Identity(program, vector, tuple(squares))
 
-    def holds_at(self, points: Array) -> Mask:
-        """Where no weight is negative. Factors are evaluated one by one, which is more exact."""
-        rows, ring = self.program.rows, self.program.problem.region.ring
+    @cached_property
+    def _weights(self) -> list[tuple[bool, list[Poly]]]:
+        """For each weight: if its constant factor is positive, and the factors of odd power."""
+        rows = self.program.rows
         weights = [c for column, c in self.multipliers.items() if rows[column].sign != Sign.ZERO]
         weights += [square.above * square.below for square in self.squares]
-        holds = np.ones(len(points), dtype=bool)
-        for weight in weights:
-            constant, factors = weight.factor()
-            odd = [factor / abs(factor.leading_coefficient()) for factor, n in factors if n % 2]
-            holds &= np.sign(Table(odd, ring)(points)).prod(axis=1) != (-1 if constant > 0 else 1)
+        factored = (weight.factor() for weight in weights)
+        return [(c > 0, [factor for factor, n in factors if n % 2]) for c, factors in factored]
+
+    @property
+    def complexity(self) -> int:
+        """The most terms in a factor whose sign matters."""
+        return max((len(factor) for _, factors in self._weights for factor in factors), default=0)
+
+    def holds_at(self, points: Array) -> Mask:
+        """Where no weight is negative. Factors are evaluated one by one, which is more exact."""
+        holds, ring = np.ones(len(points), dtype=bool), self.program.problem.region.ring
+        for is_positive, factors in self._weights:
+            monic = [factor / abs(factor.leading_coefficient()) for factor in factors]
+            holds &= np.sign(Table(monic, ring)(points)).prod(axis=1) != (-1 if is_positive else 1)
         return holds
 
     def absurdity(self, region: Region) -> Signed:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from verify.kernel.branch import Branch
 from verify.kernel.certificate import (
@@ -21,24 +22,26 @@ from verify.kernel.normal import normal
 from verify.language.terms import Num, Term, Var
 from verify.language.vocabulary.arithmetic import ZERO
 from verify.search.deadline import Deadline
-from verify.search.sdp.algebra import Poly, Table, complexity, variables_of
+from verify.search.sdp.algebra import Poly, Table, complexity
 from verify.search.sdp.assembly import WrongSign, concluded
+from verify.search.sdp.bounds import Bound, number, over, times
 from verify.search.sdp.identities import Candidate, IdentitySearch
 from verify.search.sdp.parameters import Structure, choices
 from verify.search.sdp.problem import Equation, Problem, lifted
-from verify.search.sdp.program import programme, relevant, with_products
-from verify.search.sdp.region import Bound, Region, Undecided, number, over, times
+from verify.search.sdp.program import is_linear, programme, relevant, with_products
+from verify.search.sdp.region import Region, Undecided
 from verify.search.sdp.roots import squared
 from verify.search.sdp.scaling import scalings
 from verify.search.sdp.solver import check_time
-from verify.search.simplex import Sign
 
 # Nested case splits. An edge costs one, and a split of the region's interior costs more.
 MAX_DEPTH, INTERIOR_SPLIT = 12, 3
+# Rows times entries of the matrix. Beyond this the dense algebra needs gigabytes.
+MAX_CELLS = 8_000_000
 
 
 class Stuck(Exception):
-    """A case that is implied by the branch stays open, so other approaches to it are futile."""
+    """Other approaches to the branch are futile: a part of it, or an equivalent, stays open."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +63,8 @@ class Goal:
         if self.depth > MAX_DEPTH:
             return None
         structure = Structure(self.rewrites)
-        relations = [relation for relation, _ in self.branch.relations()]
         try:
-            for lift in choices(relations, structure):
+            for lift in choices([*self.branch.relations()], structure):
                 check_time(self.deadline)
                 if found := self._close_lifted(lift, structure):
                     return found
@@ -75,11 +77,12 @@ class Goal:
             raise Stuck
         return found
 
-    def _split(self, formula: Term) -> Certificate | None:
+    def _split(self, formula: Term, *, first: bool) -> Certificate | None:
+        """`first` is the truth value of the main case, which is the likelier to fail."""
         if self.branch.value(normal(formula)) is not None:
             return None
-        if_false = self.given(formula, False)._must_close()
-        return Cases(formula, self.given(formula, True)._must_close(), if_false)
+        closed = {truth: self.given(formula, truth)._must_close() for truth in (first, not first)}
+        return Cases(formula, closed[True], closed[False])
 
     def _close_lifted(self, lift: Lifting, structure: Structure) -> Certificate | None:
         problem = lifted(self.branch, lift, structure, self.deadline)
@@ -98,7 +101,7 @@ class Goal:
 
     def _split_on_sign(self, problem: Problem, factor: Poly) -> Certificate | None:
         weak = problem.region.sign(factor, strict=False)
-        return self._split(problem.region.term(weak.poly if weak else factor) <= 0)
+        return self._split(problem.region.term(weak.poly if weak else factor) <= 0, first=False)
 
     def _eliminate(self, problem: Problem, equation: Equation) -> Certificate | None:
         """Solve an equation for a parameter that is linear in it, and rewrite that parameter."""
@@ -109,21 +112,16 @@ class Goal:
             positive = plain.signed(poly, strict=True)
             turn = number(-1 if positive.poly == poly else 1)
             return problem.closed_by(Sum((positive.proof, times(turn, equation.proof))))
-        if len(factors) > 1 or plain.never_zero(poly / factors[0]) is False:
-            return self._split_on_factors(problem, factors)
+        if not plain.never_zero(poly / factors[0]):
+            return self._split_on_sign(problem, factors[0])
         factor = factors[0]
-        slopes = {
-            i: factor.derivative(i) for i in variables_of([factor]) if factor.degrees()[i] == 1
-        }
+        slopes = {i: factor.derivative(i) for i, n in enumerate(factor.degrees()) if n == 1}
         for index in sorted(
             slopes, key=lambda i: (complexity(slopes[i]), isinstance(region.names[i], Var), -i)
         ):
             if plain.never_zero(slopes[index]):
                 return self._rewrite(problem, plain, equation, index, factor)
         return None
-
-    def _split_on_factors(self, problem: Problem, factors: list[Poly]) -> Certificate | None:
-        return self._split_on_sign(problem, factors[0])
 
     def _rewrite(
         self, problem: Problem, region: Region, equation: Equation, index: int, factor: Poly
@@ -138,19 +136,15 @@ class Goal:
             value = region.term(rest) / region.term(below.poly)
             goal = self.given(region.term(below.poly) <= 0, False, 0)
         formula = normal(atom == value)
-        goal = replace(
-            goal.given(formula, True, 0), rewrites={**self.rewrites, atom: normal(value)}
-        )
+        rewrites = {**self.rewrites, atom: formula.args[1]}
+        goal = replace(goal.given(formula, True, 0), rewrites=rewrites)
         found: Certificate = Rewrite(formula, goal._must_close())
         if self.branch.value(formula) is not True:
             cofactor = equation.poly / factor * slope
             divisor = region.signed(cofactor, strict=True)
-            zero = over(
-                times(number(1 if divisor.poly == cofactor else -1), equation.proof), divisor.proof
-            )
-            found = Cases(
-                formula, found, problem.closed_by(Sum((Given(formula), zero)), below.proof)
-            )
+            turn = number(1 if divisor.poly == cofactor else -1)
+            absurd = Sum((Given(formula), over(times(turn, equation.proof), divisor.proof)))
+            found = Cases(formula, found, problem.closed_by(absurd, below.proof))
         if not slope.is_constant():  # its sign may rest on the parameter that is rewritten
             flat = region.term(below.poly) <= 0
             found = Cases(flat, problem.closed_by(Sum((Given(flat), below.proof))), found)
@@ -160,9 +154,9 @@ class Goal:
         """The region is empty, or one of its inequalities can only hold as an equation."""
         region = problem.region
         weak = [bound for bound in region.reduced_bounds if not bound.strict]
-        for bound in weak:
-            if any(other.poly == -bound.poly for other in weak):
-                return self._flatten(problem, bound, next(o for o in weak if o.poly == -bound.poly))
+        for bound, other in combinations(weak, 2):
+            if bound.poly == -other.poly:
+                return self._flatten(problem, bound, other)
         if absurd := region.absurdity():
             return concluded(problem, absurd, self.branch)
         for bound in weak:
@@ -191,27 +185,29 @@ class Goal:
         return Cases(formula, self.given(formula, True, 0)._must_close(), otherwise)
 
     def _by_squares(self, problem: Problem) -> Certificate | None:
-        simpler = squared(problem)
-        found = self._by_identity(relevant(with_products(simpler))) if simpler else None
-        return found or self._by_identity(relevant(with_products(problem)))
+        if simplified := squared(problem):
+            simpler, is_equivalent = simplified
+            if found := self._by_identity(relevant(with_products(simpler))):
+                return found
+            if is_equivalent and is_linear(simpler) and not problem.undecided:
+                raise Stuck
+        return self._by_identity(relevant(with_products(problem)))
 
     def _by_identity(self, problem: Problem) -> Certificate | None:
-        if not any(row.sign is Sign.POSITIVE for row in problem.rows):
-            return None
         for scaled in scalings(problem):
             if (samples := scaled.region.samples) is None:
                 continue
-            search = IdentitySearch(programme(scaled), samples, self.deadline)
+            if (program := programme(scaled)).cells > MAX_CELLS:
+                continue
+            search = IdentitySearch(program, samples, self.deadline)
             if search.is_feasible:
                 for candidate in search.candidates():
                     if found := self._with_edges(scaled, candidate):
                         return found
-            for vector in search.vanishing_vectors() if not search.is_feasible else ():
-                if self.branch.value(normal(vector == ZERO)) is None:
-                    if_true = self.given(vector == ZERO, True)._must_close()
-                    return Cases(
-                        vector == ZERO, if_true, self.given(vector == ZERO, False)._must_close()
-                    )
+                continue
+            for vector in search.vanishing_vectors():
+                if found := self._split(vector == ZERO, first=True):
+                    return found
         return None
 
     def _with_edges(self, problem: Problem, candidate: Candidate) -> Certificate | None:
@@ -225,6 +221,7 @@ class Goal:
                 return None
             except Undecided as open_sign:
                 factor, strict = open_sign.factor, open_sign.strict
+                factor = region.edge_of(factor) if strict else factor
                 cost = 1 if candidate.whole or region.sign(factor, strict=False) else INTERIOR_SPLIT
                 if Table([factor], region.ring)(candidate.anchor[None])[0, 0] < 0:
                     factor = -factor

@@ -177,8 +177,9 @@ class Face:
 
     def solve(self, deadline: Deadline, *, every: bool = False) -> Solved | None:
         """None if no strict row is left, so that nothing here could be absurd."""
-        if not self.strict:
-            return None
+        return self.most_positive(deadline, every=every) if self.strict else None
+
+    def most_positive(self, deadline: Deadline, *, every: bool = False) -> Solved:
         size = len(self.span.elements)
         return Solved(self, solver.maximise_margin(self.span.members, size, deadline, every=every))
 
@@ -240,15 +241,13 @@ def lasting_range(early: Array, final: Array) -> tuple[Array, NDArray[np.int64]]
 
 
 def _sums(values: Array, groups: NDArray[np.int64], count: int) -> Array:
-    totals = np.zeros((len(values), count))
-    np.add.at(totals, (slice(None), groups), values)
-    return totals
+    return np.array([np.bincount(groups, row, count) for row in values], dtype=float)
 
 
 def _kernel(matrices: Array) -> Array:
     """Orthonormal rows that span each null space, of the dimension that most samples show."""
     if matrices.shape[1] > matrices.shape[2]:
-        matrices = np.linalg.qr(matrices, mode="r")
+        matrices = np.asarray(np.linalg.qr(matrices, mode="r"))
     _, spectrum, axes = np.linalg.svd(matrices)
     kernel: Array = axes[:, (np.median(spectrum, axis=0) > RANK_TOLERANCE).sum() :]
     return kernel

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-
 import numpy as np
 
 from verify.search.sdp.algebra import Array, Form, mix, monomial_values
@@ -75,7 +74,7 @@ def _echelon(rows: Array) -> Array:
     for done in range(len(rows)):
         sizes = np.abs(rows[done:]).max(axis=0)
         column = np.flatnonzero(sizes > 1e-3 * sizes.max())[-1]
-        best = done + np.abs(rows[done:, column]).argmax()
+        best = done + int(np.abs(rows[done:, column]).argmax())
         rows[[done, best]] = rows[[best, done]]
         pivot = rows[done] / rows[done, column]
         rows -= rows[:, column, None] * pivot

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
 
 import numpy as np
@@ -12,7 +13,7 @@ from verify.language.terms import Term
 from verify.search.deadline import Deadline
 from verify.search.sdp.algebra import Array, linear_term
 from verify.search.sdp.assembly import Identity
-from verify.search.sdp.faces import Face, Solved
+from verify.search.sdp.faces import Face, Mask, Solved
 from verify.search.sdp.pinning import Pinner
 from verify.search.sdp.program import Program
 from verify.search.sdp.reduction import Reducer
@@ -22,7 +23,13 @@ from verify.search.sdp.scaling import live_parameters
 
 # Samples of each kind, inner and outer, at which every condition is tried.
 SAMPLES = 6
-ATTEMPTS = 6
+# The same for the wider look, and the margin that is no rounding error even near the boundary.
+PROBES, PLAINLY = 40, 1e-6
+ATTEMPTS = 10
+# How often one identity may be found again, and how many that are not simple are tried.
+PATIENCE = 2
+# An identity is simple if no factor of a weight has more terms. Its signs are then easy to prove.
+SIMPLE = 6
 # How many points at which an identity failed join the samples.
 LESSONS = 3
 # Shares of the pool, nearest to one point, on which to look for an identity that holds locally.
@@ -58,37 +65,59 @@ class IdentitySearch:
 
     def vanishing_vectors(self) -> list[Term]:
         """Vectors that have to be zero. No sum of squares can use that until it is said."""
-        if not (self.first and self.first.nonnegative.all()):
+        solved = self.first
+        if solved is None and self.face.dimension and self.face.span.elements:
+            solved = self.face.most_positive(self.deadline)
+        if not (solved and solved.nonnegative.all()):
             return []
         basis, names = self.program.basis, self.program.problem.region.names
         return [
             linear_term([(c, basis[index].term) for index, c in vector.items()], names)
-            for vector in self.reducer.vanishing_vectors(self.first)
+            for vector in self.reducer.vanishing_vectors(solved)
         ]
 
     def candidates(self) -> Iterator[Candidate]:
-        """Identities for the whole region first, then the best of those for a part of it."""
-        partial: list[tuple[float, Candidate]] = []
+        """Simple identities as they are found. Then the others, those that hold widest first."""
+        pool, waiting = self.samples.all, list[tuple[tuple[float, int], Candidate]]()
+        for identity, holds, is_forced in self._attempts():
+            candidate = Candidate(identity, pool[holds][0], whole=bool(holds.all()))
+            if candidate.whole and (is_forced or identity.complexity <= SIMPLE):
+                yield candidate
+            else:
+                waiting.append(((-holds.mean(), identity.complexity), candidate))
+        for _, candidate in sorted(waiting, key=lambda found: found[0])[:PATIENCE]:
+            yield candidate
+        if self.reducer.variables and not self._is_refuted:
+            yield from self._local_candidates()
+
+    @cached_property
+    def _is_refuted(self) -> bool:
+        """If a wider look finds a point without a certificate. It precedes the costly retries."""
+        points = np.concatenate([self.samples.inner[-PROBES:], self.samples.outer[-PROBES:]])
+        solved = self.face.without(self.weaker).at(points).solve(self.deadline, every=True)
+        return not solved or bool((solved.solution.upper < -PLAINLY).any())
+
+    def _attempts(self) -> Iterator[tuple[Identity, Mask, bool]]:
+        """Different identities, the samples at which they hold, and if there was no choice."""
         pool, points, solved = self.samples.all, self.points, self.first
+        seen: list[str] = []
         for attempt in range(ATTEMPTS if self.reducer.variables else 1):
+            if attempt == 1 and self._is_refuted:
+                return
             if attempt:
                 face = self.face.without(self.weaker if attempt % 2 else ())
                 solved = face.at(points).solve(self.deadline)
-            if not (solved and solved.feasible.all()):
-                return
             if not (settled := self.reducer.settled(solved)):
-                break
-            pinner = Pinner(self.reducer, Random(attempt) if attempt > 1 else None, local=False)
-            if identity := _identity(pinner.ray(settled)):
-                holds = identity.holds_at(pool)
-                if holds.all():
-                    yield Candidate(identity, pool[0], whole=True)
-                elif holds.any():
-                    partial.append((holds.mean(), Candidate(identity, pool[holds][0], whole=False)))
-                    points = np.concatenate([points, pool[~holds][:LESSONS]])
-        yield from (candidate for _, candidate in sorted(partial, key=lambda found: -found[0])[:1])
-        if self.reducer.variables:
-            yield from self._local_candidates()
+                return
+            pinner = Pinner(self.reducer, Random(attempt) if attempt else None, local=False)
+            if not (identity := _identity(pinner.ray(settled))):
+                continue
+            seen.append(str(identity.multipliers))
+            if seen.count(seen[-1]) > PATIENCE:
+                return
+            if seen.count(seen[-1]) == 1 and (holds := identity.holds_at(pool)).any():
+                yield identity, holds, settled.face.dimension == 1
+                points = np.concatenate([points, pool[~holds][:LESSONS]])
 
     def _local_candidates(self) -> Iterator[Candidate]:
         inner = self.samples.inner

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 
+from verify.kernel.branch import Literal
 from verify.kernel.errors import KernelError
 from verify.kernel.lifting import MAX_EXPANDED_POWER, Lifting
 from verify.language.sorts import REAL, VEC
@@ -67,18 +69,21 @@ class Structure:
         return self._plain[term]
 
 
-def choices(relations: Sequence[Term], structure: Structure) -> Iterator[Lifting]:
+def choices(literals: Sequence[Literal], structure: Structure) -> Iterator[Lifting]:
     """Liftings with more and more parameters, until the relations are linear in the unknowns."""
-    chooser = _Chooser(relations, structure)
-    if all(map(structure.is_plain, relations)):
-        stages = [(None, structure.is_plain), (2, structure.is_plain), (1, structure.is_plain)]
-    else:
+    chooser = _Chooser([relation for relation, _ in literals], structure)
+    plain, lower = structure.is_plain, chooser.lower_degree
+    stages: list[Callable[[], object]]
+    if chooser.has_vectors:
         chooser.take_coefficients()
-        stages = [(1, structure.is_plain), (2, _anything), (1, _anything)]
+        strict = [relation for relation, truth in literals if not truth]
+        stages = [partial(lower, 1, plain), partial(chooser.isolate_norms, strict)]
+        stages += [partial(lower, 2, _anything), partial(lower, 1, _anything)]
+    else:
+        stages = [lambda: None, partial(lower, 2, plain), partial(lower, 1, plain)]
     last = None
-    for degree, allowed in stages:
-        if degree is not None:
-            chooser.lower_degree(degree, allowed)
+    for stage in stages:
+        stage()
         if len(chooser.lift.parameters) > MAX_PARAMETERS:
             return
         if chooser.lift is not last:
@@ -93,6 +98,7 @@ class _Chooser:
     def __init__(self, relations: Sequence[Term], structure: Structure) -> None:
         self.relations, self.structure = relations, structure
         self.lift = Lifting((), structure.rewrites)
+        self.has_vectors = not all(map(structure.is_plain, relations))
         self.terms = list(structure.walk(relations))
         for term in self.terms:
             if (divisor := structure.own_divisor(term)) is not None:
@@ -139,6 +145,15 @@ class _Chooser:
         ):
             pass
 
+    def isolate_norms(self, relations: Iterable[Term]) -> None:
+        """Where a norm is compared with a sum of others, promote those. It can then be squared."""
+        for relation in relations:
+            if relation.args[0].sort == REAL:
+                gap = relation.args[1] - relation.args[0]
+                norms = [atom for atom in self.unknowns(gap) if is_op(atom, "norm")]
+                if len(self.monomials(gap)) > 2 and len(norms) > 1:
+                    self.promote(sorted(norms, key=lambda norm: norm.depth)[:-1])
+
     def lower_degree(self, degree: int, allowed: Callable[[Term], bool]) -> None:
         """Promote the atoms that occur most in higher monomials, until none is left."""
         sides = [side for r in self.relations for side in r.args if side.sort == REAL]
@@ -152,5 +167,5 @@ class _Chooser:
             chosen.append(max(counts, key=lambda atom: (not is_op(atom, "dot"), counts[atom])))
             high = [[atom for atom in atoms if atom is not chosen[-1]] for atoms in high]
             high = [atoms for atoms in high if len(atoms) > degree]
-        if self.promote(chosen) and not all(map(self.structure.is_plain, self.relations)):
+        if self.promote(chosen) and self.has_vectors:
             self.take_neighbours()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from random import Random
 
@@ -11,8 +11,8 @@ from flint import fmpq_mpoly_ctx
 
 from verify.search.sdp.algebra import Form, Poly, coefficients, mix, pair, primitive, rational
 from verify.search.sdp.faces import Face, Solved
-from verify.search.sdp.rounding import simplest
 from verify.search.sdp.reduction import Reducer
+from verify.search.sdp.rounding import simplest
 
 # Relative errors to allow when multipliers are rounded, coarsest first.
 ROUNDINGS = (0.3, 0.03, 3e-3, 3e-4, 1e-5, 1e-7, 1e-9)
@@ -37,9 +37,10 @@ class Pinner:
         self.failed: dict[str, list[Form]] = {}
 
     def ray(self, solved: Solved) -> Solved | None:
-        if self.random and self.random.random() < 0.5:
-            for form in list(_balanced(solved.face)):
-                solved = self._narrowed(solved.face, [form]) or solved
+        for family in (_balanced, _unused_elements, _uncoupled):
+            if self.random and self.random.random() < 0.5:
+                for conditions in self._shuffled(family(solved.face)):
+                    solved = self._narrowed(solved.face, conditions) or solved
         solved = self._sparse(solved)
         while solved.face.dimension > 1:
             narrower = self._pinned(solved) or (self._retreat(solved) if self.local else None)
@@ -47,6 +48,12 @@ class Pinner:
                 return None
             solved = narrower
         return solved
+
+    def _shuffled(self, family: Iterable[list[Form]]) -> Iterable[list[Form]]:
+        if not self.random:
+            return family
+        members = list(family)
+        return self.random.sample(members, len(members))
 
     def _try(self, face: Face) -> Solved | None:
         return self.reducer.settled(face.solve(self.reducer.deadline))
@@ -114,18 +121,12 @@ class Pinner:
         return None
 
     def _candidates(self, solved: Solved) -> Iterator[list[Form]]:
-        face, program = solved.face, solved.face.program
+        face = solved.face
         if not self.reducer.variables:
             yield from _rounded(solved)
-        yield from ([form] for form in _balanced(face))
-        elements = list(face.span.elements)
-        if self.random:
-            self.random.shuffle(elements)
-        for index in elements:
-            yield program.annihilating({index: _one(face)})
-        every = [*elements, *sorted(set(range(len(program.basis))) - set(elements))]
-        yield from ([form] for i, j in combinations(every, 2) if (form := program.entry(i, j)))
-        if face.dimension <= MAX_MINOR_DIMENSION and len(elements) <= MAX_MINOR_ELEMENTS:
+        for family in (_balanced, _unused_elements, _uncoupled):
+            yield from self._shuffled(family(face))
+        if face.dimension <= MAX_MINOR_DIMENSION and len(face.span.elements) <= MAX_MINOR_ELEMENTS:
             yield from ([form] for form in _from_minors(face))
         for conditions in list(_rounded(solved))[:2]:
             yield from ([form] for form in conditions)
@@ -135,7 +136,15 @@ def _one(face: Face) -> Poly:
     return face.program.problem.region.ring.constant(1)
 
 
-def _balanced(face: Face) -> Iterator[Form]:
+def _unused_elements(face: Face) -> Iterator[list[Form]]:
+    return (face.program.annihilating({index: _one(face)}) for index in face.span.elements)
+
+
+def _uncoupled(face: Face) -> Iterator[list[Form]]:
+    return ([form] for (i, j), form in face.program.entries.items() if i != j)
+
+
+def _balanced(face: Face) -> Iterator[list[Form]]:
     """Two rows cancel each other outside the squares, as an inequality and its mirror image do."""
     signed = set(face.span.signed) - set(face.strict)
     for condition in face.program.conditions:
@@ -143,7 +152,7 @@ def _balanced(face: Face) -> Iterator[Form]:
             if (condition[a] + condition[b]).is_zero() and all(
                 (a in other) == (b in other) for other in face.program.conditions
             ):
-                yield {a: _one(face), b: -_one(face)}
+                yield [{a: _one(face), b: -_one(face)}]
 
 
 def _rounded(solved: Solved) -> Iterator[list[Form]]:

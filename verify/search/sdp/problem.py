@@ -15,8 +15,9 @@ from verify.language.sorts import VEC
 from verify.language.terms import Term, is_op
 from verify.search.deadline import Deadline
 from verify.search.sdp.algebra import Form, Poly, null_space
+from verify.search.sdp.bounds import ONE, Bound, number, times
 from verify.search.sdp.parameters import Structure
-from verify.search.sdp.region import ONE, Bound, Region, number, times
+from verify.search.sdp.region import Region
 from verify.search.simplex import Sign
 
 

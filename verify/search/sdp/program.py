@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement as multisets
 from itertools import islice
 
 from verify.kernel.certificate import Value
-from verify.kernel.polynomials import Monomial, Polynomial
+from verify.kernel.polynomials import Monomial
 from verify.language.terms import Term
-from verify.search.sdp.algebra import Form, Poly, mix, product
+from verify.search.sdp.algebra import Form, mix, product
 from verify.search.sdp.problem import Problem, Row
-from verify.search.sdp.region import times
 from verify.search.simplex import Sign
 
 # Limits on what non-linear unknowns may add. Past them one solve takes seconds.
@@ -46,6 +45,10 @@ class Program:
     basis: tuple[Element, ...]
     entries: Mapping[tuple[int, int], Form]
     conditions: tuple[Form, ...]
+
+    @property
+    def cells(self) -> int:
+        return len(self.rows) * max(len(self.rows), len(self.basis) ** 2 // 2)
 
     def entry(self, i: int, j: int) -> Form:
         return self.entries.get((min(i, j), max(i, j)), {})
@@ -173,6 +176,10 @@ def _scalar_basis(problem: Problem) -> Iterator[Element]:
     for row in factors:
         for monomial in _monomials(curved, (degree - _degree(row)) // 2):
             yield Element(_name(problem, monomial), monomial, row)
+
+
+def is_linear(problem: Problem) -> bool:
+    return not _curved(problem)[0]
 
 
 def _curved(problem: Problem) -> tuple[set[int], int]:

@@ -10,7 +10,7 @@ import numpy as np
 from verify.search.deadline import Deadline
 from verify.search.sdp import solver
 from verify.search.sdp.algebra import Array, Form
-from verify.search.sdp.faces import Solved, Face, lasting_range
+from verify.search.sdp.faces import Face, Solved, lasting_range
 from verify.search.sdp.fitting import polynomial_vectors
 from verify.search.sdp.rounding import NumberField
 

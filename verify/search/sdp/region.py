@@ -2,46 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import cached_property
 from itertools import combinations_with_replacement
 from itertools import product as choices
 
-from verify.kernel.certificate import Product, Quotient, Signed, Square, Sum, Value
-from verify.language.terms import Num, Term
+from verify.kernel.certificate import Signed, Square
+from verify.language.terms import Term
+from verify.search.deadline import Deadline
 from verify.search.sdp.algebra import (
     Poly,
     Ring,
     Table,
     as_term,
-    coefficients,
     complexity,
     fraction,
     variables_of,
 )
-from verify.search.deadline import Deadline
-from verify.search.sdp.solver import check_time
+from verify.search.sdp.bounds import ONE, Bound, distinct, number, over, times, vanishing, weighted
 from verify.search.sdp.sampling import Samples, sample
-from verify.search.simplex import combination
+from verify.search.sdp.solver import check_time
 
 # An exact linear programme with more products than this takes longer than a case split.
-MAX_PRODUCTS = 700
+MAX_PRODUCTS = 2000
 # How far the degree of a sign proof may exceed that of the polynomial.
 EXTRA_DEGREE = 2
 # A value this close to zero may have the wrong sign in floating point.
 ROUNDING = 1e-9
-ONE = Value(Num(1))
-
-
-@dataclass(frozen=True, eq=False)
-class Bound:
-    """`poly` is at least zero, or above it if `strict`. `proof` has that value and that sign."""
-
-    poly: Poly
-    proof: Signed
-    strict: bool
 
 
 class Undecided(Exception):
@@ -49,23 +37,6 @@ class Undecided(Exception):
 
     def __init__(self, factor: Poly, *, strict: bool) -> None:
         self.factor, self.strict = factor, strict
-
-
-def times(*parts: Signed) -> Signed:
-    factors = tuple(part for part in parts if part is not ONE)
-    return factors[0] if len(factors) == 1 else Product(factors) if factors else ONE
-
-
-def over(dividend: Signed, divisor: Signed) -> Signed:
-    return dividend if divisor is ONE else Quotient(dividend, divisor)
-
-
-def number(value: Fraction | int) -> Signed:
-    return ONE if value == 1 else Value(Num(value))
-
-
-def _total(parts: Sequence[Signed]) -> Signed:
-    return parts[0] if len(parts) == 1 else Sum(tuple(parts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +54,7 @@ class Region:
     _signs: dict[tuple[str, bool], Bound | None] = field(default_factory=dict, init=False)
 
     def given(self, *bounds: Bound) -> Region:
-        wider = _distinct([*self.bounds, *bounds])
+        wider = distinct([*self.bounds, *bounds])
         if set(wider) == set(self.bounds):
             return self
         region = replace(self, bounds=wider)
@@ -148,6 +119,19 @@ class Region:
     def never_zero(self, poly: Poly) -> bool:
         return all(self.sign(factor, strict=True) for factor, _ in poly.factor()[1])
 
+    def edge_of(self, factor: Poly) -> Poly:
+        """A bound of the region that vanishes where the factor does, or else the factor itself.
+
+        The zeros of a non-negative factor may be a mere corner, which its equation does not show.
+        """
+        if factor.total_degree() > 1 and self.sign(factor, strict=False):
+            weak = [replace(b, strict=True) for b in self.reduced_bounds if not b.strict]
+            edges = [b for b in weak if [power for _, power in b.poly.factor()[1]] == [1]]
+            for supposed in (*([edge] for edge in edges), *([edges] if len(edges) > 1 else [])):
+                if self.given(*supposed).sign(factor, strict=True):
+                    return supposed[0].poly
+        return factor
+
     def absurdity(self) -> Signed | None:
         """A positive expression whose value is zero, if the region is seen to be empty."""
         variables = variables_of(bound.poly for bound in self.bounds)
@@ -156,9 +140,9 @@ class Region:
             products = self._products(variables, degree)
             if products is None:
                 break
-            weights = _vanishing([(bound.poly, bound.strict) for bound in products])
+            weights = vanishing([(bound.poly, bound.strict) for bound in products])
             if weights is not None:
-                return _weighted(products, weights).proof
+                return weighted(products, weights).proof
         return None
 
     @cached_property
@@ -176,7 +160,7 @@ class Region:
                     if not remainder.is_zero():
                         break
                     bounds[index] = Bound(quotient, over(bound.proof, known.proof), bound.strict)
-        return _distinct(bounds)
+        return distinct(bounds)
 
     def _find_sign(self, factor: Poly, strict: bool) -> Bound | None:
         for bound in self.reduced_bounds:
@@ -211,9 +195,9 @@ class Region:
                 if bound.poly.degrees()[index] == 1:
                     _, factors = poly.resultant(bound.poly, index).factor()
                     bases += [factor for factor, power in factors if power > 1]
-        factors = [factor for base in bases for factor, _ in base.factor()[1]]
-        changing = (factor for factor in factors if not self._plausible(factor))
-        return _distinct(Bound(base**2, Square(self.term(base)), False) for base in changing)
+        parts = (factor for base in bases for factor, _ in base.factor()[1])
+        changing = (factor for factor in parts if not self._plausible(factor))
+        return distinct(Bound(base**2, Square(self.term(base)), False) for base in changing)
 
     def _plausible(self, factor: Poly) -> list[Poly]:
         """Those of ±factor that are negative at no sample."""
@@ -227,7 +211,7 @@ class Region:
         below = [b for b in products if b.strict and b.poly.total_degree() <= extra]
         columns = [(bound.poly, strict and bound.strict) for bound in products]
         columns += [(self.simplify(-poly * bound.poly), not strict) for bound in below]
-        weights = _vanishing(columns)
+        weights = vanishing(columns)
         if weights is None:
             return None
         count = len(products)
@@ -235,8 +219,8 @@ class Region:
         if not lower:
             return None
         size = lower[min(lower)]
-        divisor = _weighted(below, {index: weight / size for index, weight in lower.items()})
-        upper = _weighted(products, {i: w / size for i, w in weights.items() if i < count})
+        divisor = weighted(below, {index: weight / size for index, weight in lower.items()})
+        upper = weighted(products, {i: w / size for i, w in weights.items() if i < count})
         return Bound(poly, over(upper.proof, divisor.proof), upper.strict)
 
     def _products(
@@ -275,31 +259,3 @@ class Region:
                 alone |= own
         for index in sorted(variables - alone):
             yield Bound(self.ring.gen(index) ** 2, Square(self.names[index]), False)
-
-
-def _distinct(bounds: Iterable[Bound]) -> tuple[Bound, ...]:
-    """The strongest bound on each polynomial, up to a constant factor."""
-    distinct: dict[str, Bound] = {}
-    for bound in sorted(bounds, key=lambda bound: not bound.strict):
-        distinct.setdefault(str(bound.poly / abs(bound.poly.leading_coefficient())), bound)
-    return tuple(distinct.values())
-
-
-def _vanishing(columns: Sequence[tuple[Poly, bool]]) -> dict[int, Fraction] | None:
-    """Non-negative weights under which the polynomials cancel and the marked ones sum to 1."""
-    marked: tuple[int, ...] = ()
-    sparse = [
-        {
-            **{m: fraction(c) for m, c in coefficients(poly)},
-            **({marked: Fraction(1)} if mark else {}),
-        }
-        for poly, mark in columns
-    ]
-    return combination(sparse, {marked: Fraction(1)})
-
-
-def _weighted(bounds: Sequence[Bound], weights: dict[int, Fraction]) -> Bound:
-    used = [(bounds[index], weight) for index, weight in sorted(weights.items()) if weight]
-    poly = sum((b.poly * w.numerator / w.denominator for b, w in used), bounds[0].poly * 0)
-    proof = _total([times(number(weight), bound.proof) for bound, weight in used])
-    return Bound(poly, proof, any(bound.strict for bound, _ in used))

@@ -8,18 +8,19 @@ from verify.kernel.certificate import Signed, Sum, Value
 from verify.kernel.polynomials import Monomial
 from verify.language.terms import Num
 from verify.search.sdp.algebra import linear_term
+from verify.search.sdp.bounds import Bound, number, over, times
 from verify.search.sdp.problem import Problem, Row
-from verify.search.sdp.region import Bound, Undecided, number, over, times
+from verify.search.sdp.region import Undecided
 from verify.search.simplex import Sign
 
 
-def squared(problem: Problem) -> Problem | None:
-    """The problem without first powers of roots; None if it has none.
+def squared(problem: Problem) -> tuple[Problem, bool] | None:
+    """The problem without first powers of roots, and whether it says as much; None without roots.
 
     A root is a non-negative unknown whose square an equation gives. A row that compares one with
     another, or with a parameter, is squared. Other rows with a first power are left out.
     """
-    signs = {
+    signs: dict[Monomial, Row] = {
         monomial: row
         for row in problem.rows
         for monomial, c in row.terms.items()
@@ -33,13 +34,15 @@ def squared(problem: Problem) -> Problem | None:
     if bounds := [bound for row in problem.rows if (bound := _above_a_root(row, roots, problem))]:
         problem = replace(problem, region=problem.region.given(*bounds))
     rows: list[Row] = []
-    for row in problem.rows:
+    others = [row for row in problem.rows if row.sign is Sign.POSITIVE or row not in roots.values()]
+    for row in others:
         if roots.keys().isdisjoint(row.terms):
             rows.append(row)
         elif len(row.terms) <= 2 and row.terms.keys() <= {(), *roots}:
             conjugate = _conjugate(row, roots, problem)
             rows += [row * conjugate] if conjugate else []
-    return replace(problem, rows=tuple(rows), roots=frozenset(n for (n,) in roots))
+    simpler = replace(problem, rows=tuple(rows), roots=frozenset(n for (n,) in roots))
+    return simpler, len(rows) == len(others)
 
 
 def _conjugate(row: Row, roots: dict[Monomial, Row], problem: Problem) -> Row | None:

@@ -43,7 +43,7 @@ def sample(bounds: Sequence[Poly], equations: Sequence[Poly], size: int) -> Samp
         inner = np.random.default_rng(0).normal(size=(POOL, size))
         return Samples(inner, 10 * inner)
     sampler = _Sampler(bounds, equations, size)
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"):  # a point at which a value overflows counts as outside
         found = sampler.first_points()
         if found is None:
             return None

@@ -18,8 +18,9 @@ from verify.kernel.certificate import Signed
 from verify.kernel.polynomials import Monomial
 from verify.language.terms import Num, Op, Term
 from verify.search.sdp.algebra import Poly, complexity, product, variables_of
+from verify.search.sdp.bounds import Bound, over, times
 from verify.search.sdp.problem import Problem, Row
-from verify.search.sdp.region import Bound, Region, over, times
+from verify.search.sdp.region import Region
 
 Terms = Mapping[Monomial, Poly]
 
@@ -99,7 +100,7 @@ class _Grading:
 
     def scaled(self, units: Mapping[int, NDArray[np.int64]]) -> Problem:
         problem, region = self.problem, self.problem.region
-        ones = dict.fromkeys(units, 1)
+        ones: dict[str | int, int] = dict.fromkeys(units, 1)
 
         def unit(columns: list[int]) -> dict[int, int]:
             return {index: int(weights[columns].sum()) for index, weights in units.items()}

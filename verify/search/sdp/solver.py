@@ -12,6 +12,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -141,7 +142,7 @@ def _slice_of_trace_one(basis: Array, unit: Array) -> tuple[Array, Array, NDArra
     return start, directions, hopeless
 
 
-def _transposed(matrices: Array) -> Array:
+def _transposed(matrices: NDArray[Any]) -> Array:
     return matrices.swapaxes(-1, -2)
 
 
