@@ -44,7 +44,7 @@ ABSOLUTE = Profile("absolute value", abs, None, ONE, ZERO)
 HINGE = Profile("hinge", lambda t: maximum(t, 0), None, ONE, ZERO)
 
 # The logistic loss has irrational values, which are slow and cannot confirm an equation.
-_PROFILES = (SQUARE, HUBER, ABSOLUTE, SQUARED_HINGE, HINGE, HUBER) * 3 + (LOGISTIC,)
+_PROFILES = (SQUARE, HUBER, ABSOLUTE, SQUARED_HINGE, HINGE, HUBER) * 5 + (LOGISTIC,)
 
 
 @dataclass(frozen=True)
@@ -135,15 +135,19 @@ def function_in(tape: Tape, wanted: FunctionClass, axis: Vector, on: Sort = VEC)
     kinks = curvature is None and not wanted.differentiable
     slope, ridges = vectors.zero(dimension), []
 
-    count = tape.pick((1, 1, 1, 1, 1, 2))
+    count = 1 if tape.tight else tape.pick((1, 1, 1, 1, 2))
+    reach = None  # how far from the centre the function keeps its full curvature
     for _ in range(count):
-        along = vectors.direction(tape, dimension) if tape.one_in(4) else axis
+        along = vectors.direction(tape, dimension) if not tape.tight and tape.one_in(3) else axis
         along = vectors.scaled(tape.pick((1, -1)), along)
         bend = magnitude(tape) if curvature is None else curvature / count
         rise = magnitude(tape) if steepness is None else steepness / count
         sign = -1 if wanted.convexity is None and not flat and tape.one_in(3) else 1
         kind = tape.pick(("bowl", "linear", "ridge", "ridge", "ridge"))
-        if kind == "bowl" and steepness is None:
+        if tape.tight and curvature and steepness and not tape.one_in(8):
+            ridges.append(Ridge(HUBER, vectors.scaled(bend / rise, along), rise**2 / bend))
+            reach = rise / bend
+        elif kind == "bowl" and steepness is None:
             bowl += sign * bend
         elif kind != "ridge" or not (bend or kinks) or not rise:
             slope = slope if flat else vectors.plus(slope, vectors.scaled(rise, along))
@@ -155,7 +159,7 @@ def function_in(tape: Tape, wanted: FunctionClass, axis: Vector, on: Sort = VEC)
 
     if steepness is None and not flat and tape.one_in(3):
         slope = vectors.plus(slope, vectors.vector(tape, dimension))
-    centre = wanted.minimiser or _centre(tape, axis)
+    centre = wanted.minimiser or _centre(tape, axis, reach)
     level = coordinate(tape) if tape.one_in(2) else ZERO
     return model(centre, ridges, level=level, slope=slope, bowl=bowl, on=on)
 
@@ -181,7 +185,9 @@ def _fitted(profile: Profile, bend: Fraction, rise: Fraction) -> tuple[Fraction,
     return rise / profile.steepness / stretch, stretch
 
 
-def _centre(tape: Tape, axis: Vector) -> Vector:
+def _centre(tape: Tape, axis: Vector, reach: Fraction | None) -> Vector:
+    if reach:  # near enough to the others for their curved parts to overlap
+        return vectors.scaled(reach * proportion(tape) * tape.pick((1, -1)) * 2 / 3, axis)
     if tape.one_in(3):
         return vectors.vector(tape, len(axis))
     return vectors.scaled(coordinate(tape) * proportion(tape) * 2, axis)

@@ -17,7 +17,7 @@ from verify.models.construction.plans import Stage, plan
 
 # How far from their bounds integers are drawn where numbers are all that can vary.
 WIDE_SPREAD = 256
-_EXPONENT_AT = {"pow": 1, "W": 0, "moment": 1, "integrable": 2, "holder": 1}
+_EXPONENT_AT = {"pow": 1, "W": 0, "moment": 1, "integrable": 2, "holder": 1, "average": 1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +32,9 @@ class Goal:
     def stage(self) -> Stage:
         parts = list(subterms(*self.variables, *self.assumptions, self.conclusion))
         sorts = frozenset[Sort]().union(*(sort.variables() for sort in {p.sort for p in parts}))
-        powers = (p.args[_EXPONENT_AT[p.name]] for p in parts if is_op(p, *_EXPONENT_AT))
-        exponents = frozenset(power for power in powers if isinstance(power, Var))
+        powers = [p.args[_EXPONENT_AT[p.name]] for p in parts if is_op(p, *_EXPONENT_AT)]
+        powers += [p.args[1] for p in parts if is_op(p, "iterate") and p.sort.kind == "Dist"]
+        exponents = frozenset[Var]().union(*(power.free for power in powers))
         only_numbers = not sorts and all(variable.sort == REAL for variable in self.variables)
         spread = WIDE_SPREAD if only_numbers else 0
         return plan(self.variables, self.assumptions, sorts, exponents, spread)

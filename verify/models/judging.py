@@ -7,32 +7,35 @@ from typing import Literal
 
 from verify.kernel.evaluation import Tie, Undecided
 from verify.kernel.evaluation.evaluator import meant
+from verify.kernel.evaluation.scopes import within_limits
 from verify.kernel.normal import normal
 from verify.language.substitution import apply, fresh
 from verify.language.terms import Term, conjuncts, is_op
 from verify.models.construction import patterns
 from verify.models.construction.constructors import recipe_for
-from verify.models.construction.draft import Draft, TooCostly, Unmet
+from verify.models.construction.draft import EFFORT, Draft, Unmet
 
 CANDIDATES = 24  # values tried for a variable that is said to exist
 
 
 @dataclass(frozen=True)
 class Ruling:
-    """ "fails" includes undefined. "unconfirmed" is an ∃ for which no value was found."""
+    """What is undefined fails. An ∃ for which no value was found is unconfirmed."""
 
-    status: Literal["holds", "fails", "tie", "undecided", "unconfirmed"]
+    status: Literal["holds", "fails", "tie", "undecided", "costly", "unconfirmed"]
     reason: str = ""
 
 
-def ruling(conclusion: Term, draft: Draft) -> Ruling:
+def ruling(conclusion: Term, draft: Draft, effort: int = EFFORT) -> Ruling:
     try:
-        return Ruling("holds" if draft.value(meant(conclusion)) else "fails")
+        return Ruling("holds" if draft.value(meant(conclusion), effort) else "fails")
     except Tie:
         return Ruling("tie", "the enclosures of the two sides overlap")
-    except TooCostly as error:
-        return Ruling("undecided", str(error))
     except Undecided as doubt:
+        if draft.evaluator.effort.left < 0:
+            return Ruling("costly", str(doubt))
+        if _true_where_evaluated(conclusion, draft):
+            return Ruling("holds")
         parts = conjuncts(conclusion)
         if not any(is_op(part, "exists") for part in parts):
             return Ruling("undecided", str(doubt))
@@ -40,6 +43,18 @@ def ruling(conclusion: Term, draft: Draft) -> Ruling:
         return _existence(parts[0].args[0], draft)
     rulings = [ruling(part, draft) for part in parts]
     return next((each for each in rulings if each.status != "holds"), rulings[0])
+
+
+def _true_where_evaluated(conclusion: Term, draft: Draft) -> bool:
+    """Whether all that is left open is that a function is defined at infinitely many points.
+
+    Like any ∀, that can only be sampled: the evaluator has found it so at its probes, and wherever
+    the conclusion applies the function.
+    """
+    stated = set(conjuncts(conclusion))
+    left_open = (part for part in conjuncts(meant(conclusion)) if not draft.truth(part))
+    sampled = all(is_op(part, "forall") and part not in stated for part in left_open)
+    return sampled and draft.truth(conclusion) is True
 
 
 def _existence(predicate: Term, draft: Draft) -> Ruling:
@@ -53,7 +68,8 @@ def _existence(predicate: Term, draft: Draft) -> Ruling:
         trial = draft.copy()
         trial.tape = tape = tape.copy()
         try:
-            trial.assign(variable, recipe.make(trial))
+            with within_limits():
+                trial.assign(variable, recipe.make(trial))
         except (Unmet, Undecided):
             return Ruling("undecided", "what the conclusion says exists could not be constructed")
         if trial.vouched != draft.vouched or any(

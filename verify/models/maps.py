@@ -35,6 +35,6 @@ def stretch(axis: Vector, along: Fraction, across: Fraction, shift: Vector, on: 
 def lipschitz_map(tape: Tape, constant: Fraction, dimension: int, on: Sort = VEC) -> Formula:
     """A similarity, a reflection or a projection, scaled to at most the constant, and shifted."""
     along = constant * share(tape) * tape.pick((1, -1))
-    across = along * tape.pick((1, 1, -1, 0, Fraction(1, 2)))
+    across = along * Fraction(tape.pick((2, 2, -2, 0, 1)), 2)
     axis, shift = vectors.direction(tape, dimension), vectors.vector(tape, dimension)
     return stretch(axis, along, across, shift, on)

@@ -15,18 +15,18 @@ from verify.models.measures import mixture
 Step: TypeAlias = Callable[[Law], Law]
 
 MAX_STEPS = 8
-SETTLED_ATOMS = 4  # a law that has grown beyond this many is taken to grow for ever
 ENCLOSED_ATOMS = 9
 # Above the last rate an enclosure with few atoms is too wide to decide anything.
-RATES = tuple(map(Fraction, ["1/64", "1/16", "1/8", "1/4", "1/3", "1/2", "2/3", "3/4"]))
+RATES = tuple(map(Fraction, ["1/64", "1/16", "1/8", "1/4", "1/3", "1/2"]))
 
 
 def settled(step: Step, start: Law) -> Law | None:
-    """The mean of the cycle that the laws run into, if they do so soon."""
+    """The mean of the cycle that the laws run into, if they do so soon and hardly grow."""
     orbit = [start]
-    while len(orbit) <= MAX_STEPS and len(orbit[-1].atoms) <= SETTLED_ATOMS:
+    for _ in range(MAX_STEPS):
         following = step(orbit[-1])
-        if not all(points.is_plain(point) for point, _ in following.atoms):
+        growing = len(orbit) > 1 and len(following.atoms) > len(orbit[1].atoms) + 1
+        if growing or not all(points.is_plain(point) for point, _ in following.atoms):
             break
         for position, earlier in enumerate(orbit):
             if dict(earlier.atoms) == dict(following.atoms):

@@ -21,10 +21,12 @@ _MAGNITUDES = _ORDINARY + _fractions(
 )  # 0 stands for an irregular fraction
 _COORDINATES = _fractions("0 1 -1 2 -2 1/2 -1/2 3 -3 1/3 -1/3 3/2 -3/2 5 -4 1/4 -2/3 7/2 -7 10")
 _INSIDE = _fractions("1/2 1/4 3/4 1/3 2/3 1/5 4/5 1/10 9/10 2/5 3/5 1/8 7/8 0 0")
+_PLACES = ("inside", "inside", "inside", "high", "high", "inside", "low")
 # How near an excluded end is approached: enough to expose a bound that is off by one percent.
 _HAIRS = _fractions("1/1000 1/1000 1e-9")
 # Counts stay small, because the work on an instance can be exponential in them.
-_STEPS = (0, 1, 1, 1, 2, 2, 2, 3, 3, 4)
+_STEPS = (0, 0, 0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4)
+_FEW_STEPS = (0, 0, 1, 1, 1, 2)
 
 
 def magnitude(tape: Tape) -> Fraction:
@@ -43,7 +45,7 @@ def proportion(tape: Tape) -> Fraction:
 
 def share(tape: Tape) -> Fraction:
     """How much of an allowance to use: mostly all of it, since that is where bounds are tight."""
-    return proportion(tape) if tape.one_in(4) else ONE
+    return proportion(tape) if not tape.tight and tape.one_in(3) else ONE
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def real_in(tape: Tape, allowed: Range) -> Fraction:
     low, high = allowed.low, allowed.high
     if low and high:
         width = high.at - low.at
-        place = tape.pick(("inside", "inside", "inside", "high", "high", "high", "inside", "low"))
+        place = "high" if tape.tight else tape.pick(_PLACES)
         if place == "inside":
             return low.at + width * proportion(tape)
         end, inwards = (high, -width) if place == "high" else (low, width)
@@ -112,10 +114,12 @@ def integers_in(allowed: Range) -> tuple[int | None, int | None]:
     )
 
 
-def integer_in(tape: Tape, allowed: Range, spread: int = 0) -> Fraction:
+def integer_in(tape: Tape, allowed: Range, spread: int = 0, *, few: bool = False) -> Fraction:
     """An integer near an end of the range; up to `spread` further off if that is given."""
     least, greatest = integers_in(allowed)
-    step = tape.pick(_STEPS) + (tape.below(spread) if spread and tape.one_in(2) else 0)
+    step = tape.pick(_FEW_STEPS if few else _STEPS) + (
+        tape.below(spread) if spread and tape.one_in(2) else 0
+    )
     if least is not None and greatest is not None:
         size = max(greatest - least + 1, 1)
         if size <= len(_STEPS):

@@ -12,38 +12,49 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import count
 from random import Random
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from hypothesis import settings
 
 T = TypeVar("T")
 
 TAPE_BYTES = 256  # more than most instances read; a longer one goes round again
 BATCH = 128  # tapes per run of Hypothesis, enough for a claim whose instances are all constructed
-SHRINK_ATTEMPTS = 600  # a count and not a time, so that a witness is the same on every machine
+SHRINK_ATTEMPTS = 400  # a count and not a time, so that a witness is the same on every machine
 
 
 class Tape:
-    """A source of choices. Smaller bytes make simpler choices, and zeros the simplest."""
+    """A source of choices. Smaller bytes make simpler choices, and zeros the simplest.
 
-    def __init__(self, byte_at: Callable[[int], int], read: bytes = b"") -> None:
-        self._byte_at = byte_at
+    A bound is often attained only where several choices are extreme together, which chance would
+    seldom arrange. While `tight` is set, each choice that has an extreme takes it.
+    """
+
+    def __init__(
+        self, choose: Callable[[int, int], int], read: bytes = b"", *, tight: bool = False
+    ) -> None:
+        """`choose(position, limit)` makes a choice, and `read` holds those made so far."""
+        self._choose = choose
         self.read = bytearray(read)
+        self.tight = tight
 
     @staticmethod
     def of(content: bytes) -> Tape:
         """The content over and over, with another stride on each lap so that no run repeats."""
         size = len(content)
-        return Tape(lambda position: content[position * (position // size * 2 + 1) % size])
+        return Tape(lambda at, limit: content[at * (at // size * 2 + 1) % size] * limit >> 8)
 
     def copy(self) -> Tape:
-        return Tape(self._byte_at, bytes(self.read))
+        return Tape(self._choose, bytes(self.read), tight=self.tight)
 
     def below(self, limit: int) -> int:
-        """One of 0, …, limit − 1, for a limit of at most 256."""
+        """One of 0, …, limit − 1, and never more than 255."""
         if limit <= 1:
             return 0
-        byte = self._byte_at(len(self.read))
-        self.read.append(byte)
-        return byte * limit >> 8
+        choice = self._choose(len(self.read), min(limit, 256))
+        self.read.append(choice)
+        return choice
 
     def pick(self, options: Sequence[T]) -> T:
         """One of the options, which are listed simplest first. Repeat one to make it likelier."""
@@ -73,7 +84,7 @@ def _batch(seed: int, number: int) -> list[bytes]:
     def collect(content: bytes) -> None:
         drawn.append(content)
 
-    with _without_files():
+    with _self_contained():
         collect()
     return drawn
 
@@ -83,12 +94,11 @@ class _Found(Exception):
 
 
 def shrink(read: bytes, find: Callable[[Tape], T | None]) -> T | None:
-    """What `find` gives on the simplest tape that Hypothesis reaches from the bytes `read`."""
+    """What `find` gives on the simplest tape that Hypothesis reaches from the choices `read`."""
     import hypothesis
     from hypothesis import strategies
     from hypothesis.database import InMemoryExampleDatabase
 
-    byte = strategies.integers(0, 255)
     found: dict[bytes, T] = {}
     attempts = count()
 
@@ -99,12 +109,17 @@ def shrink(read: bytes, find: Callable[[Tape], T | None]) -> T | None:
     def attempt(data: strategies.DataObject) -> None:
         if next(attempts) > SHRINK_ATTEMPTS:
             raise _Spent
-        tape = Tape(lambda _: data.draw(byte))
-        if (result := find(tape)) is not None:
-            found[bytes(tape.read)] = result
+        drawn = bytearray()
+
+        def draw(_: int, limit: int) -> int:
+            drawn.append(data.draw(strategies.integers(0, limit - 1)))
+            return drawn[-1]
+
+        if (result := find(Tape(draw))) is not None:
+            found[bytes(drawn)] = result
             raise _Found
 
-    with _without_files():
+    with _self_contained():
         with suppress(_Found):  # this puts the tape where the run below starts from
             attempt.hypothesis.fuzz_one_input(read + bytes(1))  # type: ignore[attr-defined]
         with suppress(_Found, _Spent):
@@ -117,7 +132,7 @@ class _Spent(BaseException):
     """Stops the shrinker, which would take any `Exception` for another failure."""
 
 
-def _settings(**options: Any) -> Any:
+def _settings(**options: Any) -> settings:
     from hypothesis import HealthCheck, Verbosity, settings
 
     return settings(
@@ -131,12 +146,24 @@ def _settings(**options: Any) -> Any:
 
 
 @contextmanager
-def _without_files() -> Iterator[None]:
-    """Hypothesis keeps caches in the working directory, and does without them if it cannot."""
-    from hypothesis.configuration import set_hypothesis_home_dir
+def _self_contained() -> Iterator[None]:
+    """Keep Hypothesis from reading every loaded module for constants, and from caching them.
 
+    That would take longer than most tests, make the draws depend on what has been imported, and
+    leave files in the working directory. There is no setting for it.
+    """
+    from hypothesis.configuration import set_hypothesis_home_dir
+    from hypothesis.internal.conjecture import providers
+
+    hooks = vars(providers)
+    usual = {name: hooks[name] for name in ["_get_local_constants"] if name in hooks}
+    if usual and "Constants" in hooks:
+        hooks["_get_local_constants"] = hooks[
+            "Constants"
+        ]  # with no arguments, an empty set of them
     set_hypothesis_home_dir(os.devnull)
     try:
         yield
     finally:
+        hooks.update(usual)
         set_hypothesis_home_dir(None)

@@ -12,15 +12,22 @@ from verify.models.construction.recipes import Constructor, Recipe, Request
 def constructors() -> tuple[Constructor, ...]:
     # Imported here because a constructor of compound values asks for the recipes of their parts.
     from verify.models.construction import (
+        decisions,
         equilibria,
         functions,
         laws,
+        noise,
         numbers,
         points,
         tables,
     )
 
     return (
+        decisions.actions,
+        decisions.policy,
+        decisions.values,
+        noise.scattered_law,
+        noise.scattering_chain,
         equilibria.minimiser,
         equilibria.subgradient,
         equilibria.stationary_law,

@@ -18,7 +18,6 @@ from verify.kernel.evaluation import (
     Table,
     Value,
     Witness,
-    operations,
 )
 from verify.kernel.evaluation.points import is_plain
 from verify.kernel.evaluation.scopes import Scope
@@ -32,29 +31,16 @@ from verify.models.vectors import Vector
 
 _DIMENSIONS = (1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5)
 _SCALES = (1,) * 9 + tuple(map(Fraction, ["1/10", "10", "1/1000", "1000", "1e-9", "1e9"]))
-# Subterms evaluated for one formula: some hundredths of a second. A few instances need far more,
-# because a law has exponentially many atoms, and others take their place.
-EFFORT = 6000
+# Steps of the evaluator for one formula: about a second at the very most.
+EFFORT = 40_000
 
 
 class Unmet(Exception):
     """The values so far leave no way to go on."""
 
 
-class TooCostly(Unmet):
-    """An evaluation has used up its `EFFORT`."""
-
-
-class _Meter:
-    left = EFFORT
-
-
 class _Branching(Evaluator):
-    """An evaluator that can be copied with all that it knows, and that stops when it is costly."""
-
-    def __init__(self, witness: Witness, meter: _Meter) -> None:
-        super().__init__(witness, lenient=True)
-        self.meter = meter
+    """An evaluator that can be copied with all that it knows."""
 
     def branch(self) -> _Branching:
         twin = copy(self)
@@ -69,12 +55,6 @@ class _Branching(Evaluator):
             self._assigned.pop(variable, None)
             kept = {term: value for term, value in memo.items() if variable not in term.free}
             self._root = Scope(self._root.world, kept)
-
-    def _compute(self, scope: Scope, term: Term) -> Value:
-        self.meter.left -= 1
-        if self.meter.left < 0:
-            raise TooCostly("the evaluation takes too long")
-        return operations.compute(scope, term)
 
 
 @dataclass(eq=False)
@@ -96,12 +76,13 @@ class Draft:
     @staticmethod
     def blank(tape: Tape, sorts: frozenset[Sort], spread: int = 0) -> Draft:
         """Choose a meaning for each sort variable."""
+        tape.tight = tape.one_in(4)
         spaces: dict[Sort, FiniteSpace | Sort] = {}
         for sort in sorted(sorts - {VEC}):
             euclidean = tape.pick((None, None, REAL, VEC)) if sort.kind == "Space" else None
             spaces[sort] = euclidean or finite_space(tape)
         dimension = tape.pick(_DIMENSIONS) if VEC in (*sorts, *spaces.values()) else 1
-        evaluator = _Branching(Witness({}, dimension, spaces), _Meter())
+        evaluator = _Branching(Witness({}, dimension, spaces), lenient=True)
         axis = vectors.direction(tape, dimension) if dimension > 1 else vectors.axis(1)
         return Draft(tape, spaces, axis, tape.pick(_SCALES), spread, evaluator)
 
@@ -121,24 +102,27 @@ class Draft:
     @cached_property
     def fingerprint(self) -> int:
         """Equal for equal instances; ask for it only when the instance is complete."""
-        return hash((*self.spaces.values(), *map(_fingerprint, self.values.values())))
+        return hash(
+            (self.dimension, *self.spaces.values(), *map(_fingerprint, self.values.values()))
+        )
 
     def meaning(self, sort: Sort) -> FiniteSpace | Sort:
         """The finite space that the sort stands for, or else a sort without free spaces at top."""
         return self.spaces.get(sort, sort)
 
-    def value(self, term: Term) -> Value:
-        """Raises `Undecided` or `TooCostly` if it cannot be found."""
+    def value(self, term: Term, effort: int = EFFORT) -> Value:
+        """Raises `Undecided` if it cannot be found."""
         if isinstance(term, Num):
             return term.value
-        self.evaluator.meter.left = EFFORT
+        self.evaluator.effort.left = effort
         return self.evaluator.value(term)
 
     def truth(self, formula: Term) -> bool | None:
-        self.evaluator.meter.left = EFFORT
+        self.evaluator.effort.left = EFFORT
         return self.evaluator.truth(formula)
 
     def assign(self, variable: Var, value: Value) -> None:
+        self.evaluator.effort.left = EFFORT
         self.evaluator.retract(variable)
         self.evaluator.assign(variable, value)
         self.values[variable] = value

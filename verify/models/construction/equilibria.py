@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from verify.kernel.evaluation import Formula, Law, Table, Undecided, Value, numbers, points
 from verify.kernel.evaluation.classes import shape
@@ -25,28 +26,27 @@ from verify.models.construction.recipes import Recipe, Request
 from verify.models.functions import moved, tilted
 
 NUDGE = Fraction(1, 10**12)  # a step off a kink that passes no other
-# An enclosed law costs as much as ten exact ones, so only this share of them is gone on with.
-ENCLOSE_ONE_IN = 4
 
 
 def minimiser(request: Request) -> Recipe | None:
-    """Of a function that is built from variables. A function that is one is made to fit."""
     unknown = request.variable
     own = [
         c
         for c in request.conditions
         if is_op(c, "minimises") and c.args[1] is unknown and unknown not in c.args[0].free
     ]
-    if not own or isinstance(objective := own[0].args[0], Var):
+    if not own:
         return None
-    pinned = determined(request)
+    objective, pinned = own[0].args[0], determined(request)
+    if isinstance(objective, Var):  # this serves nothing, so that the function is made to fit
+        return None if pinned else Recipe(lambda draft: shape(draft.value(objective)).minimiser)
 
     def slope(draft: Draft, at: Value) -> Value:
         analysed = shape(draft.value(objective))
         return analysed.gradient(at) if analysed.differentiable else analysed.subgradient(at)
 
     def make(draft: Draft) -> Value:
-        start = draft.value(pinned[1]) if pinned else draft.point(unknown.sort)
+        start = draft.value(pinned[1]) if pinned else _start(draft, unknown.sort)
         if not _models(objective):
             return start if pinned else shape(draft.value(objective)).minimiser
         found = None if pinned else _balance(draft, objective, slope, start)
@@ -61,13 +61,14 @@ def minimiser(request: Request) -> Recipe | None:
 def subgradient(request: Request) -> Recipe | None:
     unknown = request.variable
     for condition in request.conditions:
-        match condition:
-            case Op("is_subgradient", (f, x, g)) if g is unknown and g not in f.free | x.free:
-                return Recipe(lambda draft: _subgradient(draft, f, x), [condition])
+        if is_op(condition, "is_subgradient") and condition.args[2] is unknown:
+            function, point, _ = condition.args
+            if unknown not in function.free | point.free:
+                return Recipe(partial(_subgradient, function, point), [condition])
     return None
 
 
-def _subgradient(draft: Draft, function: Term, point: Term) -> Value:
+def _subgradient(function: Term, point: Term, draft: Draft) -> Value:
     """At a kink, often the slope on one side of it."""
     analysed, x = shape(draft.value(function)), draft.value(point)
     if not attempt(lambda: analysed.differentiable) and draft.tape.one_in(2):
@@ -103,19 +104,25 @@ def stationary_law(request: Request) -> Recipe | None:
         if not euclidean:
             return _finite(draft, operator, sort)
         if start is None:
-            start = draft.point(sort)
+            start = _start(draft, sort)
             balanced = attempt(_balance, draft, operator, drift, start)
             draft.anchor = start = start if balanced is None else balanced
         apply = draft.value(operator)
         if (exact := markov.settled(apply, dirac(start))) is not None:
             return exact
-        if not (_is_markov(step, unknown) and draft.tape.one_in(ENCLOSE_ONE_IN)):
+        if not _is_markov(step, unknown):
             raise Unmet
         enclosed = markov.enclosure(apply, start)
         draft.vouch(equation)
         return enclosed
 
     return Recipe(make, [equation, *automatic(request)])
+
+
+def _start(draft: Draft, sort: Sort) -> Value:
+    """Tight models are curved about the origin."""
+    point = draft.point(sort)
+    return points.times(Fraction(0), point) if draft.tape.tight else point
 
 
 def _finite(draft: Draft, operator: Term, sort: Sort) -> Law:
@@ -128,16 +135,10 @@ def _finite(draft: Draft, operator: Term, sort: Sort) -> Law:
 def _is_markov(step: Term, law: Var) -> bool:
     """Whether the step treats each point of the law on its own."""
     match step:
-        case Op("push" | "bind", (inner, function)):
-            return (
-                law not in function.free and _is_markov(inner, law)
-                if law in inner.free
-                else (step.name == "bind" and _is_markov(patterns.opened(function)[1], law))
-            )
-        case Op("mixture", (count, weights, family)):
-            return law not in count.free | weights.free and _is_markov(
-                patterns.opened(family)[1], law
-            )
+        case Op("push" | "bind", (inner, function)) if law not in function.free:
+            return _is_markov(inner, law)
+        case Op("bind" | "mixture", (*choice, family)) if all(law not in c.free for c in choice):
+            return _is_markov(patterns.opened(family)[1], law)
     return step is law
 
 

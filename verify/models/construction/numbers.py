@@ -17,14 +17,14 @@ from verify.models import scalars
 from verify.models.construction import patterns
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.patterns import Bound
-from verify.models.construction.recipes import Recipe, Request
+from verify.models.construction.recipes import MAX_LISTED, Recipe, Request
 from verify.models.functions import proved_constant
 from verify.models.scalars import End, Range
 
 # Narrows the ranges in which the unknown may lie. There are several after an `or`.
 Limit: TypeAlias = Callable[[Draft, list[Range]], list[Range]]
 
-MAX_LISTED = 2000  # the most integers that are gone through one by one
+LARGE_POWER = 4  # beyond it, what is exponential in an integer is mostly too much work
 ROUNDING_BITS = 14  # an irrational bound is approached to about one part in 2^this
 # Orders 1 and 2 keep a Wasserstein distance exact, and a huge power tells nothing new.
 _EXPONENTS = tuple(
@@ -59,6 +59,7 @@ def number(request: Request) -> Recipe | None:
     if unknown.sort != REAL:
         return None
     limits = {c: limit for c in request.conditions if (limit := limit_from(c, unknown))}
+    depends = any(len(condition.free) > 1 for condition in limits)
     whole = integer(unknown) in set(request.conditions)
 
     def ranges(draft: Draft) -> list[Range]:
@@ -67,8 +68,12 @@ def number(request: Request) -> Recipe | None:
     def make(draft: Draft) -> Value:
         allowed = draft.tape.pick(ranges(draft))
         if whole:
-            return draft.counted(scalars.integer_in(draft.tape, allowed, draft.spread))
-        if request.is_exponent and not draft.tape.one_in(12):
+            few = request.is_exponent and not draft.spread and not draft.tape.one_in(12)
+            count = scalars.integer_in(draft.tape, allowed, draft.spread, few=few)
+            if few and count > LARGE_POWER and depends:
+                raise Unmet("the other values ask for a large power")
+            return draft.counted(count)
+        if request.is_exponent and not draft.tape.one_in(2 if draft.spread else 12):
             mild = [exponent for exponent in _EXPONENTS if exponent in allowed]
             if mild:
                 return draft.tape.pick(mild)
@@ -164,6 +169,8 @@ def limit_of(bound: Bound) -> Limit:
             met = not strict if sign == 0 else sign < 0 and bound.relation != "eq"
             return ranges if met else []
         edge = -rest / coefficient
+        if bound.relation == "eq" and type(edge) is not Fraction:
+            raise Unmet("a range cannot hold an irrational number alone")
         if direction > 0 or bound.relation == "eq":
             ranges = [allowed.below(End(rounded(edge, -1), strict)) for allowed in ranges]
         if direction < 0 or bound.relation == "eq":
@@ -181,6 +188,7 @@ def rounded(x: Value, direction: int) -> Fraction:
     unit = Fraction(2) ** (
         end.numerator.bit_length() - end.denominator.bit_length() - ROUNDING_BITS
     )
+    unit = min(unit, Fraction(1))  # so that no integer is passed over
     return -direction * (-direction * end // unit) * unit
 
 

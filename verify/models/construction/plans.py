@@ -6,15 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from verify.kernel.errors import KernelError
 from verify.kernel.evaluation import Undecided
 from verify.kernel.evaluation.evaluator import meant
+from verify.kernel.evaluation.scopes import within_limits
 from verify.kernel.normal import normal
 from verify.language.sorts import Sort
-from verify.language.terms import Term, Var
+from verify.language.terms import Term, Var, is_op
 from verify.models.construction import patterns
 from verify.models.construction.constructors import recipe_for
-from verify.models.construction.draft import Draft, TooCostly, Unmet
-from verify.models.construction.recipes import Recipe
+from verify.models.construction.draft import Draft, Unmet
+from verify.models.construction.recipes import MAX_LISTED, Recipe
 from verify.models.tape import Tape
 
 RETRIES = 4  # of one variable, before the values that came before it are given up
@@ -53,31 +55,22 @@ class Stage:
         before = self.parent.read(tape) if self.parent else tape
         return before if isinstance(before, Obstacle) else self._after(before)
 
-    def every(self, start: Tape) -> Iterator[Draft]:
+    def every(self) -> list[Draft]:
         """All the instances. Raises `Unmet` if they cannot be listed."""
+        if self.sorts:
+            raise Unmet
         if self.parent is None or self.variable is None or self.recipe is None:
-            if self.sorts:
-                raise Unmet
-            drafts = [Draft.blank(start, self.sorts)]
+            drafts = [Draft.blank(Tape.of(bytes(1)), self.sorts)]
         else:
-            drafts = list(self._branches(self.parent.every(start), self.variable, self.recipe))
-        for draft in drafts:
-            answers = [draft.truth(meant(formula)) for formula in self.checks]
-            if None in answers and False not in answers:
-                raise Unmet
-            if all(answers):
-                yield draft
-
-    @staticmethod
-    def _branches(drafts: Iterator[Draft], variable: Var, recipe: Recipe) -> Iterator[Draft]:
-        for draft in drafts:
-            values = recipe.every(draft)
-            if values is None:
-                raise Unmet
-            for value in values:
-                branch = draft.copy()
-                branch.assign(variable, value)
-                yield branch
+            drafts = []
+            for before in self.parent.every():
+                values = self.recipe.every(before)
+                if values is None or len(drafts) + len(values) > MAX_LISTED:
+                    raise Unmet
+                for value in values:
+                    drafts.append(before.copy())
+                    drafts[-1].assign(self.variable, value)
+        return [draft for draft in drafts if all(draft.value(meant(c)) for c in self.checks)]
 
     def _after(self, before: Draft | Tape) -> Draft | Obstacle:
         if isinstance(before, Tape):
@@ -85,18 +78,21 @@ class Stage:
             return _obstacle(blank, self.checks) or blank
         if self.variable is None or self.recipe is None:
             return before
-        tape = before.tape
+        tape, obstacle = before.tape, Obstacle("")
         for _ in range(RETRIES):
             draft = before.copy()
             draft.tape = tape = tape.copy()
             try:
-                draft.assign(self.variable, self.recipe.make(draft))
-            except (Unmet, Undecided) as error:
+                with within_limits():
+                    draft.assign(self.variable, self.recipe.make(draft))
+            except (Unmet, Undecided, KernelError) as error:
                 return Obstacle(str(error) or f"no value of {self.variable.name} was found")
             changed = {v for v, value in before.values.items() if draft.values[v] is not value}
             again = [formula for formula in self._earlier_checks() if formula.free & changed]
-            if (obstacle := _obstacle(draft, [*self.checks, *again])) is None:
+            unmet = _obstacle(draft, [*self.checks, *again])
+            if unmet is None:
                 return draft
+            obstacle = unmet
         return obstacle
 
     def _earlier_checks(self) -> Iterator[Term]:
@@ -115,7 +111,7 @@ def _obstacle(draft: Draft, assumptions: Sequence[Term]) -> Obstacle | None:
         try:
             if not all(draft.value(formula) for formula in formulas):
                 return Obstacle("an assumption was not met", assumption)
-        except (Undecided, TooCostly) as doubt:
+        except Undecided as doubt:
             return Obstacle(f"an assumption was not evaluated ({doubt})", assumption)
     return None
 
@@ -163,27 +159,29 @@ def _stage(
 def _ordered(
     variables: Sequence[Var], assumptions: Sequence[Term], exponents: frozenset[Var]
 ) -> list[tuple[Var, Recipe]]:
-    """From the end: the variable made last is the latest declared that meets all it occurs in."""
+    """From the end. The variable made last is the one that leaves least to chance.
+
+    Of those that are equal in this, it is one that an equation defines, or the latest declared.
+    """
     required = {condition for formula in assumptions for condition in conditions_of(formula)}
     hinted: set[Term] = set()
-    remaining, order = list(variables), []
+    remaining, order = dict.fromkeys(reversed(variables)), []
     while remaining:
-        best: tuple[int, Var, Recipe] | None = None
-        for variable in reversed(remaining):
+        equations = (c.args for c in required if is_op(c, "eq") and len(c.free) > 1)
+        defined = {side for sides in equations for side in sides if side.sort.kind != "Dist"}
+        options = []
+        for variable in sorted(remaining, key=lambda variable: variable not in defined):
             own = {condition for condition in required if variable in condition.free}
             hints = {condition for condition in hinted if variable in condition.free}
             recipe = recipe_for(variable, frozenset(own | hints), variable in exponents)
-            missed = sum(map(_difficulty, own - set(recipe.serves)))
-            if best is None or missed < best[0]:
-                best = (missed, variable, recipe)
-            if not missed:
+            options.append((sum(map(_difficulty, own - set(recipe.serves))), variable, recipe))
+            if options[-1][0] == 0:
                 break
-        if best is not None:
-            _, variable, recipe = best
-            remaining = [other for other in remaining if other is not variable]
-            required = {condition for condition in required if variable not in condition.free}
-            hinted = {c for c in (*hinted, *recipe.hints) if variable not in c.free}
-            order.append((variable, recipe))
+        _, variable, recipe = min(options, key=lambda option: option[0])
+        del remaining[variable]
+        required = {condition for condition in required if variable not in condition.free}
+        hinted = {c for c in (*hinted, *recipe.hints) if variable not in c.free}
+        order.append((variable, recipe))
     return order[::-1]
 
 

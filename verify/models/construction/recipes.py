@@ -10,6 +10,8 @@ from verify.kernel.evaluation.values import Value
 from verify.language.terms import Term, Var
 from verify.models.construction.draft import Draft
 
+MAX_LISTED = 2000  # the most values that are gone through one by one
+
 
 @dataclass(frozen=True, eq=False)
 class Request:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -16,6 +17,7 @@ from verify.models.construction.constructors import recipe_for
 from verify.models.construction.draft import Draft
 from verify.models.construction.numbers import indices_of
 from verify.models.construction.recipes import Recipe, Request
+from verify.models.scalars import coordinate
 
 SHORTEST, LONGEST = 4, 12  # the last index at which a sequence without an end has its own value
 FAR = Fraction(10**6)  # an index that stands for all those after the listed ones
@@ -36,21 +38,20 @@ def table(request: Request) -> Recipe:
     domain, codomain = family.sort.parts
     index, member = Var(f"{family.name}@", domain), Var(f"{family.name}[]", codomain)
     rules = [rule for c in request.conditions for rule in _rules(c, family, index, member)]
-    spans = [indices_of(rule.guards, index) for rule in rules]
+    spans = [indices_of([g for g in rule.guards if family not in g.free], index) for rule in rules]
     limits = [c for c in request.conditions if is_op(c, "tends") and c.args[0] is family]
-    recurrent = any(family in rule.body.free for rule in rules)
-    on_a_range = bool(spans) and all(spans)
+    recurrent = any(family in part.free for rule in rules for part in (rule.body, *rule.guards))
+    on_a_range = all(spans) and any(is_op(rule.source, "forall") for rule in rules)
 
     def member_at(draft: Draft, at: Value, earlier: Sequence[tuple[Value, Value]]) -> Value:
         if not rules:
             return recipe_for(member, frozenset()).make(draft)
-        with draft.letting(index, at):
-            active = [r.body for r in rules if all(draft.truth(guard) for guard in r.guards)]
-            recipe = recipe_for(member, frozenset(active))
+        with ExitStack() as known:
+            known.enter_context(draft.letting(index, at))
             if recurrent and earlier:
-                with draft.letting(family, Table(tuple(earlier), earlier[0][1])):
-                    return recipe.make(draft)
-            return recipe.make(draft)
+                known.enter_context(draft.letting(family, Table(tuple(earlier), earlier[0][1])))
+            active = [r.body for r in rules if all(draft.truth(guard) for guard in r.guards)]
+            return recipe_for(member, frozenset(active)).make(draft)
 
     def arguments(draft: Draft) -> list[Value]:
         meaning = draft.meaning(domain)
@@ -63,6 +64,8 @@ def table(request: Request) -> Recipe:
             if not on_a_range or recurrent or not listed:
                 last = min(max(draft.largest_count + 1, SHORTEST), LONGEST)
                 listed.update(map(Fraction, range(last + 1)))
+            if not on_a_range and draft.tape.one_in(2):
+                listed.add(coordinate(draft.tape))
             return sorted(listed)
         more = [recipe_for(index, frozenset()).make(draft) for _ in range(POINTS_LISTED)]
         known = draft.points.get(meaning, ())[-LONGEST:]
@@ -104,7 +107,7 @@ def _rules(condition: Term, family: Var, index: Var, member: Var) -> list[Rule]:
         variable, body = patterns.opened(condition.args[0])
         ((guards, body),) = patterns.guarded(body)
         offsets = _offsets(body, family, variable)
-        if offsets and not any(family in guard.free for guard in guards):
+        if offsets:
             last = max(offsets, key=offsets.__getitem__)
             shift = {variable: normal(index - Num(offsets[last])) if offsets[last] else index}
             body, *moved = (
@@ -116,17 +119,16 @@ def _rules(condition: Term, family: Var, index: Var, member: Var) -> list[Rule]:
             return [Rule(condition, tuple(moved), body)]
         return []
     uses = [t for t in subterms(condition) if isinstance(t, App) and t.function is family]
-    if uses and all(use.argument.free <= condition.free - {family} for use in uses):
-        if len(uses) == 1 or index.sort == REAL:
-            body = normal(replaced(condition, {uses[-1]: member}))
-            if family not in body.free:
-                return [Rule(condition, (index == uses[-1].argument,), body)]
+    if len(uses) == 1 and uses[0].argument.free <= condition.free - {family}:
+        body = normal(replaced(condition, {uses[0]: member}))
+        if family not in body.free:
+            return [Rule(condition, (index == uses[0].argument,), body)]
     return []
 
 
 def _offsets(body: Term, family: Var, variable: Var) -> dict[Term, Fraction]:
     """The members family(variable + n) that occur, each with its n."""
-    found = {}
+    found: dict[Term, Fraction] = {}
     for term in subterms(body):
         if isinstance(term, App) and term.function is family:
             if term.argument is variable:
