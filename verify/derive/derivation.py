@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from time import process_time
 from typing import TypeAlias
 
 from verify.derive.auto import Hint, Stuck, Tactic
@@ -32,8 +33,9 @@ from verify.theory import PREFIX
 Reason: TypeAlias = General | Fact | Symbol | Theorem
 Resolver: TypeAlias = Callable[[str], tuple[Claim, Theorem]]
 
-# A step that needs longer than this is too large a leap for a reader, too.
-SECONDS_PER_STEP = 90
+# Processor time, so that a busy machine does not fail a step. One that needs more than this is too
+# large a leap for a reader, too.
+SECONDS_PER_STEP = 40
 
 
 @dataclass
@@ -244,7 +246,7 @@ class Derivation:
         return replaced(term, self._chosen)
 
     def _tactic(self, hints: Sequence[Hint]) -> Tactic:
-        return Tactic(Deadline.after(SECONDS_PER_STEP), tuple(hints))
+        return Tactic(Deadline.after(SECONDS_PER_STEP, process_time), tuple(hints))
 
     def _prove(
         self, goal: Term, using: Iterable[Reason], known: Knowledge | None = None

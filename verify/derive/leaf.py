@@ -29,7 +29,7 @@ from verify.search.rules import by_logic, detach, instance
 MAX_ROUNDS = 12
 MAX_TERMS = 1500
 # Seconds for the arithmetic of a side condition.
-QUICK = 3.0
+QUICK = 1.0
 # The arithmetic search compares the arguments of these by itself.
 ELEMENTARY = ("dot", "norm", "abs", "sqrt", "pow", "exp", "log", "min", "max", "integer")
 
@@ -47,6 +47,7 @@ class Leaf:
         self._done: set[tuple[object, ...]] = set()
         self._waiting: list[tuple[Theorem, General]] = []
         self._used: set[General] = set()
+        self._asked: list[General] = []  # the quantified parts of what the step was told to use
 
     def close(self) -> Theorem:
         found = self._thoroughly() if self.tactic.thorough else self._quickly()
@@ -158,9 +159,8 @@ class Leaf:
         hinted = [hint for hint in self.tactic.hints if isinstance(hint, General)]
         for hint in sorted(hinted, key=lambda hint: len(hint.sorts) > len(hint.given)):
             self._instantiate(hint, asked=True)
-        inherited = len(self.known.general)
-        for general in self.known.general[:inherited]:
-            self._instantiate(general, asked=general not in self.outer.general)
+        for general in tuple(self.known.general):
+            self._instantiate(general, asked=general in self._asked)
         for _ in range(MAX_ROUNDS):
             size = len(self.known.facts), len(self.pool.terms)
             self._unfold([hint for hint in self.tactic.hints if isinstance(hint, Symbol)])
@@ -169,7 +169,7 @@ class Leaf:
             self._rewrite()
             for general in (*hinted, *self.known.general):
                 if general not in self._used:
-                    self._instantiate(general, asked=general not in self.outer.general)
+                    self._instantiate(general, asked=general in hinted or general in self._asked)
             self._release()
             if size == (len(self.known.facts), len(self.pool.terms)) or size[1] > MAX_TERMS:
                 break
@@ -192,7 +192,7 @@ class Leaf:
         for form in general.forms:
             if not asked and not form.wanted and not self._mentions(form.conclusions):
                 continue
-            for binding in self.pool.bindings(form, self.goal, list(self.known.facts)):
+            for binding in self.pool.bindings(form, self.goal, list(self.known.facts), asked=asked):
                 self._used.add(general)
                 key = (general, *(binding.fill(value) for value in form.values))
                 if not self._once(*key) or (not asked and key in self.known.instantiated):
@@ -226,7 +226,12 @@ class Leaf:
                 self.remarks += [("a hint needs", guard) for guard in left if first_try]
                 return
             theorem = detach(theorem, *shown)
-        self._learn(theorem, source.surplus)
+        self._learn_asked(theorem, source.surplus)
+
+    def _learn_asked(self, theorem: Theorem, surplus: Sequence[Argument] = ()) -> None:
+        before = len(self.known.general)
+        self._learn(theorem, surplus)
+        self._asked += self.known.general[before:]
 
     def _guard(self, guard: Term, source: General, first_try: bool) -> Theorem | None:
         """A quantified guard is often the heart of the step, so it may use the other hints."""
@@ -253,7 +258,7 @@ class Leaf:
                 definition = kernel.unfold(term)
                 if (fact := self.known.lookup(term)) is not None:
                     definition = by_logic(definition.conclusion.args[1], definition, fact)
-                self._learn(definition)
+                self._learn_asked(definition)
 
     def _apply_automatic(self) -> None:
         triggers = automatic(backwards=False)

@@ -68,17 +68,19 @@ class Pool:
                 else:
                     self._by_head[term.name].append(term)
 
-    def bindings(self, form: Form, goal: Term, facts: Sequence[Term]) -> list[Binding]:
-        """Ways to fill the form's holes, the likeliest first."""
+    def bindings(
+        self, form: Form, goal: Term, facts: Sequence[Term], *, asked: bool = True
+    ) -> list[Binding]:
+        """Ways to fill the form's holes, the likeliest first. Unasked, bounds suggest none."""
         patterns = [(p, self._by_head[p.name]) for p in _patterns(form.conclusions)]
-        guards = _guard_patterns(form, facts)
+        guards = [g for g in _guard_patterns(form, facts) if asked or not _is_bound(g[0])]
         inside = [(p, self._by_head[p.name]) for p in _patterns(form.guards)]
         search = _Join(form.wanted)
         for conclusion in form.conclusions:
             if (whole := match(conclusion, goal, Binding())) is not None:
                 search.run(whole, guards + patterns + inside, [])
         search.run(Binding(), patterns, guards)
-        if not search.found:
+        if not search.found and asked:
             search.run(Binding(), guards + inside, [])
         return list(search.found.values())
 
@@ -88,7 +90,10 @@ def completions(form: Form, binding: Binding, facts: Iterable[Term]) -> Iterator
     if form.wanted <= binding.values.keys():
         return iter([binding])
     search = _Join(form.wanted)
-    search.run(binding, _guard_patterns(form, list(facts)), [])
+    guards, missing = _guard_patterns(form, list(facts)), form.wanted - binding.values.keys()
+    telling = [g for g in guards if not _is_bound(g[0])]
+    suffice = all(any(name in holes(guard) for guard, _ in telling) for name in missing)
+    search.run(binding, telling if suffice else guards, [])
     return islice(search.found.values(), MAX_INSTANCES)
 
 
@@ -102,8 +107,13 @@ def _patterns(formulas: Sequence[Term]) -> list[Term]:
 
 
 def _guard_patterns(form: Form, facts: Sequence[Term]) -> list[tuple[Term, Sequence[Term]]]:
-    telling_first = sorted(form.guards, key=lambda g: is_op(g, "integer", "not", *RELATIONS))
+    telling_first = sorted(form.guards, key=_is_bound)
     return [(guard, facts) for guard in telling_first if not is_hole(spine(guard)[0])]
+
+
+def _is_bound(guard: Term) -> bool:
+    """Too many facts have the shape of such a guard for it to say which instance is meant."""
+    return is_op(guard, "integer", "not", *RELATIONS)
 
 
 class _Join:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
 
@@ -9,19 +10,20 @@ from time import monotonic
 @dataclass(frozen=True)
 class Deadline:
     at: float
+    clock: Callable[[], float] = monotonic
 
     @staticmethod
-    def after(seconds: float) -> Deadline:
-        return Deadline(monotonic() + seconds)
+    def after(seconds: float, clock: Callable[[], float] = monotonic) -> Deadline:
+        return Deadline(clock() + seconds, clock)
 
     @property
     def left(self) -> float:
-        return max(0.0, self.at - monotonic())
+        return max(0.0, self.at - self.clock())
 
     @property
     def passed(self) -> bool:
-        return monotonic() >= self.at
+        return self.clock() >= self.at
 
     def share(self, fraction: float, at_most: float = float("inf")) -> Deadline:
         """A deadline for one attempt, which leaves time for others."""
-        return Deadline.after(min(self.left * fraction, at_most))
+        return Deadline.after(min(self.left * fraction, at_most), self.clock)
