@@ -24,6 +24,8 @@ from verify.runner.outcomes import Verdict
 from verify.runner.tasks import ATTAINS, PRINTED, STATEMENT, Progress, Settings, Task, claim_of
 from verify.search.deadline import Deadline
 
+# A stage is killed once it has also taken this much of the time that it should have left.
+OVERRUN = 0.25
 # `tested` needs this many distinct instances.
 TEST_EXAMPLES = 100
 # A proved claim is tested only to catch a fault in the kernel, which would show in many claims.
@@ -67,7 +69,7 @@ class Decision:
                 evidence.tried(f"{stage.name}: no time was left")
                 continue
             begun = (*begun, stage.name)
-            limit = (deadline.share(stage.share).at + deadline.at) / 2
+            limit = deadline.share(stage.share + OVERRUN * (1 - stage.share)).at
             yield Progress(evidence.check, evidence.material, begun, limit)
             self._attempt(stage, deadline)
         if self.settings.explain and evidence.theorem is not None:
@@ -100,9 +102,9 @@ class Decision:
             yield Stage("earlier search", self._recall_search, 0.5)
             search = "searched" not in evidence.material
         if search and self._unproved:
-            yield Stage("proof search", self._prove, 0.55, engine=prover)
+            yield Stage("proof search", self._prove, 0.5, engine=prover)
         if search and self._unproved:
-            yield Stage("refutation", self._refute, 0.65, engine=refuter)
+            yield Stage("refutation", self._refute, 0.7, engine=refuter)
         if search and self._open and evidence.instance is None:
             yield Stage("instance search", self._find_instance, 0.25)
         if search and self._open and evidence.instance is None:
@@ -145,7 +147,7 @@ class Decision:
             stage.run(deadline.share(stage.share))
         except InputError as error:
             self.evidence.note(problem=str(error))
-        except Exception as error:  # the search is untrusted, and the other engines may still do
+        except BaseException as error:  # a solver's panic is no Exception; others may still do
             self.evidence.fault(f"{stage.name}: {describe_fault(error)}")
 
     def _cited(self, data: object, deadline: Deadline) -> Theorem:

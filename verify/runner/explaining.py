@@ -212,7 +212,7 @@ class _Certificates:
                 pending += proofs.premises(step)[: 1 if step.rule == "modus_ponens" else None]
         if numbers or cites:
             return ", ".join(f"({number})" for number in sorted(numbers)), tuple(cites)
-        return "assumed" if theorem.hypotheses else "", ()
+        return "assumed" if theorem.hypotheses else "by logic", ()
 
     def _formula(self, term: Term) -> Formula:
         return describing.formula(term, self._names)
