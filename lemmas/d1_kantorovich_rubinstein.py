@@ -18,6 +18,7 @@ from verify import (
     snd,
     sup,
 )
+from verify.models.duality import kantorovich_rubinstein
 
 from .c_wasserstein_contraction import M, cost
 
@@ -32,7 +33,9 @@ with paper.context() as text:
 
 with paper.theorem(22, "Kantorovich–Rubinstein duality", uses=["eq-84"]) as theorem:
     P, Q = theorem.distribution("P", M, order=1), theorem.distribution("Q", M, order=1)
-    theorem.states(None, W(1, P, Q) == beta).quotes("measure.kantorovich_rubinstein")
+    theorem.states(None, W(1, P, Q) == beta).quotes("measure.kantorovich_rubinstein").tested_by(
+        kantorovich_rubinstein
+    )
 
 with paper.corollary(23, "Means are no further apart than their laws", uses=[22]) as corollary:
     P, Q = corollary.distribution("P", order=1), corollary.distribution("Q", order=1)

@@ -323,6 +323,11 @@ def parts(p: Derivation) -> tuple[Term, Term]:
     return function(lambda i: maps(i, X), REAL), function(lambda i: maps(i, Y), REAL)
 
 
+@proves("eq-79")
+def each_map(p: Derivation) -> None:
+    p.qed([p.assumed()(p["i"])])
+
+
 @proves("eq-80")
 def distance_of_mixtures(p: Derivation) -> None:
     Xs, Ys = parts(p)
@@ -379,7 +384,7 @@ def below_one(p: Derivation) -> None:
 
 @proves("corollary-7")
 def worst_part(p: Derivation) -> None:
-    z, k, a, c, c_max, X, Y = p.names("z k a c c_max X Y")
+    z, k, a, c, c_max = p.names("z k a c c_max")
     rate = summation(1, k, lambda i: a(i) * c(i) ** z)
     p.have((c(1) >= 0) & (c(1) <= c_max))
     p.have(rate >= 0, [weighting.nonnegative(k, a, lambda i: c(i) ** z)])

@@ -23,13 +23,14 @@ from verify import (
     proves,
     snd,
     use,
+    variables,
 )
 from verify.kernel.facts import analysis, measure, reals
 from verify.theory import convexity, suprema, wasserstein
 from verify.theory.expectation import integrate
 from verify.theory.wasserstein import cost
 
-from ..c_wasserstein_contraction import any_coupling
+from ..c_wasserstein_contraction import M, any_coupling
 
 
 def tests(P: Term, Q: Term) -> tuple[Term, Term]:
@@ -73,11 +74,18 @@ def means_are_close(p: Derivation) -> None:
         p.qed([p.cite("theorem-22"), use(analysis.upper_bound, *tests(P, Q), along)])
 
 
+@proves("eq-87", "eq-88", "eq-89", "eq-90")
+def marginals(p: Derivation) -> None:
+    p.qed(because="a function of one point has the same mean under the coupling")
+
+
 @proves("eq-91", "eq-92")
 def integrand_bounded(p: Derivation) -> None:
     i, C, f, gamma = p.names("i C f gamma")
     pointwise = integrate(gamma, lambda z: f(fst(z)) - f(snd(z)) <= C * dist(fst(z), snd(z)) ** i)
-    p.qed([p.cite("eq-90"), pointwise, holder])
+    x, y = variables("x y", M)
+    seminorm = p.have(forall([x, y], abs(f(x) - f(y)) <= C * dist(x, y) ** i), [holder])
+    p.qed([p.cite("eq-90"), pointwise, seminorm])
 
 
 @proves("theorem-24")

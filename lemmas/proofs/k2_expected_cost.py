@@ -15,6 +15,7 @@ from verify import (
     proves,
     variables,
 )
+from verify.kernel.facts import measure
 from verify.theory import convexity, integrals, reals, wasserstein
 from verify.theory.expectation import integrate
 
@@ -100,6 +101,11 @@ def cone(p: Derivation) -> None:
 def parabola(p: Derivation) -> None:
     D, v = p.names("D v")
     p.qed([wasserstein.from_point(2, v, D), wasserstein.symmetric(2, dirac(v), D)])
+
+
+@proves("eq-292")
+def constant(p: Derivation) -> None:
+    p.qed([measure.normalised])
 
 
 @proves("eq-293")
