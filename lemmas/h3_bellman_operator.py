@@ -11,9 +11,11 @@ from verify import (
     best_mean,
     discrete,
     exists,
+    forall,
     function,
     iterate,
     law_after,
+    natural,
     series,
     sup_distance,
 )
@@ -31,6 +33,7 @@ from .processes import (
     gamma,
     is_value,
     move,
+    optimum,
     policy,
     r,
     rewards,
@@ -71,8 +74,15 @@ with paper.theorem(55, "The value of a policy obeys Bellman's equation", uses=[5
     theorem.states(216, value == one_step_ahead)
 
     term = function(lambda t: gamma**t * after(t, w), REAL)
-    theorem.step(217, value == series(0, term), "The value written out")
-    theorem.step(218, value == R(w) + series(1, term), "The first term taken out")
+    # No instance shows that every term is defined, so the terms are tested one at a time.
+    time, named = Var("t", REAL), function(lambda t: gamma**t * r(t, w), REAL)
+    alike = forall(time, term(time) == named(time), where=natural(time))
+    theorem.step(217, value == series(0, term), "The value written out").tested_through(
+        alike & (value == series(0, named))
+    )
+    theorem.step(218, value == R(w) + series(1, term), "The first term taken out").tested_through(
+        alike & (value == R(w) + series(1, named))
+    )
     following = function(lambda t: E(policy(w), lambda v: r(t, v)), REAL)
     with theorem.case() as part:
         t = part.integer("t", at_least=1)
@@ -147,13 +157,12 @@ with paper.theorem(57, "The Bellman operator is a contraction", uses=[56]) as th
 
 with paper.context("The optimal value") as text:
     process(text)
-    with text.case() as part:
-        part.claim(
-            "optimal-value-exists",
-            exists(V, is_value(V) & (V_sup(V) == V)),
-            "The operator has a fixed point",
-            uses=[57],
-        )
+    has_one = exists(V, is_value(V) & (V_sup(V) == V))
+    text.claim("optimal-value-exists", has_one, "The operator has a fixed point", uses=[57])
+    V_gamma = optimum(gamma)
+    text.claim(
+        "optimal-value", is_value(V_gamma) & (V_sup(V_gamma) == V_gamma), "Which is called V*"
+    ).tested_through(has_one)
     fixed_point(text)
     text.variable("V", Value, is_value)
     text.assume(V_sup(V) == V)

@@ -21,7 +21,6 @@ from verify import (
     function,
     implies,
     moment,
-    optimal_value,
     tends_left,
 )
 
@@ -41,6 +40,7 @@ from .processes import (
     is_value,
     long_run,
     move,
+    optimum,
     policy,
     r_star,
     w,
@@ -49,7 +49,7 @@ from .processes import (
 paper = Section("H", "Generalising reinforcement learning")
 
 ell, D = Var("ell", REAL), Var("D", Dist(S))
-limit_exists = tends_left(lambda gamma: (1 - gamma) * optimal_value(move, R, gamma, w), 1, ell)
+limit_exists = tends_left(lambda gamma: (1 - gamma) * optimum(gamma, w), 1, ell)
 at_one_discount = [gamma >= 0, gamma < 1, is_value(V_star), V_sup(V_star) == V_star]
 nearly_the_limit = (1 - gamma) * (V_star(w) + settling)
 

@@ -89,5 +89,5 @@ with paper.context("The extremal process") as text:
         240,
         V_star(gamma, w) == square(w) + gamma * sup(X, E(X, V_star(gamma)), where=A(w, X)),
         "The optimal value obeys Bellman's equation on S",
-        uses=["optimal-value-exists"],
+        uses=["optimal-value"],
     ).tested_through(all_of(R(w) == square(w), A(w, move(w, X)), implies(A(w, X), move(w, X) == X)))

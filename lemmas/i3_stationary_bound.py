@@ -30,6 +30,7 @@ from verify import (
     moment,
     norm,
     push,
+    summation,
     tends_left,
     uniform,
     variables,
@@ -56,7 +57,7 @@ paper = Section("I", "The squared distance from the optimum")
 
 p, v, ell = Var("p", Fun(Dist(VEC), Dist(VEC))), Var("v", VEC), Var("ell", REAL)
 D, other = variables("D other", Dist(VEC))
-P = function(lambda D: moment(D, 2) & on_S(D), Dist(VEC))  # the laws on S, which have all moments
+P = function(lambda D: moment(D, 1) & on_S(D), Dist(VEC))  # the laws on S, which have all moments
 step_from = function(lambda v: p(dirac(v)), VEC)
 
 stationary, mean_square = p(D_star) == D_star, E(D_star, square)
@@ -168,7 +169,7 @@ with paper.theorem(10, "The stationary law is near the minimiser", uses=[41, 42,
     away, shrunk = function(lambda i: phi(i, w) - w_star, REAL), (1 - eta * lam) * (w - w_star)
     proof.claim(
         "theorem-10.drift",
-        E(uniform(m), lambda i: dot(away(i), w - w_star)) <= dot(shrunk, w - w_star),
+        1 / m * summation(1, m, lambda i: dot(away(i), w - w_star)) <= dot(shrunk, w - w_star),
         "A step drifts inwards, with r = ηλ",
         uses=[41],
     )

@@ -27,6 +27,7 @@ from verify import (
     lim,
     lipschitz,
     moment,
+    optimal_value,
     summation,
     variables,
     within,
@@ -45,8 +46,9 @@ V_sigma = function(lambda gamma, w: discounted_value(policy, R, gamma, w), REAL,
 V_bar = function(lambda T, w: 1 / (T + 1) * summation(0, T, lambda t: r(t, w)), REAL, S)
 r_star, long_run = lim(lambda t: r(t, w)), lim(lambda T: V_bar(T, w))
 
-# The supremum Bellman operator (226).
+# The supremum Bellman operator (226), and its fixed point for each discount.
 V_sup = function(lambda V, w: bellman(move, R, gamma, V, w), Value, S)
+optimum = function(lambda gamma, w: optimal_value(move, R, gamma, w), REAL, S)
 
 
 def is_value(V: Term) -> Term:

@@ -16,7 +16,7 @@ from verify.language.claims import Claim
 from verify.language.terms import Term, Var
 from verify.language.vocabulary.logic import all_of, forall, implies
 
-TOPICS = ("logic", "reals", "analysis", "calculus", "measure")
+TOPICS = ("logic", "reals", "analysis", "calculus", "measure", "decisions")
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from verify.language.symbols import define, variables
 from verify.language.terms import Lam, Var
 from verify.language.vocabulary.analysis import bounded, iterate, series, sup
 from verify.language.vocabulary.arithmetic import dot, natural, norm
-from verify.language.vocabulary.logic import all_of, choose, exists, forall
+from verify.language.vocabulary.logic import all_of, choose, forall
 from verify.language.vocabulary.probability import E, almost_surely, bind, dirac, discrete
 
 _S, _A = Space("M"), Set("A")
@@ -84,7 +84,7 @@ optimal_value = define(
     "optimal_value",
     [_move, _R, _gamma, _x],
     choose(Lam(_V, solves_bellman(_move, _R, _gamma, _V)))(_x),
-    domain=discrete_actions(_move) & exists(_V, solves_bellman(_move, _R, _gamma, _V)),
+    domain=all_of(discrete_actions(_move), bounded(_R), _gamma >= 0, _gamma < 1),
 )
 
 # A discrete law that stays near a centre, and on average does not pass it along a direction.

@@ -1,0 +1,111 @@
+"""Limits of linearly recurrent sequences."""
+
+from fractions import Fraction
+from random import Random
+
+import numpy as np
+import pytest
+
+from verify import (
+    REAL,
+    Dist,
+    E,
+    Fun,
+    Space,
+    Var,
+    converges,
+    discounted_value,
+    expected_reward,
+    lim,
+    series,
+    summation,
+    tends,
+)
+from verify.kernel.evaluation import Evaluator, FiniteSpace, Law, Table, Undecided, Witness
+from verify.kernel.evaluation.recurrences import is_stable, limit, shortest_recurrence
+from verify.models.mdp import Process
+
+S = Space("S")
+c, x = Var("c", REAL), Var("x", S)
+K, R = Var("K", Fun(S, Dist(S))), Var("R", Fun(S, REAL))
+HALF = Fraction(1, 2)
+
+
+def at(rate: Fraction) -> Evaluator:
+    return Evaluator(Witness({c: rate}))
+
+
+def on_chain(rows, rewards, discount=HALF) -> Evaluator:
+    space = FiniteSpace.discrete(len(rows))
+    laws = [Law(tuple(zip(space.points, row, strict=True))) for row in rows]
+    tables = {
+        variable: Table(tuple(zip(space.points, values, strict=True)), values[0])
+        for variable, values in ((K, laws), (R, rewards))
+    }
+    return Evaluator(Witness({**tables, x: space.points[0], c: discount}, spaces={S: space}))
+
+
+@pytest.mark.parametrize("rate", [Fraction(0), HALF, Fraction(-9, 10), Fraction(999, 1000)])
+def test_geometric_series(rate):
+    assert at(rate).value(series(0, lambda t: c**t)) == 1 / (1 - rate)
+    assert at(rate).value(series(3, lambda t: c ** (t - 1))) == rate**2 / (1 - rate)
+    assert at(rate).value(series(1, lambda t: t * c**t)) == rate / (1 - rate) ** 2
+
+
+@pytest.mark.parametrize("rate", [Fraction(1), Fraction(-1), Fraction(1001, 1000)])
+def test_a_series_that_diverges_is_undefined(rate):
+    assert at(rate).truth(converges(lambda n: summation(0, n, lambda t: c**t))) is False
+    assert at(rate).holds(series(0, lambda t: c**t) == HALF) is False
+
+
+def test_terms_that_diverge_may_cancel():
+    assert at(Fraction(2)).value(lim(lambda n: c ** (n + 1) - 2 * c**n + 7)) == 7
+    assert at(HALF).truth(tends(lambda n: c**n, 1)) is False
+
+
+@pytest.mark.parametrize("sequence", [lambda n: 1 / n, lambda n: c ** (n * n), lambda n: n**c])
+def test_other_sequences_are_left_alone(sequence):
+    with pytest.raises(Undecided):
+        limit(at(HALF).value(lim(sequence).args[0]))
+
+
+def test_a_periodic_chain_has_no_limit_but_has_a_value():
+    swapping = on_chain([(0, 1), (1, 0)], (1, 0))
+    assert swapping.truth(converges(lambda t: expected_reward(K, R, t, x))) is False
+    assert swapping.value(discounted_value(K, R, c, x)) == Fraction(4, 3)
+
+
+def test_a_reward_that_comes_late_is_not_missed():
+    size = 7
+    rows = [[int(j == min(i + 1, size - 1)) for j in range(size)] for i in range(size)]
+    ladder = on_chain(rows, (0,) * (size - 1) + (1,))
+    assert ladder.value(lim(lambda t: expected_reward(K, R, t, x))) == 1
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_chains_agree_with_linear_algebra(seed):
+    random = Random(seed)
+    size, discount = random.randint(1, 4), Fraction(random.randrange(10), 10)
+    masses = [[random.randrange(3) + (i == j) for j in range(size)] for i in range(size)]
+    rows = [tuple(Fraction(mass, sum(row)) for mass in row) for row in masses]
+    rewards = tuple(Fraction(random.randint(-5, 5)) for _ in rows)
+    process, policy = Process(rewards, tuple((row,) for row in rows)), (0,) * size
+    chain, average = on_chain(rows, rewards, discount), process.average_value(policy)[0]
+    value = process.discounted_value(policy, discount)[0]
+    assert chain.value(discounted_value(K, R, c, x)) == value
+    assert chain.value(lim(lambda t: expected_reward(K, R, t, x))) == average
+    assert chain.value(lim(lambda t: E(K(x), lambda y: expected_reward(K, R, t, y)))) == average
+
+
+def test_the_shortest_recurrence():
+    assert shortest_recurrence([Fraction(n) for n in (1, 1, 2, 3, 5, 8)]) == [1, -1, -1]
+    assert shortest_recurrence([Fraction(n) for n in (0, 0, 1, 0, 0, 0)]) == [1, 0, 0, 0]
+    assert shortest_recurrence([Fraction(0)] * 4) == [1]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_stability_is_that_of_the_roots(seed):
+    random = Random(seed)
+    tail = [Fraction(random.randint(-70, 70), 101) for _ in range(random.randint(1, 5))]
+    roots = np.roots([1, *map(float, tail)])
+    assert is_stable([Fraction(1), *tail]) == (max(abs(roots), default=0) < 1)
