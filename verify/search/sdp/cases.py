@@ -221,6 +221,8 @@ class Goal:
                 return None
             except Undecided as open_sign:
                 factor, strict = open_sign.factor, open_sign.strict
+                if not (strict or candidate.last_resort):
+                    return None
                 factor = region.edge_of(factor) if strict else factor
                 cost = 1 if candidate.whole or region.sign(factor, strict=False) else INTERIOR_SPLIT
                 if Table([factor], region.ring)(candidate.anchor[None])[0, 0] < 0:

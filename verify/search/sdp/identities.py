@@ -26,10 +26,8 @@ SAMPLES = 6
 # The same for the wider look, and the margin that is no rounding error even near the boundary.
 PROBES, PLAINLY = 40, 1e-6
 ATTEMPTS = 10
-# How often one identity may be found again, and how many that are not simple are tried.
+# How often one identity may be found again, and how many last resorts are tried.
 PATIENCE = 2
-# An identity is simple if no factor of a weight has more terms. Its signs are then easy to prove.
-SIMPLE = 6
 # How many points at which an identity failed join the samples.
 LESSONS = 3
 # Shares of the pool, nearest to one point, on which to look for an identity that holds locally.
@@ -38,11 +36,15 @@ NEIGHBOURHOODS = (1.0, 0.15)
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """An identity whose weights are non-negative at `anchor`, and at all samples if `whole`."""
+    """An identity whose weights are non-negative at `anchor`, and at all samples if `whole`.
+
+    Unless it is a `last_resort`, it is not worth a split on a sign that could not be proved.
+    """
 
     identity: Identity
     anchor: Array
     whole: bool
+    last_resort: bool = True
 
 
 class IdentitySearch:
@@ -77,14 +79,13 @@ class IdentitySearch:
         ]
 
     def candidates(self) -> Iterator[Candidate]:
-        """Simple identities as they are found. Then the others, those that hold widest first."""
+        """Whole identities as they are found. Then last resorts, the widest and simplest first."""
         pool, waiting = self.samples.all, list[tuple[tuple[float, int], Candidate]]()
-        for identity, holds, is_forced in self._attempts():
+        for identity, holds in self._attempts():
             candidate = Candidate(identity, pool[holds][0], whole=bool(holds.all()))
-            if candidate.whole and (is_forced or identity.complexity <= SIMPLE):
-                yield candidate
-            else:
-                waiting.append(((-holds.mean(), identity.complexity), candidate))
+            if candidate.whole:
+                yield replace(candidate, last_resort=False)
+            waiting.append(((-holds.mean(), identity.complexity), candidate))
         for _, candidate in sorted(waiting, key=lambda found: found[0])[:PATIENCE]:
             yield candidate
         if self.reducer.variables and not self._is_refuted:
@@ -97,8 +98,8 @@ class IdentitySearch:
         solved = self.face.without(self.weaker).at(points).solve(self.deadline, every=True)
         return not solved or bool((solved.solution.upper < -PLAINLY).any())
 
-    def _attempts(self) -> Iterator[tuple[Identity, Mask, bool]]:
-        """Different identities, the samples at which they hold, and if there was no choice."""
+    def _attempts(self) -> Iterator[tuple[Identity, Mask]]:
+        """Different identities, each with the samples at which it holds."""
         pool, points, solved = self.samples.all, self.points, self.first
         seen: list[str] = []
         for attempt in range(ATTEMPTS if self.reducer.variables else 1):
@@ -116,7 +117,7 @@ class IdentitySearch:
             if seen.count(seen[-1]) > PATIENCE:
                 return
             if seen.count(seen[-1]) == 1 and (holds := identity.holds_at(pool)).any():
-                yield identity, holds, settled.face.dimension == 1
+                yield identity, holds
                 points = np.concatenate([points, pool[~holds][:LESSONS]])
 
     def _local_candidates(self) -> Iterator[Candidate]:

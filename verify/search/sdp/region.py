@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from itertools import product as choices
 
 from verify.kernel.certificate import Signed, Square
@@ -64,6 +64,8 @@ class Region:
     @cached_property
     def samples(self) -> Samples | None:
         """None if the region seems to have no interior."""
+        if any(a.poly == -b.poly for a, b in combinations(self.reduced_bounds, 2)):
+            return None
         return sample([bound.poly for bound in self.bounds], self.equations, self.ring.nvars())
 
     def term(self, poly: Poly) -> Term:
@@ -201,9 +203,12 @@ class Region:
 
     def _plausible(self, factor: Poly) -> list[Poly]:
         """Those of ±factor that are negative at no sample."""
+        positive = variables_of(b.poly for b in self.bounds if b.poly in self.ring.gens())
+        if variables_of([factor]) <= positive and min(factor.coeffs()) > 0:
+            return [factor]
         if self.samples is None:
             return [factor, -factor]
-        values = Table([factor], self.ring)(self.samples.all)
+        values = Table([factor], self.ring)(self.samples.inner)
         return [factor * sign for sign in (1, -1) if (sign * values).min() > -ROUNDING]
 
     def _combine(self, poly: Poly, products: list[Bound], extra: int, strict: bool) -> Bound | None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,12 @@ class Samples:
     """`inner` points are of moderate size, `outer` ones are large or near the boundary."""
 
     inner: Array
-    outer: Array
+    outwards: Callable[[Array], Array]
+
+    @cached_property
+    def outer(self) -> Array:
+        with np.errstate(all="ignore"):
+            return self.outwards(self.inner)
 
     @property
     def varying(self) -> set[int]:
@@ -41,14 +47,11 @@ def sample(bounds: Sequence[Poly], equations: Sequence[Poly], size: int) -> Samp
     """None if no point is found at which every bound is positive."""
     if not bounds and not equations:
         inner = np.random.default_rng(0).normal(size=(POOL, size))
-        return Samples(inner, 10 * inner)
+        return Samples(inner, lambda points: 10 * points)
     sampler = _Sampler(bounds, equations, size)
     with np.errstate(all="ignore"):  # a point at which a value overflows counts as outside
         found = sampler.first_points()
-        if found is None:
-            return None
-        inner = sampler.spread(found)
-        return Samples(inner, sampler.towards_boundary(inner))
+        return None if found is None else Samples(sampler.spread(found), sampler.towards_boundary)
 
 
 class _Sampler:
