@@ -56,6 +56,12 @@ with paper.theorem(
         part.distribution("X", order=z)
         part.distribution("Y", order=z)
         part.claim("theorem-8.contraction", contraction, "A step contracts laws", uses=[3, 5, 7])
+    proof.claim(
+        "theorem-8.existence",
+        existence,
+        "Banach's theorem gives a stationary law",
+        uses=["theorem-8.contraction"],
+    )
     stationary_law(proof, order=z)
     proof.claim(
         "stationary-law-is-bounded",

@@ -90,6 +90,12 @@ with paper.theorem(72, "The cost of the average of k machines", uses=[9, 11, 34,
         repair=1 - eta * lam <= exp(-eta * lam),
         severity="misprint",
     )
+    theorem.claim(
+        "geometric-below-exponential",
+        geometric <= exponential,
+        "So the geometric decay is at most exponential",
+        uses=["exponential-bound"],
+    )
     proof.step(
         303, bias <= exponential, "The bias decays exponentially", uses=["exponential-bound"]
     )
@@ -108,6 +114,11 @@ with paper.theorem(72, "The cost of the average of k machines", uses=[9, 11, 34,
         "The exponentials collected",
     )
     radius = 4 * sqrt(eta) * G / sqrt(k * lam)
+    theorem.claim(
+        "enough-steps",
+        exponential <= sqrt(eta) * G / sqrt(k * lam),
+        "After T steps the exponential is no larger than the noise of the average",
+    )
     proof.step(307, spread <= radius, "After T steps the two terms balance")
 
     with theorem.case() as part:

@@ -5,15 +5,16 @@ from verify.derive.library import lemma
 from verify.language.sorts import REAL, Dist, Fun, Space
 from verify.language.symbols import variables
 from verify.language.terms import Lam, Var
-from verify.language.vocabulary.analysis import summation
-from verify.language.vocabulary.arithmetic import between, integer
+from verify.language.vocabulary.analysis import iterate, summation
+from verify.language.vocabulary.arithmetic import between, integer, natural
 from verify.language.vocabulary.logic import forall
-from verify.language.vocabulary.probability import E, integrable, measurable, mixture, push
+from verify.language.vocabulary.probability import E, integrable, measurable, mixture, moment, push
 from verify.theory.expectation import integrate, of_finite_sum
 from verify.theory.sums import add_up
 
-m, i = variables("m i", REAL)
+m, i, order = variables("m i order", REAL)
 x, D = Var("x", Space("M")), Var("D", Dist(Space("M")))
+other, move = Var("X", D.sort), Var("move", Fun(D.sort, D.sort))
 maps = Var("maps", Fun(REAL, Space("M"), Space("M")))
 h, bound = variables("h bound", Fun(Space("M"), REAL))
 
@@ -46,3 +47,38 @@ def drift(p: Derivation) -> None:
     """Under a stationary law, a bound on a function after one step bounds the function."""
     p.have(E(stepped, h) == E(D, h))
     p.qed([after_one_step(m, maps, D, h), integrate(D, lambda x: after(x) <= bound(x))])
+
+
+@lemma(
+    [m, maps, D, h, bound],
+    given=[
+        *well_posed,
+        stepped == D,
+        integrable(D, bound, 1),
+        forall([i, x], h(maps(i, x)) <= bound(x), where=between(i, 1, m)),
+    ],
+    then=E(D, h) <= E(D, bound),
+)
+def sure_drift(p: Derivation) -> None:
+    """The same, for a bound that holds whichever map is chosen."""
+    with p.show(forall(x, after(x) <= bound(x))):
+        y = p.fix("x")
+        p.qed([add_up(1, m, lambda i: h(maps(i, y)) <= bound(y))])
+    p.qed([drift(m, maps, D, h, bound)])
+
+
+@lemma(
+    [move, m, D, order],
+    given=[
+        natural(m),
+        moment(D, order),
+        forall(other, moment(move(other), order), where=moment(other, order)),
+    ],
+    then=integrable(iterate(move, m, D), Lam(x, x), order),
+    automatic=True,
+)
+def moments_are_kept(p: Derivation) -> None:
+    """A moment that every step keeps is there after any number of steps."""
+    with p.show(moment(iterate(move, m, D), order)):
+        p.induct(m)
+    p.qed([moment])
