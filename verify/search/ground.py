@@ -15,6 +15,7 @@ from verify.search.atoms.catalogue import Catalogue
 from verify.search.atoms.hints import Hint
 from verify.search.atoms.inventory import Inventory
 from verify.search.deadline import Deadline
+from verify.search.simplex import Stalled
 from verify.search.splitting import Tree
 from verify.search.strategy import Effort, Strategy
 
@@ -28,17 +29,18 @@ def prove_from(
 
     Quantified formulas and predicates are taken whole. "quick" suits side conditions, "normal"
     adds the classical inequalities and more products, and "full" adds semidefinite programming.
+    "squares" goes straight to that, with only the definitions of the atoms.
     The result depends on the deadline only in that the search stops there.
     """
     goal = normal(goal)
     for premise in premises:
         if premise.conclusion is goal:
             return premise
-    tree = Tree((goal, False), [Hint.of(premise) for premise in premises])
-    inventory = Inventory(tree.algebra, goal, [premise.conclusion for premise in premises])
     try:
+        tree = Tree((goal, False), [Hint.of(premise) for premise in premises])
+        inventory = Inventory(tree.algebra, goal, [premise.conclusion for premise in premises])
         closed = tree.search(Strategy(tree, Catalogue(inventory), effort, deadline).choose)
-    except Unliftable:
+    except (Unliftable, Stalled):
         return None
     if closed is not None:
         used = [hint.prove() for hint, bit in tree.hints if bit & closed.reasons]

@@ -15,7 +15,7 @@ from verify.language.vocabulary.arithmetic import integer, natural
 from verify.language.vocabulary.logic import all_of, implies
 from verify.search import rules
 from verify.search.deadline import Deadline
-from verify.search.ground import prove_from
+from verify.search.ground import Effort, prove_from
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ def counters(known: Sequence[Theorem], goal: Term) -> list[Counter]:
 
 
 def prove(
-    known: Sequence[Theorem], goal: Term, counter: Counter, deadline: Deadline
+    known: Sequence[Theorem], goal: Term, counter: Counter, deadline: Deadline, *, effort: Effort
 ) -> Theorem | None:
     """The goal at `start`, then from each value to the next, under what is assumed of the value."""
     n = counter.variable
@@ -51,13 +51,10 @@ def prove(
     )
     k = fresh("k", n.sort, taken)
     statement = normal(Lam(k, substitute(implies(about, goal), {n: k + counter.start})))
-    base = prove_from(fixed, statement(0), deadline.share(0.3))
-    step = base and prove_from(
-        fixed, implies(natural(k) & statement(k), statement(k + 1)), deadline
-    )
-    if base is None or step is None:
+    base = prove_from(fixed, statement(0), deadline, effort=effort)
+    onward = implies(natural(k) & statement(k), statement(k + 1))
+    if base is None or (step := prove_from(fixed, onward, deadline, effort=effort)) is None:
         return None
-    always = rules.detach(
-        rules.instance(logic.induction, statement), base, kernel.generalise(k, step)
-    )
+    rule = rules.instance(logic.induction, statement)
+    always = rules.detach(rule, base, kernel.generalise(k, step))
     return prove_from([*known, kernel.specialise(always, n - counter.start)], goal, deadline)

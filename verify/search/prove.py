@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from verify.kernel import theorem as kernel
 from verify.kernel.obligation import Obligation, obligation
 from verify.kernel.theorem import Theorem
 from verify.language.claims import Claim
+from verify.language.sorts import REAL
 from verify.language.terms import Lam, Term, conjuncts, is_op, subterms
 from verify.search import handover, induction, interpolation, rules
 from verify.search.atoms.inventory import atoms_in
@@ -16,7 +18,9 @@ from verify.search.deadline import Deadline
 from verify.search.ground import prove_from
 
 # The share of the time left that an attempt gets when another one comes after it.
-FIRST_SHARE = 0.45
+FIRST_SHARE, TACTIC_SHARE = 0.45, 0.85
+# Up to this many inequalities between points, leaving some out saves nothing.
+MAX_FEW = 16
 # Arithmetic alone knows nothing about these.
 NEEDS_FACTS = ("abs", "min", "max", "ite", "norm", "sqrt", "pow", "exp", "log")
 
@@ -50,47 +54,58 @@ class _Search:
         return rules.close(self.task, rules.by_logic(self.task.conclusion, *known[given:]))
 
     def _attempts(self, known: Sequence[Theorem], goal: Term) -> Iterator[Theorem | None]:
-        deadline = self.deadline
-        yield prove_from(known, goal, deadline.share(FIRST_SHARE), effort="quick")
-        cited = list(self._same_named())
-        if cited:
-            yield prove_from([*known, *cited], goal, deadline.share(FIRST_SHARE), effort="normal")
+        share = partial(self.deadline.share, FIRST_SHARE)
+        narrow = [theorem for theorem in known if theorem.conclusion.free <= goal.free]
+        if len(narrow) < len(known) and all(v.sort == REAL for v in goal.free):
+            yield prove_from(narrow, goal, share(), effort="quick")
+        yield prove_from(known, goal, share(), effort="quick")
+        if cited := list(self._same_named()):
+            yield prove_from([*known, *cited], goal, share(), effort="normal")
         formulas = [goal, *(theorem.conclusion for theorem in known)]
         binders = any(isinstance(term, Lam) for term in subterms(*formulas))
-        if binders or is_op(goal, *interpolation.CLASSES):
-            yield self._by_tactic(known, goal, deadline.share(2 * FIRST_SHARE))
-        few = interpolation.instances(known, goal, pairs="few")
+        if is_class := is_op(goal, "differentiable", *interpolation.CLASSES):
+            basics = interpolation.instances(known, goal, pairs="few")
+            yield prove_from([*known, *basics], goal, share(), effort="quick")
+        if binders or is_class:
+            yield self._by_tactic(known, goal, self.deadline.share(TACTIC_SHARE))
         counters = induction.counters(known, goal)
-        yield from self._in_full([*known, *few], goal, last=not (few or self.lemmas or counters))
-        every = interpolation.instances(known, goal, pairs="all") if few else []
-        if len(every) > len(few):
-            yield from self._in_full([*known, *every], goal, last=not self.lemmas)
-        if cited:
-            yield prove_from([*known, *cited, *few], goal, deadline.share(FIRST_SHARE))
-        if self.lemmas and not binders:
-            yield self._by_tactic(known, goal, deadline.share(2 * FIRST_SHARE))
+        if counters:
+            yield prove_from(known, goal, share(), effort="normal")
         for counter in counters:
-            yield induction.prove(known, goal, counter, deadline)
+            yield induction.prove(known, goal, counter, share(), effort="normal")
+        yield from self._in_full(known, goal, last=not (self.lemmas or counters))
+        if cited:
+            yield from self._in_full([*known, *cited], goal, last=False)
+        if self.lemmas and not binders:
+            yield self._by_tactic(known, goal, self.deadline.share(TACTIC_SHARE))
+        for counter in counters:
+            yield induction.prove(known, goal, counter, self.deadline, effort="full")
 
     def _in_full(
-        self, premises: Sequence[Theorem], goal: Term, *, last: bool
+        self, known: Sequence[Theorem], goal: Term, *, last: bool
     ) -> Iterator[Theorem | None]:
-        """A bound on a method is usually one semidefinite programme, so that is tried at once."""
-        atoms = [
-            atom
-            for formula in (goal, *(p.conclusion for p in premises))
-            for atom in atoms_in(formula)
-        ]
-        plain = not any(is_op(atom, *NEEDS_FACTS) for atom in atoms)
-        if (
-            plain
-            and is_op(goal, "le", "lt")
-            and any(is_op(a, *interpolation.CLASSES) for a in atoms)
-        ):
-            yield handover.directly(premises, goal, self.deadline.share(FIRST_SHARE))
-        yield prove_from(
-            premises, goal, self.deadline if last else self.deadline.share(FIRST_SHARE)
-        )
+        """With the inequalities of the function classes, between few pairs of points or all.
+
+        A bound on a method is usually one semidefinite programme, so that is tried at once.
+        """
+        share = partial(self.deadline.share, FIRST_SHARE)
+        few = interpolation.instances(known, goal, pairs="few")
+        atoms = [a for f in (goal, *(t.conclusion for t in (*known, *few))) for a in atoms_in(f)]
+        plain = is_op(goal, "le", "lt") and not any(is_op(a, *NEEDS_FACTS) for a in atoms)
+
+        def by_squares(classes: Sequence[Theorem]) -> Theorem | None:
+            if plain:
+                return handover.directly([*known, *classes], goal, share())
+            return prove_from([*known, *classes], goal, share(), effort="squares")
+
+        if few:
+            yield by_squares(few)
+        every = interpolation.instances(known, goal, pairs="all") if few else []
+        if len(every) > len(few):
+            yield by_squares(every)
+        if len(every) > max(len(few), MAX_FEW):
+            yield prove_from([*known, *few], goal, share())
+        yield prove_from([*known, *every], goal, self.deadline if last else share())
 
     def _same_named(self) -> Iterator[Theorem]:
         """Each lemma that speaks only of variables that this claim has too, about those."""

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from enum import IntEnum
 from fractions import Fraction
+from itertools import count
 from typing import Any, TypeAlias
 
 from flint import fmpq
@@ -18,7 +20,10 @@ Form: TypeAlias = Mapping[Any, fmpq]  # a linear form: a coefficient for each ha
 Weights: TypeAlias = dict[int, fmpq]  # a multiplier for some constraints, by position
 
 # Beyond this many constraints, importing and calling HiGHS is quicker than exact pivots.
-MAX_EXACT_CONSTRAINTS = 260
+MAX_EXACT_CONSTRAINTS = 180
+# Bland's rule always ends, but on a degenerate problem it may take too long. The first limit is
+# where HiGHS takes over, and the second where nothing else can.
+QUICK_PIVOTS, MAX_PIVOTS = 150, 3000
 # HiGHS' own feasibility tolerance is 1e-7, but true multipliers can be far smaller.
 NEGLIGIBLE_WEIGHT = 1e-13
 
@@ -34,6 +39,10 @@ class Sign(IntEnum):
 
 
 Constraint: TypeAlias = tuple[Form, Sign]
+
+
+class Stalled(Exception):
+    """The exact method needs too many pivots."""
 
 
 class Tableau:
@@ -69,9 +78,12 @@ class Tableau:
         numbers, point = self._numbers, self._point
         return sum((c * point[numbers[key]] for key, c in form.items() if key in numbers), _ZERO)
 
-    def conflict(self) -> Weights | None:
+    def conflict(self, max_pivots: int = MAX_PIVOTS) -> Weights | None:
         """Multipliers under which the forms cancel though their sum is positive, if any exist."""
+        pivots = count()
         while (violation := self._violation()) is not None:
+            if next(pivots) == max_pivots:
+                raise Stalled
             index, deficit = violation
             form = self._in_nonbasic(index)
             direction = 1 if deficit > 0 else -1
@@ -131,10 +143,17 @@ def _add_multiple(total: dict[int, fmpq], factor: fmpq, form: Mapping[int, fmpq]
 def conflict(constraints: Sequence[Constraint]) -> Weights | None:
     """Farkas' multipliers, if no point meets the constraints. Only equations get negative ones."""
     chosen = _cancellable(constraints)
-    if len(chosen) > MAX_EXACT_CONSTRAINTS:
-        chosen = [chosen[i] for i in _support([constraints[i] for i in chosen])]
-    weights = Tableau(constraints[i] for i in chosen).conflict()
-    return None if weights is None else {chosen[i]: weight for i, weight in weights.items()}
+
+    def exactly(part: Sequence[int], max_pivots: int) -> Weights | None:
+        weights = Tableau(constraints[i] for i in part).conflict(max_pivots)
+        return None if weights is None else {part[i]: weight for i, weight in weights.items()}
+
+    if len(chosen) <= MAX_EXACT_CONSTRAINTS:
+        with suppress(Stalled):
+            return exactly(chosen, QUICK_PIVOTS)
+    with suppress(Stalled):
+        return exactly([chosen[i] for i in _support([constraints[i] for i in chosen])], MAX_PIVOTS)
+    return None
 
 
 def combination(
@@ -175,8 +194,12 @@ def _cancellable(constraints: Sequence[Constraint]) -> list[int]:
     while len(alive) != before:
         before, kept = len(alive), []
         for index in reversed(alive):
-            own = constraints[index][1] is Sign.ZERO
-            if all(supply[key, not up] > own for key, up in offers[index]):
+            form, sign = constraints[index]
+            if sign is Sign.ZERO:  # it offers both signs itself, and can take either
+                matched = all(supply[key, True] + supply[key, False] > 2 for key in form)
+            else:
+                matched = all(supply[key, not up] for key, up in offers[index])
+            if matched:
                 kept.append(index)
             else:
                 supply.subtract(offers[index])

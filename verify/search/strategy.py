@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 from verify.language.terms import Num, Term, is_op
 from verify.search import handover
 from verify.search.arithmetic import elimination, nonlinear, rows
-from verify.search.arithmetic.laurent import Poly
+from verify.search.arithmetic.laurent import Poly, degree
 from verify.search.arithmetic.rows import Conflict, Row
 from verify.search.atoms import integers
 from verify.search.atoms.catalogue import Catalogue, Tier
@@ -20,22 +20,22 @@ from verify.search.atoms.inventory import atoms_in
 from verify.search.case import is_comparison, parts_of
 from verify.search.deadline import Deadline
 from verify.search.guards import Guards
-from verify.search.splitting import Decide, Imply, Move, Tree
+from verify.search.splitting import GOAL, Decide, Imply, Move, Tree
 
-Effort: TypeAlias = Literal["quick", "normal", "full"]
+Effort: TypeAlias = Literal["quick", "normal", "full", "squares"]
 Stage: TypeAlias = Callable[[], Move | None]
 
 # The number of products in one linear programme. Only the last two need floating point.
 FEW, SOME, MANY, MOST = 30, 120, 600, 4000
 # A search that needs more splits than this is lost, whatever time is left.
-MAX_SPLITS: dict[Effort, int] = {"quick": 60, "normal": 600, "full": 20_000}
-# How far from the goal a decision counts as being, when products are priced.
+MAX_SPLITS: dict[Effort, int] = {"quick": 60, "normal": 600, "full": 20_000, "squares": 60}
+# How far from the goal a linear decision or consequence counts as being, when products are priced.
 DECISION_PRICE = 3
 # Neither branching on fractional values nor adding tangents need ever end.
 MAX_BRANCHINGS = 24
 MAX_REFINEMENTS = 24
 # With more exponentials, logarithms and powers, the sums of squares get too large to solve.
-MAX_CURVED_ATOMS = 2
+CURVED, MAX_CURVED_ATOMS = ("exp", "log", "pow"), 2
 # The share of the time left for a first semidefinite search, and for the last.
 FIRST_SHARE, LAST_SHARE = 0.35, 0.9
 
@@ -68,6 +68,10 @@ class Strategy:
         self._stages = list(self._plan())
 
     def _plan(self) -> Iterator[Stage]:
+        if self.effort == "squares":
+            yield self._commit
+            yield partial(self._semidefinite, LAST_SHARE, for_vectors=None)
+            return
         any_violated = partial(self._violated_clause, any_clause=True)
         yield partial(self._products, FEW)
         yield partial(self._facts, Tier.LAWS)
@@ -76,6 +80,7 @@ class Strategy:
         if self.effort == "quick":
             yield any_violated
             return
+        yield partial(self._products, SOME)
         yield self._commit
         yield partial(self._products, SOME)
         if self.effort == "full":
@@ -84,6 +89,8 @@ class Strategy:
         yield partial(self._products, FEW)
         yield partial(self._products, SOME)
         if self.effort == "full":
+            if any(map(self.catalogue.inventory.named, CURVED)):
+                yield partial(self._products, MANY)
             yield partial(self._facts, Tier.SHARP)
             yield partial(self._products, SOME)
         yield self._split_on_factors
@@ -178,21 +185,25 @@ class Strategy:
         node = self.tree.node
         for clause, reasons in node.case.clauses:
             if not reasons & self.tree.conditional:
-                atoms = [atom for literal in clause for atom in node.case.open_atoms(literal)]
-                return Decide(next((a for a in atoms if self._guess(*a)), atoms[0]), reasons)
+                formula, _ = next(node.case.open_atoms(clause[0]))
+                return Decide((formula, self._guess(formula, True)), reasons)
         return None
 
     def _focus(self) -> dict[Row, int]:
         node = self.tree.node
         return {
-            row: 0 if reasons & node.central else DECISION_PRICE
+            row: 0
+            if reasons & node.central
+            else DECISION_PRICE * (max(map(degree, row.poly), default=0) <= 1)
             for formula, row in node.linear.stated.items()
             if (reasons := node.case.truth[formula][1]) & (node.central | node.decided)
             and row not in node.linear.unequal
         }
 
     def _central(self) -> list[Row]:
-        return [row for row, price in self._focus().items() if not price]
+        node = self.tree.node
+        stated, focus = node.linear.stated.items(), self._focus()
+        return [row for f, row in stated if node.case.truth[f][1] & node.central and row in focus]
 
     def _products(self, size: int) -> Move | None:
         linear = self.tree.node.linear
@@ -214,7 +225,9 @@ class Strategy:
         for edge in self.catalogue.edges():
             if node.case.holds(edge) is None:
                 return Decide((edge, True), node.central)
-        return self._split_at_zero(nonlinear.unsigned_atoms(node.linear, self._central()))
+        goal = [row for f, row in node.linear.stated.items() if node.case.truth[f][1] & GOAL]
+        unsigned = nonlinear.unsigned_atoms(node.linear, self._central())
+        return self._split_at_zero([*unsigned, *nonlinear.differences(node.linear, goal)])
 
     def _split_at_zero(self, polys: Sequence[Poly]) -> Move | None:
         node = self.tree.node
@@ -249,7 +262,7 @@ class Strategy:
         ):
             return None
         usable = {f: row for f, row in linear.stated.items() if self.catalogue.is_own(f)}
-        curved = {a for f in usable for a in atoms_in(f) if is_op(a, "exp", "log", "pow")}
+        curved = {a for f in usable for a in atoms_in(f) if is_op(a, *CURVED)}
         if len(curved) > MAX_CURVED_ATOMS and not linear.has_vectors:
             return None
         if (key := frozenset(usable.values())) in self._handed_over:

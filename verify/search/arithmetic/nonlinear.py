@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 
 from verify.language.terms import is_op
 from verify.search.arithmetic import elimination, laurent, rows
@@ -57,6 +58,19 @@ def unsigned_atoms(linear: Linear, central: Sequence[Row]) -> list[Poly]:
     ]
     few = len(atoms) <= MAX_SIGN_SPLITS and linear.is_nonlinear()
     return [{laurent.variable(atom): UNIT} for atom in atoms] if few else []
+
+
+def differences(linear: Linear, central: Sequence[Row]) -> list[Poly]:
+    """x - y for the variables of a polynomial of high degree, if they are few and have signs.
+
+    Once they are in order, many symmetric inequalities have only positive terms in the gaps.
+    """
+    monomials = [m for row in central for m in row.poly]
+    atoms = [a for a in laurent.atoms_of(monomials) if not linear.algebra.atoms[a].args]
+    if not set(atoms) <= linear.signs.keys() or len(atoms) > MAX_SIGN_SPLITS:
+        return []
+    pairs = combinations(atoms, 2) if max(map(laurent.degree, monomials), default=0) > 2 else ()
+    return [{laurent.variable(a): UNIT, laurent.variable(b): -UNIT} for a, b in pairs]
 
 
 def _factorisation(linear: Linear, row: Row) -> tuple[Poly, list[tuple[Poly, int]]]:

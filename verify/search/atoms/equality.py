@@ -33,7 +33,7 @@ MAX_DIFFERENCES = 3
 
 def trichotomy(equation: Term) -> Hint:
     a, b = equation.args
-    return Hint(equation | (a < b) | (b < a), lambda: kernel.specialise(_trichotomy(), a, b))
+    return Hint((a < b) | (b < a) | equation, lambda: kernel.specialise(_trichotomy(), a, b))
 
 
 @cache
@@ -42,7 +42,7 @@ def _trichotomy() -> Theorem:
     a, b = Var("a", REAL), Var("b", REAL)
     absurd = Product((Given(a <= b), Given(b <= a), Square(1 / (b - a))))
     certificate = Contradiction((a, b), (Given(a == b),), absurd)
-    theorem = kernel.certify([], (a == b) | (a < b) | (b < a), certificate)
+    theorem = kernel.certify([], (a < b) | (b < a) | (a == b), certificate)
     return kernel.generalise(a, kernel.generalise(b, theorem))
 
 
@@ -91,6 +91,7 @@ class Equalities:
     def __init__(self, inventory: Inventory, case: Case, linear: Linear) -> None:
         self.inventory, self.case, self.linear = inventory, case, linear
         self._links: dict[Term, list[Term]] = defaultdict(list)
+        self._squeezed: set[tuple[Term, Term]] = set()  # numbers shown equal by two inequalities
         self._equal: dict[tuple[Term, Term], bool] = {}
         for formula, truth in case.literals():
             if truth and is_op(formula, "eq") and _is_opaque(formula.args[0]):
@@ -111,6 +112,7 @@ class Equalities:
                 self._are_equal(a, b) for a, b in sorted(pairs, key=lambda p: not _is_opaque(p[0]))
             ):
                 yield replace(congruence(left, right), has_cases=True)
+                yield from (trichotomy(a == b) for a, b in pairs if (a, b) in self._squeezed)
 
     def similar(self) -> Iterator[tuple[Term, Term]]:
         """The pairs of atoms with one head, except those whose equality would be no news."""
@@ -147,9 +149,7 @@ class Equalities:
             return any(self.case.is_true(a, t) and self.case.is_true(b, t) for t in (True, False))
         if (a, b) not in self._equal:
             try:
-                self._equal[a, b] = not self._plainly_differ(a, b) and self._vanishes(
-                    rows.given(self.linear.algebra, a == b, False), a.sort == VEC
-                )
+                self._equal[a, b] = not self._plainly_differ(a, b) and self._coincide(a, b)
             except Unliftable:
                 self._equal[a, b] = False
         return self._equal[a, b]
@@ -161,14 +161,18 @@ class Equalities:
         left, right = map(self.linear.algebra.vector, (a, b))
         return len(left.keys() ^ right.keys()) > MAX_DIFFERENCES
 
-    def _vanishes(self, gap: rows.Row, is_square: bool) -> bool:
+    def _coincide(self, a: Term, b: Term) -> bool:
         linear = self.linear
-        if not linear.algebra.expanded(elimination.value_of(gap.poly, self._solved))[0]:
+        gap = rows.given(linear.algebra, a == b, False).poly  # for vectors, its squared norm
+        if not linear.algebra.expanded(elimination.value_of(gap, self._solved))[0]:
             return True
-        return not linear.value(gap.poly) and all(
-            linear.implied(laurent.scaled(gap.poly, direction), Sign.NONNEGATIVE)
-            for direction in ((-1,) if is_square else (-1, 1))
+        squeezed = not linear.value(gap) and all(
+            linear.implied(laurent.scaled(gap, direction), Sign.NONNEGATIVE)
+            for direction in ((-1,) if a.sort == VEC else (-1, 1))
         )
+        if squeezed and a.sort == REAL:
+            self._squeezed.add((a, b))
+        return squeezed
 
     def _path(self, start: Term, end: Term) -> list[Term]:
         """The fewest known equations that lead from one term to the other."""

@@ -9,8 +9,7 @@ from functools import reduce
 from flint import fmpq
 
 from verify.kernel.facts import reals
-from verify.language.terms import Num, is_op
-from verify.language.vocabulary.arithmetic import exp
+from verify.language.terms import Num, Op, is_op
 from verify.search.arithmetic import laurent
 from verify.search.arithmetic.laurent import Poly, powers
 from verify.search.atoms.factors import products
@@ -90,7 +89,10 @@ def _logarithm(inventory: Inventory, monomial: int) -> int | None:
 def _bounds(inventory: Inventory) -> Iterator[Hint]:
     for atom in inventory.named("exp", 0):
         if isinstance(point := atom.args[0], Num):
-            inventory.promote(exp(Num(-point.value)))
+            inventory.promote(Op("exp", Num(-point.value)))
+    for atom in inventory.named("log", 0):
+        if isinstance(point := atom.args[0], Num) and point.value > 0:
+            inventory.promote(Op("log", Num(1 / point.value)))
     yield from _constants(inventory)
     yield from _exponentiated(inventory)
     for first, second in inventory.pairs("exp", 1):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import combinations, permutations
 
 from verify.kernel.facts import reals
@@ -100,7 +101,9 @@ def _nested(inventory: Inventory, base: Term, exponent: Term) -> Iterator[Hint]:
         case Op("abs", (a,)) if any(p.args[0] is a for p in inventory.named("pow", 0)):
             yield from at(lemmas.absolute_power, a, exponent)
     if isinstance(exponent, Num) and 1 < (k := exponent.value.denominator) <= MAX_MULTIPLE:
-        yield from at(lemmas.power_power, base, exponent * k, exponent, k)
+        root, count = Num(Fraction(1, k)), exponent.value.numerator
+        yield from at(lemmas.power_power, base, 1, root, k)
+        yield from at(lemmas.power_power, base, exponent, root, count) if count != 1 else ()
     if inventory.generation.get(base**exponent) == 0:
         for other in inventory.named("pow", 0):
             undoes = inventory.constant(exponent * other.args[1]) == 1

@@ -37,8 +37,10 @@ def _laws(inventory: Inventory) -> Iterator[Hint]:
         yield from at(lemmas.root_product, *triple)
 
 
-def _fine_enclosures(inventory: Inventory) -> Iterator[Hint]:
-    return _enclosures(inventory, FINE)
+def _bounds(inventory: Inventory) -> Iterator[Hint]:
+    yield from _enclosures(inventory, FINE)
+    for atom in inventory.named("sqrt", 0):
+        yield from at(lemmas.root_order, *atom.args, 1) if atom.free else ()
 
 
 def _enclosures(inventory: Inventory, scale: int) -> Iterator[Hint]:
@@ -64,4 +66,4 @@ def _perfect_square(inventory: Inventory, radicand: Term, poly: laurent.Poly) ->
             yield from at(lemmas.root_of_square, radicand, inventory.algebra.term(base))
 
 
-RULES = (_basics, _laws, _fine_enclosures)
+RULES = (_basics, _laws, _bounds)
