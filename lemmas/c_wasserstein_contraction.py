@@ -69,7 +69,9 @@ with paper.lemma(5, "A contraction of points is a contraction of laws", uses=[18
     phi = lemma.variable("phi", Fun(M, M), lipschitz(c))
     X, Y = lemma.distribution("X", M, order=i), lemma.distribution("Y", M, order=i)
     before, after = W(i, X, Y), W(i, push(X, phi), push(Y, phi))
-    lemma.states(None, after <= c * before)
+    lemma.states(None, after <= c * before).example(
+        "attains", i=2, c=0.5, phi=lambda x: x / 2, X=[0], Y=[-2, 2]
+    )
 
     with any_points as part:
         x, y = part.variable("x", M), part.variable("y", M)
@@ -93,7 +95,7 @@ with paper.lemma(5, "A contraction of points is a contraction of laws", uses=[18
             "coupling-moves",
             coupling(moved, push(X, phi), push(Y, phi)),
             "Moving both ends of a coupling couples the moved laws",
-        )
+        ).note("The text twice writes γ for the moved coupling γ′.")
         eps = proof.real("eps", positive=True)
         proof.assume(before**i + eps > cost(gamma, i))
         gap = function(lambda z: dist(phi(fst(z)), phi(snd(z))) ** i, Pair(M, M))
@@ -133,7 +135,9 @@ with paper.lemma(20, "Mixing two families mixes their distances", uses=[18, 19])
     mixed_X, mixed_Y = mixture(m, weight, Xs), mixture(m, weight, Ys)
     between_mixtures = W(order, mixed_X, mixed_Y)
     mean_cost = summation(1, m, lambda i: weight(i) * W(order, Xs(i), Ys(i)) ** order)
-    lemma.states(68, between_mixtures <= mean_cost ** (1 / order))
+    lemma.states(68, between_mixtures <= mean_cost ** (1 / order)).example(
+        "attains", k=1, m=2, a=[0.5, 0.5], X=[[0], [0]], Y=[[1], [3]]
+    )
 
     up_to_eps = lemma.case()
     eps = up_to_eps.real("eps", positive=True)
@@ -218,7 +222,16 @@ with paper.lemma(6, "A mixture of contractions is a contraction", uses=[20]) as 
         z, mixture(count, weight, lambda i: p(i, P)), mixture(count, weight, lambda i: p(i, Q))
     )
     mixed_rate = summation(1, count, lambda i: weight(i) * rate(i) ** z) ** (1 / z)
-    lemma.states(None, after <= mixed_rate * before)
+    lemma.states(None, after <= mixed_rate * before).example(
+        "attains",
+        z=1,
+        k=2,
+        a=[0.5, 0.5],
+        c=[0.5, 0.5],
+        X=[0],
+        Y=[2],
+        p=lambda i, D: push(D, lambda x: x / 2 + i),
+    )
     lemma.claim("mixed-rate-is-below-one", mixed_rate < 1, "That constant is one of a contraction")
 
     with lemma.case() as part:

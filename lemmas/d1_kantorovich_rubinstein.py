@@ -35,11 +35,13 @@ with paper.theorem(22, "Kantorovich–Rubinstein duality", uses=["eq-84"]) as th
     P, Q = theorem.distribution("P", M, order=1), theorem.distribution("Q", M, order=1)
     theorem.states(None, W(1, P, Q) == beta).quotes("measure.kantorovich_rubinstein").tested_by(
         kantorovich_rubinstein
-    )
+    ).note("Stated for a complete space and finite first moments, so that both sides are numbers.")
 
 with paper.corollary(23, "Means are no further apart than their laws", uses=[22]) as corollary:
     P, Q = corollary.distribution("P", order=1), corollary.distribution("Q", order=1)
-    corollary.states(None, dist(mean(P), mean(Q)) <= W(1, P, Q))
+    corollary.states(None, dist(mean(P), mean(Q)) <= W(1, P, Q)).example(
+        "attains", P=[0, 2], Q=[1, 3]
+    )
 
 with paper.theorem(24, "Half of the duality holds in every order") as theorem:
     i, C = theorem.real("i"), theorem.real("C", nonnegative=True)
@@ -78,4 +80,6 @@ with paper.corollary(25, "A Lipschitz cost is Lipschitz in the law", uses=[24]) 
     C = corollary.real("C", nonnegative=True)
     c = corollary.variable("c", Fun(M, REAL), lipschitz(C))
     X, Y = corollary.distribution("X", M, order=1), corollary.distribution("Y", M, order=1)
-    corollary.states(86, abs(E(X, c) - E(Y, c)) <= C * W(1, X, Y))
+    corollary.states(86, abs(E(X, c) - E(Y, c)) <= C * W(1, X, Y)).example(
+        "attains", C=2, c=lambda x: 2 * x, X=[0, 2], Y=[1, 3]
+    )

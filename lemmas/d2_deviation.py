@@ -40,7 +40,7 @@ with paper.lemma(26, "A law inside a ball is within its radius of the centre") a
     x, Y = lemma.variable("x", M), lemma.distribution("Y", M, order=z)
     lemma.assume(almost_surely(Y, lambda y: dist(x, y) <= L))
     to_x = W(z, dirac(x), Y)
-    lemma.states(None, to_x <= L)
+    lemma.states(None, to_x <= L).example("attains", z=2, L=1, x=0, Y=[-1, 1])
 
     lemma.step(95, to_x == spread ** (1 / z), "A point has only one coupling with a law")
     lemma.step(96, to_x <= E(Y, lambda y: L**z) ** (1 / z), "The distance bounded by L")
@@ -62,11 +62,15 @@ with paper.fact(28, "The deviation about a point is the distance W₂ to it") as
 
 with paper.lemma(29, "The deviation is 1-Lipschitz in the point", uses=[27, 28]) as lemma:
     X, c, other = lemma.distribution("X", order=2), lemma.vector("c"), lemma.vector("c_other")
-    lemma.states(100, abs(deviation(X, c) - deviation(X, other)) <= dist(c, other))
+    lemma.states(100, abs(deviation(X, c) - deviation(X, other)) <= dist(c, other)).example(
+        "attains", X=[0], c=1, c_other=3
+    )
 
 with paper.lemma(30, "The deviation is 1-Lipschitz in the law", uses=[28]) as lemma:
     X, Y, c = lemma.distribution("X", order=2), lemma.distribution("Y", order=2), lemma.vector("c")
-    lemma.states(101, deviation(Y, c) <= deviation(X, c) + W(2, X, Y))
+    lemma.states(101, deviation(Y, c) <= deviation(X, c) + W(2, X, Y)).example(
+        "attains", X=[-1, 1], Y=[-3, 3], c=0
+    )
 
 with paper.theorem(31, "The deviation is least about the mean") as theorem:
     X, c = theorem.distribution("X", order=2), theorem.vector("c")
@@ -74,7 +78,7 @@ with paper.theorem(31, "The deviation is least about the mean") as theorem:
 
 with paper.theorem(32, "The standard deviation is 1-Lipschitz in W₂", uses=[30, 31]) as theorem:
     X, Y = theorem.distribution("X", order=2), theorem.distribution("Y", order=2)
-    theorem.states(103, sigma(Y) <= sigma(X) + W(2, X, Y))
+    theorem.states(103, sigma(Y) <= sigma(X) + W(2, X, Y)).example("attains", X=[-1, 1], Y=[-3, 3])
 
     theorem.step(
         104,
@@ -87,7 +91,7 @@ with paper.theorem(33, "W₁ is the least of the Wasserstein distances", uses=[1
     i = theorem.real("i", positive=True)
     P, Q = theorem.distribution("P", M, order=i), theorem.distribution("Q", M, order=i)
     theorem.needs(i >= 1, "Only the proof says that the order is at least 1.")
-    theorem.states(105, W(i, P, Q) >= W(1, P, Q))
+    theorem.states(105, W(i, P, Q) >= W(1, P, Q)).example("attains", i=2, P=[0], Q=[-1, 1])
 
     up_to_eps = theorem.case()
     eps = up_to_eps.real("eps", positive=True)

@@ -14,6 +14,7 @@ from verify import (
     dot,
     function,
     grad,
+    huber,
     integral,
     lipschitz,
     norm,
@@ -35,7 +36,9 @@ with paper.theorem(
     # No step needs the Lipschitz constant of c, so all are stated without it.
     any_slope = theorem.case()
     theorem.assume(lipschitz(c, theorem.real("K", nonnegative=True)))
-    theorem.states(280, bound)
+    theorem.states(280, bound).note(
+        "A cost is convex throughout the paper, and Lemma 13 asks for it."
+    ).example("attains", H=1, K=1, c=lambda w: huber(norm(w)), D=[1], v=0.5)
     any_slope.claim("theorem-11.any-slope", bound, "The cost need not be Lipschitz", uses=[13])
 
     proof = any_slope.case()
