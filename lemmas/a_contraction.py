@@ -251,7 +251,7 @@ with paper.lemma(16, "The same for a parabola plus a smooth convex loss", uses=[
         "Lemma 15 asks for η < 1, which is not assumed here. It holds without: lemma-15.any-step.",
         repair=same_constant,
         severity="edge case",
-    )
+    ).example("printed", lam=0.5, eta=1, H=0, L=lambda w: 0)
 
 with paper.theorem(17, "A gradient step contracts any two points", uses=[16]) as theorem:
     lam, eta = theorem.real("lam", positive=True), theorem.real("eta", positive=True)

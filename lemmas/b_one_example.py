@@ -122,4 +122,4 @@ with paper.lemma(3, "The step on one example is a contraction", uses=["eq-271"])
         "By (50) the factor 1/β is part of the distance, and must not stay in front of it.",
         repair=q * (1 / beta) * abs(a - b) <= q * dist(along(w), along(v)),
         severity="misprint",
-    )
+    ).example("printed", lam=1, eta=0.5, c_star=0, L=lambda z: 0, x=2, w=1, v=0)

@@ -117,7 +117,9 @@ with paper.theorem(40, "The minimiser lies within G/λ of the origin") as theore
         repair=-lam * w_star == grad(f, w_star),
         severity="misprint",
     )
-    theorem.claim("mean-gradient-is-bounded", norm(grad(f, w_star)) <= G, "∇f is bounded by G too")
+    with theorem.case() as part:
+        w = part.vector("w")
+        part.claim("mean-gradient-is-bounded", norm(grad(f, w)) <= G, "∇f is bounded by G too")
     theorem.step(146, norm(-lam * w_star) <= G, "So the pull of the regulariser is bounded")
     theorem.step(147, lam * norm(w_star) <= G, "λ taken out of the norm")
     theorem.step(148, norm(w_star) <= G / lam, "Divided by λ")

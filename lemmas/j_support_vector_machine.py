@@ -40,7 +40,9 @@ with paper.context("All the examples") as text:
         "The weight vector has a stray index: wⁱ stands for w.",
         repair=c(w) == regulariser + 1 / m * summation(1, m, lambda i: L(y(i), dot(w, x(i)))),
         severity="misprint",
-    ).note("The line defines c. It is checked against the mean of the costs (268).")
+    ).note("The line defines c. It is checked against the mean of the costs (268).").example(
+        "printed", m=1, lam=1, x=[1], y=[1], w=1, w_i=[0]
+    )
     text.defines(267, "w_star", argmin(c), "The best weight vector")
 
 with paper.context("One example x with its label y") as text:
@@ -97,7 +99,7 @@ with paper.context("One example x with its label y") as text:
             "stays in the ball of radius ρ = min(1/λ, 1/√(2λ)), and there G = 1 + ρ serves.",
             assuming=[norm(w) <= rho],
             severity="missing hypothesis",
-        )
+        ).example("printed", lam=2, eta=0.25, x=1, y=1, w=-2, G=2)
     text.case(eta <= 1 / (1 + lam), norm(w) <= rho).claim(
         "ball-is-invariant", norm(phi(w)) <= rho, "For η ≤ η* a step never leaves that ball"
     )

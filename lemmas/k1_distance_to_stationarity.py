@@ -6,7 +6,7 @@ from .setting import D_star, G, eta, eta_star, gradient_descent, lam, law, stati
 
 paper = Section("K", "Putting it all together")
 
-with paper.theorem(67, "The spread of the stationary law", uses=[31]) as theorem:
+with paper.theorem(67, "The spread of the stationary law", uses=[10, 31]) as theorem:
     gradient_descent(theorem)
     stationary_law(theorem)
     theorem.needs(eta <= eta_star, "With longer steps a stationary law can swing far out.")

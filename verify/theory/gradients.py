@@ -1,7 +1,8 @@
 """Gradients of functions that are written out: sums, multiples, quadratics and compositions.
 
 Each form has two lemmas, one that it is differentiable and one that gives its gradient. The tactics
-apply both unasked, from the outside of a formula inwards.
+apply both unasked, from the outside of a formula inwards. The last lemmas say which classes a
+function stays in when a plane or a parabola is added to it.
 """
 
 from collections.abc import Callable
@@ -15,10 +16,19 @@ from verify.language.symbols import function, variables
 from verify.language.terms import Term, TermLike, Var
 from verify.language.vocabulary.analysis import summation
 from verify.language.vocabulary.arithmetic import ZERO, between, dot, integer, maximum, norm
-from verify.language.vocabulary.functions import differentiable, grad, squared_hinge
+from verify.language.vocabulary.functions import (
+    convex,
+    differentiable,
+    grad,
+    lipschitz,
+    smooth,
+    squared_hinge,
+    strongly_convex,
+)
 from verify.language.vocabulary.logic import forall
+from verify.theory.convexity import gradient_is_lipschitz, smooth_is_differentiable
 
-a, b, low, high, i, n, s, t = variables("a b low high i n s t", REAL)
+a, b, L, low, high, i, n, s, t = variables("a b L low high i n s t", REAL)
 x, v, z = variables("x v z", VEC)
 f, h = variables("f h", Fun(VEC, REAL))
 u, family = Var("u", Fun(REAL, REAL)), Var("family", Fun(REAL, VEC, REAL))
@@ -252,3 +262,45 @@ def finite_sum_is_differentiable(p: Derivation) -> None:
 def of_finite_sum(p: Derivation) -> None:
     """The gradient of a finite sum is the sum of the gradients."""
     p.qed([term_by_term(low, high, family, x)])
+
+
+tilted, regularised = of_w(lambda w: f(w) - affine(w)), of_w(lambda w: a / 2 * square(w) + f(w))
+
+
+@lemma([f, v, z], given=[convex(f)], then=convex(tilted), automatic=True)
+def tilted_is_convex(p: Derivation) -> None:
+    """A convex function less an affine one is convex."""
+    p.qed([convex])
+
+
+@lemma([f, v, z, L], given=[smooth(f, L)], then=smooth(tilted, L), automatic=True)
+def tilted_is_smooth(p: Derivation) -> None:
+    """An affine function changes no Lipschitz constant of a gradient."""
+    p.have(L >= 0, [smooth_is_differentiable(f, L)])
+    with p.show(lipschitz(of_w(lambda w: grad(tilted, w)), L)):
+        p.unfold()
+        first, second = p.fix("x"), p.fix("y")
+        p.have(grad(tilted, first) - grad(tilted, second) == grad(f, first) - grad(f, second))
+        p.qed([gradient_is_lipschitz(f, L, first, second)])
+    p.unfold()
+
+
+@lemma([a, f], given=[convex(f), a >= 0], then=strongly_convex(regularised, a), automatic=True)
+def regularised_is_strongly_convex(p: Derivation) -> None:
+    """A parabola makes a convex function strongly convex."""
+    p.unfold()
+    p.qed([p.have(of_w(lambda w: regularised(w) - a / 2 * square(w)) == f)])
+
+
+@lemma([a, f, L], given=[smooth(f, L), a >= 0], then=smooth(regularised, a + L), automatic=True)
+def regularised_is_smooth(p: Derivation) -> None:
+    """A parabola adds its curvature to the Lipschitz constant of a gradient."""
+    p.have(L >= 0, [smooth_is_differentiable(f, L)])
+    with p.show(lipschitz(of_w(lambda w: grad(regularised, w)), a + L)):
+        p.unfold()
+        first, second = p.fix("x"), p.fix("y")
+        change, apart = grad(f, first) - grad(f, second), first - second
+        p.have(norm(change) <= L * norm(apart), [gradient_is_lipschitz(f, L, first, second)])
+        p.have(norm(a * apart + change) <= a * norm(apart) + norm(change))
+        p.have(grad(regularised, first) - grad(regularised, second) == a * apart + change)
+    p.unfold()
