@@ -47,7 +47,8 @@ def test_only_definitions_and_blanks_go_unchecked(entries):
 def test_sections_come_in_the_order_of_the_paper(entries):
     letters = [entry.section[0] for entry in sorted(equations(entries), key=number)]
     assert letters == sorted(letters)
-    assert "".join(dict.fromkeys(entry.section[0] for entry in entries)) == "ABCDEFGHIJKS"
+    loaded = dict.fromkeys(entry.section[0] for entry in entries if entry.kind == "result")
+    assert "".join(loaded) == "ABCDEFGHIK"  # section J states no result
 
 
 def test_every_entry_has_a_title(entries):
