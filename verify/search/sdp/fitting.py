@@ -14,6 +14,8 @@ MAX_COEFFICIENTS = 600
 MISFIT = 1e-5
 # Fitted vectors are independent if they are this far from dependent.
 INDEPENDENT = 1e-4
+# A smaller pivot, beside the largest entry, would cost more than three digits.
+SAFE_PIVOT = 1e-3
 
 
 def polynomial_vectors(
@@ -73,7 +75,7 @@ def _echelon(rows: Array) -> Array:
     rows = rows.copy()
     for done in range(len(rows)):
         sizes = np.abs(rows[done:]).max(axis=0)
-        column = np.flatnonzero(sizes > 1e-3 * sizes.max())[-1]
+        column = np.flatnonzero(sizes > SAFE_PIVOT * sizes.max())[-1]
         best = done + int(np.abs(rows[done:, column]).argmax())
         rows[[done, best]] = rows[[best, done]]
         pivot = rows[done] / rows[done, column]

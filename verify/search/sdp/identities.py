@@ -48,6 +48,8 @@ class Candidate:
 
 
 class IdentitySearch:
+    """Constructing one solves the programme once, which settles most infeasible ones."""
+
     def __init__(self, program: Program, samples: Samples, deadline: Deadline) -> None:
         self.program, self.samples, self.deadline = program, samples, deadline
         live = live_parameters(program.problem)
@@ -123,7 +125,7 @@ class IdentitySearch:
     def _local_candidates(self) -> Iterator[Candidate]:
         inner = self.samples.inner
         live = inner[:, sorted(self.reducer.variables)]
-        distances = np.linalg.norm((live - live[0]) / (live.std(axis=0) + 1e-9), axis=1)
+        distances = np.linalg.norm((live - live[0]) / live.std(axis=0), axis=1)
         for share in NEIGHBOURHOODS:
             near = inner[distances <= np.quantile(distances, share)]
             reducer = replace(self.reducer, pool=near)

@@ -22,7 +22,7 @@ MAX_MINOR_DIMENSION, MAX_MINOR_ELEMENTS, MAX_MINOR_SIZE = 6, 6, 4
 # within this factor of the least counts as unused.
 BULK_DIMENSION, UNUSED = 10, 20
 # With numbers for parameters, rounding always succeeds and sparsity is a luxury. It is given up
-# after this many failures, divided by the number of entries in the face's basis.
+# once the faces of the failed attempts have had this many entries in all.
 SPARSITY_BUDGET = 200_000
 
 

@@ -17,6 +17,10 @@ SPREADS = (0.8, 2.0, 5.0)
 # How far towards the boundary an outer point lies.
 NEAR = 0.96
 BISECTIONS = 10
+# A point is inside if each bound holds by this much, relatively, which is more than rounding error.
+LEAST_DEPTH = 1e-9
+# This share of the inner points, nearest the boundary, is discarded: fits are less exact there.
+SHALLOW_SHARE = 0.3
 # Steps of the random walks that find a small region, and that spread over it.
 SEARCH_STEPS, WALK_STEPS = 25, 12
 
@@ -93,7 +97,7 @@ class _Sampler:
         return np.where(np.isfinite(points).all(axis=1), np.nan_to_num(slack, nan=-1), -2)
 
     def inside(self, points: Array) -> NDArray[np.bool_]:
-        return self.depth(points) > 1e-9  # above rounding error
+        return self.depth(points) > LEAST_DEPTH
 
     def first_points(self) -> Array | None:
         for spread in SPREADS:
@@ -122,7 +126,7 @@ class _Sampler:
                 moved = self.nudged(found)
                 found = np.where(self.inside(moved)[:, None], moved, found)
         depth = self.depth(found)
-        return found[depth >= np.quantile(depth, 0.3)][:POOL]
+        return found[depth >= np.quantile(depth, SHALLOW_SHARE)][:POOL]
 
     def towards_boundary(self, inner: Array) -> Array:
         """Two moves, each to a far point or to the boundary on the way, so corners are met."""
