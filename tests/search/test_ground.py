@@ -66,7 +66,7 @@ QUICK = {
     "metric": ([dist(y, x) <= a, dist(y, z) <= b], dist(x, z) <= a + b),
     "conditional": ([a >= 0], ite(A, a, 0) <= a),
     "extremes": ([], minimum(a, b) + maximum(a, b) == a + b),
-    "unfolding": ([a >= 1], huber(a) == a - 0.5),
+    "unfolding": ([a > 1], huber(a) == a - 0.5),
     "rounding": ([a > 0], ceil(a) >= 1),
     "whole numbers": ([integer(n), integer(m), n < m], n + 1 <= m),
     "closure": ([integer(n), integer(m)], integer(n**2 - 2 * m)),

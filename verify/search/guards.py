@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from verify.kernel.branch import Clause, Literal
@@ -54,7 +54,8 @@ class Guards:
             attempt = literal, multiplying
             if is_comparison(literal[0]) and attempt not in tree.node.probed:
                 tree.node = replace(tree.node, probed=tree.node.probed | {attempt})
-                if conflict := self._probe(literal, multiplying=multiplying, stated=stated):
+                promising = self._is_promising(literal, multiplying=multiplying, stated=stated)
+                if promising and (conflict := self._probe(literal, multiplying=multiplying)):
                     refuted[literal] = conflict
             return literal in refuted
 
@@ -67,7 +68,10 @@ class Guards:
                 and not multiplying
             ):
                 refutes(clause[-1], stated=stated)
-        implied, redundant = [], set[Term]()
+        return self._implied(refuted)
+
+    def _implied(self, refuted: Mapping[Literal, Conflict]) -> Move | None:
+        tree, implied, redundant = self.tree, [], set[Term]()
         for (formula, truth), conflict in refuted.items():
             if (closed := tree.closing(conflict, (formula, truth))) is not None:
                 implied.append(((formula, not truth), closed))
@@ -80,26 +84,30 @@ class Guards:
                 self._pending.append((formula, truth))
         return Imply(implied, frozenset(redundant)) if implied else self.pending()
 
-    def _probe(self, literal: Literal, *, multiplying: bool, stated: bool) -> Conflict | None:
+    def _is_promising(self, literal: Literal, *, multiplying: bool, stated: bool) -> bool:
         """`stated` guards are the problem's own. A lemma's guard on plain variables gets no
         products: most of those are simply undecided."""
         (formula, truth), linear = literal, self.tree.node.linear
-        equation = formula.name == "eq"
-        if not multiplying:
-            if (truth or not equation) and linear.guess(formula) == truth and linear.knows(formula):
-                return None
-        elif equation or not linear.is_nonlinear():
-            return None
-        elif not stated and linear.is_linear_in_variables(formula):
-            return None
-        linear = linear.extended([literal])
+        if multiplying:
+            plain = not stated and linear.is_linear_in_variables(formula)
+            return formula.name == "le" and linear.is_nonlinear() and not plain
+        if formula.name == "eq" and not truth:
+            return True
+        return linear.guess(formula) != truth or not linear.knows(formula)
+
+    def _probe(self, literal: Literal, *, multiplying: bool) -> Conflict | None:
+        formula, truth = literal
+        linear = self.tree.node.linear.extended([literal])
         row, absurd = linear.stated.get(formula), linear.absurd
-        (self._linear.add if absurd is not None or equation else self._linear.discard)(formula)
-        if row is not None and absurd is None:
-            if equation and not truth:
-                absurd = elimination.identity(linear, row)
-            elif not multiplying:
-                absurd = nonlinear.by_factors(linear, row)
+        if row is None or absurd is not None or (formula.name == "eq" and not truth):
+            self._linear.add(formula)
+            absurd = absurd or (row and elimination.identity(linear, row))
+        else:
+            self._linear.discard(formula)
+            if multiplying:
+                absurd = Products(linear, {row: 0}, aside=False).refute(
+                    GUARD_PRODUCTS, self.deadline
+                )
             else:
-                absurd = Products(linear, {row: 0}, aside=False).refute(GUARD_PRODUCTS)
+                absurd = nonlinear.by_factors(linear, row)
         return None if absurd is None else rows.conclude(linear.algebra, absurd, linear.nonzero)

@@ -121,6 +121,7 @@ class _Search:
         from verify.derive.auto import Stuck, Tactic
         from verify.derive.general import General
         from verify.derive.knowledge import Knowledge
+        from verify.derive.randomness import expansions
 
         def general(claim: Claim, theorem: Theorem) -> General:
             names = [variable.name for variable in obligation(claim).variables]
@@ -128,9 +129,8 @@ class _Search:
 
         knowledge = Knowledge([*known, *self._same_named()])
         knowledge.variables |= frozenset(self.task.variables)
+        hints = tuple(general(*lemma) for lemma in self.lemmas)
         try:
-            return Tactic(deadline, tuple(general(*lemma) for lemma in self.lemmas)).prove(
-                goal, knowledge
-            )
+            return Tactic(deadline, hints, expansions).prove(goal, knowledge)
         except Stuck:
             return None

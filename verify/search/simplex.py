@@ -12,6 +12,7 @@ from contextlib import suppress
 from enum import IntEnum
 from fractions import Fraction
 from itertools import count
+from math import inf
 from typing import Any, TypeAlias
 
 from flint import fmpq
@@ -22,8 +23,10 @@ Weights: TypeAlias = dict[int, fmpq]  # a multiplier for some constraints, by po
 # Beyond this many constraints, importing and calling HiGHS is quicker than exact pivots.
 MAX_EXACT_CONSTRAINTS = 180
 # Bland's rule always ends, but on a degenerate problem it may take too long. The first limit is
-# where HiGHS takes over, and the second where nothing else can.
+# where HiGHS takes over, and the second where the search gives up.
 QUICK_PIVOTS, MAX_PIVOTS = 150, 3000
+# More multipliers than this are rounding errors, or too many to solve for exactly.
+MAX_SUPPORT = 300
 # HiGHS' own feasibility tolerance is 1e-7, but true multipliers can be far smaller.
 NEGLIGIBLE_WEIGHT = 1e-13
 
@@ -140,7 +143,7 @@ def _add_multiple(total: dict[int, fmpq], factor: fmpq, form: Mapping[int, fmpq]
             del total[key]
 
 
-def conflict(constraints: Sequence[Constraint]) -> Weights | None:
+def conflict(constraints: Sequence[Constraint], seconds: float = inf) -> Weights | None:
     """Farkas' multipliers, if no point meets the constraints. Only equations get negative ones."""
     chosen = _cancellable(constraints)
 
@@ -151,8 +154,9 @@ def conflict(constraints: Sequence[Constraint]) -> Weights | None:
     if len(chosen) <= MAX_EXACT_CONSTRAINTS:
         with suppress(Stalled):
             return exactly(chosen, QUICK_PIVOTS)
+    support = [chosen[i] for i in _support([constraints[i] for i in chosen], seconds)]
     with suppress(Stalled):
-        return exactly([chosen[i] for i in _support([constraints[i] for i in chosen])], MAX_PIVOTS)
+        return exactly(support, 2 * len(support)) if len(support) <= MAX_SUPPORT else None
     return None
 
 
@@ -207,7 +211,7 @@ def _cancellable(constraints: Sequence[Constraint]) -> list[int]:
     return alive if any(constraints[i][1] is Sign.POSITIVE for i in alive) else []
 
 
-def _support(constraints: Sequence[Constraint]) -> list[int]:
+def _support(constraints: Sequence[Constraint], seconds: float) -> list[int]:
     """The constraints that have a multiplier in floating point."""
     import highspy
 
@@ -237,6 +241,7 @@ def _support(constraints: Sequence[Constraint]) -> list[int]:
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("threads", 1)
     solver.setOptionValue("simplex_iteration_limit", 4 * len(origins))
+    solver.setOptionValue("time_limit", seconds)
     solver.passModel(problem)
     solver.run()
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:

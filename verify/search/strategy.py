@@ -17,7 +17,7 @@ from verify.search.atoms.catalogue import Catalogue, Tier
 from verify.search.atoms.equality import Equalities, trichotomy
 from verify.search.atoms.hints import Hint
 from verify.search.atoms.inventory import atoms_in
-from verify.search.case import is_comparison, parts_of
+from verify.search.case import Reasons, is_comparison, parts_of
 from verify.search.deadline import Deadline
 from verify.search.guards import Guards
 from verify.search.splitting import GOAL, Decide, Imply, Move, Tree
@@ -26,7 +26,7 @@ Effort: TypeAlias = Literal["quick", "normal", "full", "squares"]
 Stage: TypeAlias = Callable[[], Move | None]
 
 # The number of products in one linear programme. Only the last two need floating point.
-FEW, SOME, MANY, MOST = 30, 120, 600, 4000
+FEW, SOME, MANY, MOST = 30, 120, 600, 2500
 # A search that needs more splits than this is lost, whatever time is left.
 MAX_SPLITS: dict[Effort, int] = {"quick": 60, "normal": 600, "full": 20_000, "squares": 60}
 # How far from the goal a linear decision or consequence counts as being, when products are priced.
@@ -190,20 +190,18 @@ class Strategy:
         return None
 
     def _focus(self) -> dict[Row, int]:
-        node = self.tree.node
-        return {
-            row: 0
-            if reasons & node.central
-            else DECISION_PRICE * (max(map(degree, row.poly), default=0) <= 1)
-            for formula, row in node.linear.stated.items()
-            if (reasons := node.case.truth[formula][1]) & (node.central | node.decided)
-            and row not in node.linear.unequal
-        }
+        """The rows that come from the goal or from a decision, with their distance from the goal."""
+        node, prices = self.tree.node, dict[Row, int]()
+        for row in self._resting_on(node.decided):
+            prices[row] = DECISION_PRICE if all(degree(m) <= 1 for m in row.poly) else 0
+        return prices | dict.fromkeys(self._resting_on(node.central), 0)
 
-    def _central(self) -> list[Row]:
-        node = self.tree.node
-        stated, focus = node.linear.stated.items(), self._focus()
-        return [row for f, row in stated if node.case.truth[f][1] & node.central and row in focus]
+    def _resting_on(self, reasons: Reasons) -> list[Row]:
+        case, linear = self.tree.node.case, self.tree.node.linear
+        stated = linear.stated.items()
+        return [
+            row for f, row in stated if case.truth[f][1] & reasons and row not in linear.unequal
+        ]
 
     def _products(self, size: int) -> Move | None:
         linear = self.tree.node.linear
@@ -215,7 +213,11 @@ class Strategy:
     def _split_on_factors(self) -> Move | None:
         linear = self.tree.node.linear
         return self._split_at_zero(
-            [f for row in self._central() for f in nonlinear.factors(linear, row)]
+            [
+                f
+                for row in self._resting_on(self.tree.node.central)
+                for f in nonlinear.factors(linear, row)
+            ]
         )
 
     def _split_on_signs(self) -> Move | None:
@@ -225,9 +227,10 @@ class Strategy:
         for edge in self.catalogue.edges():
             if node.case.holds(edge) is None:
                 return Decide((edge, True), node.central)
-        goal = [row for f, row in node.linear.stated.items() if node.case.truth[f][1] & GOAL]
-        unsigned = nonlinear.unsigned_atoms(node.linear, self._central())
-        return self._split_at_zero([*unsigned, *nonlinear.differences(node.linear, goal)])
+        unsigned = nonlinear.unsigned_atoms(node.linear, self._resting_on(self.tree.node.central))
+        return self._split_at_zero(
+            [*unsigned, *nonlinear.differences(node.linear, self._resting_on(GOAL))]
+        )
 
     def _split_at_zero(self, polys: Sequence[Poly]) -> Move | None:
         node = self.tree.node
@@ -257,7 +260,7 @@ class Strategy:
     def _semidefinite(self, share: float, *, for_vectors: bool | None) -> Move | None:
         """Vectors need it early, and numbers only after products have failed."""
         linear = self.tree.node.linear
-        if for_vectors == (not linear.has_vectors) or not (
+        if for_vectors not in (None, linear.has_vectors) or not (
             linear.has_vectors or linear.is_nonlinear()
         ):
             return None

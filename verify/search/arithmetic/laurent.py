@@ -117,8 +117,8 @@ def divided(poly: Poly, divisor: Poly) -> Poly | None:
     if not set(atoms_of(divisor)) <= set(atoms := atoms_of(poly)) or not atoms:
         return None
     above, below = content(poly), content(divisor)
-    plain = _to_flint(scaled(poly, 1, -above), atoms), _to_flint(scaled(divisor, 1, -below), atoms)
-    quotient, remainder = divmod(*plain)
+    plain = _to_flint(scaled(poly, 1, -above), atoms)
+    quotient, remainder = divmod(plain, _to_flint(scaled(divisor, 1, -below), atoms))
     return scaled(_from_flint(quotient, atoms), 1, above - below) if remainder.is_zero() else None
 
 

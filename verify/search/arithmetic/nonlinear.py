@@ -32,7 +32,9 @@ def refute(linear: Linear, focus: Mapping[Row, int], size: int, deadline: Deadli
         for variant, prices in _variants(linear, dict(focus)):
             if deadline.passed:
                 break
-            if (absurd := variant.absurd or Products(variant, prices).refute(size)) is not None:
+            if (
+                absurd := variant.absurd or Products(variant, prices).refute(size, deadline)
+            ) is not None:
                 return absurd
     except Unliftable:
         pass

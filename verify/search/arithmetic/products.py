@@ -20,6 +20,7 @@ from verify.search.arithmetic import laurent, rows
 from verify.search.arithmetic.laurent import UNIT, Poly, degree, powers
 from verify.search.arithmetic.linear import Linear
 from verify.search.arithmetic.rows import Row
+from verify.search.deadline import Deadline
 from verify.search.simplex import Sign
 
 # The prices that order the search. Only their proportions matter.
@@ -28,6 +29,7 @@ NEW_MONOMIAL_PRICE = 1  # a term that nothing is yet known to cancel
 FOLLOWING_PRICE = 3  # and for each of those, going on to ask for what cancels them
 SIGNED_PRICE = 8  # asking for a term that its own sign supplies
 DEGREE_PRICE = 1  # each atom in the multiplier
+RAISING_PRICE = 2  # multiplying a row so that its constant term is the wanted one
 FACTOR_PRICE = 3  # each hypothesis after the first
 ASIDE_PRICE = 9  # starting from a hypothesis instead of the goal
 # At most one longer row goes into a product: more would seldom cancel.
@@ -70,10 +72,12 @@ class Products:
         for row, price in focus.items():
             self._ask_for(row.poly, row.sign, price)
 
-    def refute(self, size: int) -> Row | None:
+    def refute(self, size: int, deadline: Deadline) -> Row | None:
         """An absurd row, if there is one among the `size` cheapest products."""
         before = len(self.chosen)
         while self._queue and len(self._taken) < size and self._looks < size * LOOKS_PER_PRODUCT:
+            if deadline.passed:
+                return None
             price, _, factors, (subject, detail) = heappop(self._queue)
             if isinstance(subject, Row):
                 self._take(subject, detail, price)
@@ -81,7 +85,7 @@ class Products:
                 self._answer((subject, bool(detail)), factors, price)
         if len(self.chosen) == before:
             return None
-        weights = simplex.conflict([(row.poly, row.sign) for row in self.chosen])
+        weights = simplex.conflict([(row.poly, row.sign) for row in self.chosen], deadline.left)
         if weights is None:
             return None
         return rows.combination([(weights[i], self.chosen[i]) for i in sorted(weights)])
@@ -155,7 +159,7 @@ class Products:
             else:
                 fits = self._direction(shift) == (1 if up == (coefficient > 0) else -1)
             if fits:
-                self._offer(row, shift, price)
+                self._offer(row, shift, price + RAISING_PRICE * (not own))
 
     def _offer(self, row: Row, shift: int, price: int) -> None:
         if (row, shift) in self._taken:

@@ -11,11 +11,10 @@ from itertools import combinations
 from verify.kernel import theorem as kernel
 from verify.kernel.certificate import Cases, Clash, Contradiction, Given, Product, Square
 from verify.kernel.facts import logic
-from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.language.sorts import BOOL, REAL, VEC
 from verify.language.substitution import fresh
-from verify.language.terms import App, Lam, Op, Term, Var, is_op
+from verify.language.terms import App, Lam, Num, Op, Term, Var, is_op
 from verify.search.arithmetic import elimination, laurent, rows
 from verify.search.arithmetic.laurent import Unliftable
 from verify.search.arithmetic.linear import Linear
@@ -23,7 +22,7 @@ from verify.search.atoms.hints import Hint, guarded
 from verify.search.atoms.inventory import Inventory, is_expanded
 from verify.search.case import Case
 from verify.search.rules import by_logic, detach, instance
-from verify.search.simplex import Sign
+from verify.search.simplex import Sign, as_fraction
 
 # Atoms of one kind are compared in pairs; those furthest from the goal are left out.
 MAX_COMPARED = 24
@@ -122,19 +121,21 @@ class Equalities:
                 groups[atom.name, tuple(part.sort for part in _arguments(atom))].append(atom)
         for group in groups.values():
             for left, right in combinations(group[:MAX_COMPARED], 2):
-                truths = self.case.holds(left), self.case.holds(right)
-                if left.sort == BOOL and (truths[0] or [None])[0] == (truths[1] or [None])[0]:
-                    continue
-                yield left, right
+                if left.sort != BOOL or self._truth(left) != self._truth(right):
+                    yield left, right
+
+    def _truth(self, formula: Term) -> bool | None:
+        known = self.case.holds(formula)
+        return None if known is None else known[0]
 
     def _numeral_powers(self) -> Iterator[tuple[Term, Term]]:
         """Each power with the one that arithmetic understands, if its exponent may be a numeral."""
         for atom in self.inventory.named("pow"):
             base, exponent = atom.args
             poly = self.inventory.poly(exponent)
-            if poly is not None and (value := self.linear.value(poly)).denominator == 1:
-                if is_expanded(known := normal(base ** int(value))):
-                    yield atom, known
+            value = None if poly is None else self.linear.value(poly)
+            if value is not None and is_expanded(known := base ** Num(as_fraction(value))):
+                yield atom, known
 
     @cached_property
     def _solved(self) -> list[elimination.Solution]:
@@ -146,7 +147,7 @@ class Equalities:
         if _is_opaque(a):
             return bool(self._path(a, b))
         if a.sort == BOOL:
-            return any(self.case.is_true(a, t) and self.case.is_true(b, t) for t in (True, False))
+            return self._truth(a) is not None and self._truth(a) == self._truth(b)
         if (a, b) not in self._equal:
             try:
                 self._equal[a, b] = not self._plainly_differ(a, b) and self._coincide(a, b)

@@ -12,6 +12,7 @@ from verify.kernel.facts import reals
 from verify.language.terms import Num, Op, is_op
 from verify.search.arithmetic import laurent
 from verify.search.arithmetic.laurent import Poly, powers
+from verify.search.atoms.equality import trichotomy
 from verify.search.atoms.factors import products
 from verify.search.atoms.hints import Hint, at
 from verify.search.atoms.inventory import Inventory
@@ -25,10 +26,14 @@ MAX_MULTIPLE = 12
 def _basics(inventory: Inventory) -> Iterator[Hint]:
     for atom in inventory.named("exp"):
         yield from at(lemmas.exp_signs, *atom.args)
+        if inventory.constant(atom.args[0]) == 0:
+            yield trichotomy(atom == 1)
         if is_op(atom.args[0], "log"):
             yield from at(reals.exp_log, *atom.args[0].args)
     for atom in inventory.named("log"):
         yield from at(lemmas.log_signs, *atom.args)
+        if inventory.constant(atom.args[0]) == 1:
+            yield trichotomy(atom == 0)
         if is_op(atom.args[0], "exp"):
             yield from at(lemmas.log_exp, *atom.args[0].args)
 
@@ -95,8 +100,9 @@ def _bounds(inventory: Inventory) -> Iterator[Hint]:
             inventory.promote(Op("log", Num(1 / point.value)))
     yield from _constants(inventory)
     yield from _exponentiated(inventory)
-    for first, second in inventory.pairs("exp", 1):
-        yield from at(lemmas.exp_order, *first.args, *second.args)
+    for head, order in (("exp", lemmas.exp_order), ("log", lemmas.log_order)):
+        for first, second in inventory.pairs(head, 1):
+            yield from at(order, *first.args, *second.args)
     for atom in inventory.named("exp", 1):
         yield from at(lemmas.exp_near_zero, *atom.args)
     for atom in inventory.named("log", 1):

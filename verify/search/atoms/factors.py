@@ -29,17 +29,13 @@ def products(inventory: Inventory, numbers: Sequence[Term]) -> Iterator[tuple[Te
         if (ratio := inventory.constant_of(a, b, -1)) is not None and ratio > 0 and ratio != 1:
             yield (a, Num(ratio), b) if ratio > 1 else (b, Num(1 / ratio), a)
     for a, b in combinations_with_replacement(varying, 2):
-        if (value := inventory.constant_of(a, b, 1)) is not None and value > 0:
-            yield Num(value), a, b
+        if (constant := inventory.constant_of(a, b, 1)) is not None and constant > 0:
+            yield Num(constant), a, b
         yield from ((c, a, b) for c in varying if inventory.same(c, a * b))
 
 
 def _split(value: Fraction) -> Iterator[tuple[Term, Term, Term]]:
     if value.denominator != 1:
         yield Num(value.numerator), Num(value), Num(value.denominator)
-        return
-    for prime in SMALL_PRIMES:
-        if value > prime and value % prime == 0:
-            half = next((n for n in (Fraction(prime) ** 2,) if value % n**2 == 0), Fraction(prime))
-            yield Num(value), Num(half), Num(value / half)
-            return
+    elif factor := next((p for p in SMALL_PRIMES if value > p and value % p == 0), None):
+        yield Num(value), Num(factor), Num(value / factor)

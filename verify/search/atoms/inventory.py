@@ -1,4 +1,4 @@
-"""The atoms of a problem, the nearest to the goal first, and quick guesses about their arguments."""
+"""The atoms of a problem, nearest to the goal first, and quick guesses about their arguments."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def is_expanded(term: Term) -> bool:
 def atoms_in(formula: Term) -> tuple[Term, ...]:
     """The compound terms outside binders that lifting does not look into, outer ones first."""
     if "atoms" not in formula.memo:
-        parts, own = formula.args, ()
+        parts, own = formula.args, tuple[Term, ...]()
         if is_expanded(formula):
             base, exponent = parts
             squared = (

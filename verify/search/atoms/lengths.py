@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, product
 
 from verify.kernel.facts import reals
 from verify.kernel.normal import normal
@@ -32,19 +32,22 @@ def _laws(inventory: Inventory) -> Iterator[Hint]:
     for w, parts in _combinations(inventory, vectors):
         yield from _triangle(w, parts)
     for term in subterms(*inventory.formulas, under_binders=False):
-        if is_op(term, "dot") and term.args[0] is not term.args[1]:
-            if any(_proportional(inventory, side, v) for side in term.args for v in vectors):
-                yield from at(lemmas.cauchy_schwarz, *term.args)
+        sides = term.args if is_op(term, "dot") and term.args[0] is not term.args[1] else ()
+        if any(_same_atoms(inventory, side, v) for side in sides for v in vectors):
+            yield from at(lemmas.cauchy_schwarz, *sides)
+    yield from _detours(inventory)
+
+
+def _detours(inventory: Inventory) -> Iterator[Hint]:
+    """The triangle inequality of a metric. Among few points, one leg may be a new distance."""
     distances = [atom.args for atom in inventory.named("dist", 0)[: 2 * MAX_RELATED]]
     linked = {frozenset(ends) for ends in distances}
     points = dict.fromkeys(point for ends in distances for point in ends)
-    for x, z in distances:
-        for y in points:
-            if y is not x and y is not z and y.sort == x.sort:
-                if {frozenset((x, y)), frozenset((y, z))} & linked and (
-                    len(points) <= MAX_SIDES + 1 or {frozenset((x, y)), frozenset((y, z))} <= linked
-                ):
-                    yield from at(reals.triangle, x, y, z)
+    needed = 1 if len(points) <= MAX_SIDES + 1 else 2
+    for (x, z), y in product(distances, points):
+        legs = {frozenset((x, y)), frozenset((y, z))}
+        if y is not x and y is not z and len(legs & linked) >= needed:
+            yield from at(reals.triangle, x, y, z)
 
 
 def _bounds(inventory: Inventory) -> Iterator[Hint]:
@@ -70,7 +73,7 @@ def _size(factor: Term) -> Term:
     return Num(abs(factor.value)) if isinstance(factor, Num) else abs(factor)
 
 
-def _proportional(inventory: Inventory, u: Term, v: Term) -> bool:
+def _same_atoms(inventory: Inventory, u: Term, v: Term) -> bool:
     try:
         return inventory.algebra.vector(u).keys() == inventory.algebra.vector(v).keys()
     except Unliftable:

@@ -21,7 +21,7 @@ ROUGH, FINE = 5, 24
 # Beyond this a value has too many digits for a linear programme, and so has its inverse.
 LARGEST = Fraction(10**300)
 # Points are taken from this range, with the least of these denominators that gives a new one.
-LARGEST_POINT = 64
+LARGEST_POINT = Fraction(64)
 DENOMINATORS = (10, 100, 1000)
 
 
@@ -45,7 +45,7 @@ def refinements(
                 continue
             value = max(-LARGEST_POINT, min(as_fraction(linear.value(poly)), LARGEST_POINT))
             earlier = points.setdefault(atom, [])
-            candidates = [Fraction(value).limit_denominator(limit) for limit in DENOMINATORS]
+            candidates = [value.limit_denominator(limit) for limit in DENOMINATORS]
             if head == "log":
                 candidates = [
                     c if c > 0 else min(earlier, default=Fraction(2)) / 2 for c in candidates

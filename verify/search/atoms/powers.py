@@ -101,9 +101,11 @@ def _nested(inventory: Inventory, base: Term, exponent: Term) -> Iterator[Hint]:
         case Op("abs", (a,)) if any(p.args[0] is a for p in inventory.named("pow", 0)):
             yield from at(lemmas.absolute_power, a, exponent)
     if isinstance(exponent, Num) and 1 < (k := exponent.value.denominator) <= MAX_MULTIPLE:
-        root, count = Num(Fraction(1, k)), exponent.value.numerator
-        yield from at(lemmas.power_power, base, 1, root, k)
-        yield from at(lemmas.power_power, base, exponent, root, count) if count != 1 else ()
+        part, count = Fraction(1, k), exponent.value.numerator
+        yield from at(lemmas.power_power, base, 1, part, k)
+        yield from at(lemmas.power_power, base, exponent, part, count) if count != 1 else ()
+    elif isinstance(exponent, Num) and exponent.value % 2 == 0:
+        yield from at(lemmas.power_power, base, exponent, exponent.value / 2, 2)
     if inventory.generation.get(base**exponent) == 0:
         for other in inventory.named("pow", 0):
             undoes = inventory.constant(exponent * other.args[1]) == 1
