@@ -114,3 +114,8 @@ with paper.theorem(34, "Averaging k draws keeps the mean and divides σ by √k"
     k, X = theorem.integer("k", at_least=1), theorem.distribution("X", order=2)
     A = theorem.let("A", average(X, k))
     theorem.states(None, {111: mean(A) == mean(X), 112: sigma(A) <= sigma(X) / sqrt(k)})
+    theorem.claim(
+        "theorem-34.equality",
+        (sigma(A) == sigma(X) / sqrt(k)) & (mean(A) == mean(X)),
+        "The bound on σ is an equality",
+    )

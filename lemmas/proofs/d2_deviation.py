@@ -186,7 +186,7 @@ def least_distance(p: Derivation) -> None:
     p.qed([p.cite("eq-110"), powers.base_order(W(1, P, Q), W(i, P, Q), i)])
 
 
-@proves("theorem-34")
+@proves("theorem-34.equality")
 def averaging(p: Derivation) -> None:
     k, X, A = p.names("k X A")
     mu, variance = p.let("mu", mean(X)), p.let("V", mean_square(X, mean(X)))
@@ -211,6 +211,11 @@ def averaging(p: Derivation) -> None:
     p.have(mean_square(A, mu) == variance / k, [scaled, each])
     p.have(k * sigma(A) ** 2 == sigma(X) ** 2, [centre])
     p.have(sqrt(k) * sigma(A) == sigma(X))
+
+
+@proves("theorem-34")
+def as_a_bound(p: Derivation) -> None:
+    p.qed([p.cite("theorem-34.equality")])
 
 
 @proves("eq-111", "eq-112")
