@@ -132,7 +132,9 @@ def _exponentiated(inventory: Inventory) -> Iterator[Hint]:
             and all(laurent.degree(m) == 1 for m in logs)
             and (len(logs) > 1 or inventory.named("exp", 0))
         ):
-            sides = inventory.algebra.term(logs), inventory.algebra.term(laurent.minus(logs, gap))
+            rest = laurent.minus(logs, gap)
+            sign = -1 if rest and rest[max(rest)] < 0 else 1  # exp(a) has more facts than exp(-a)
+            sides = (inventory.algebra.term(laurent.scaled(side, sign)) for side in (logs, rest))
             yield from at(lemmas.exp_order, *sides)
 
 
