@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from verify.api import check, claims
     from verify.derive.derivation import Derivation
     from verify.derive.general import use
     from verify.derive.run import proves
@@ -111,6 +112,7 @@ if TYPE_CHECKING:
         uniform,
         weights,
     )
+    from verify.runner.outcomes import Outcome, Run
 
 __all__ = [
     "BOOL",
@@ -123,7 +125,9 @@ __all__ = [
     "E",
     "Fun",
     "InputError",
+    "Outcome",
     "Pair",
+    "Run",
     "Scope",
     "Section",
     "Set",
@@ -143,6 +147,8 @@ __all__ = [
     "bind",
     "bounded",
     "ceil",
+    "check",
+    "claims",
     "converges",
     "convex",
     "convex_set",
@@ -234,6 +240,8 @@ _MODULES = (
     "language.vocabulary.decisions",
     "derive.general",
     "derive.run",
+    "runner.outcomes",
+    "api",
 )
 
 if not TYPE_CHECKING:  # a type checker that saw this function would accept any misspelt name

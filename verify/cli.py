@@ -6,6 +6,7 @@ import argparse
 import io
 import math
 import os
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, replace
@@ -15,7 +16,7 @@ from verify.language.errors import InputError, Location
 from verify.report import plain, terminal
 from verify.report.wording import printable
 from verify.runner.checking import check_paper, check_with_citations
-from verify.runner.loading import load
+from verify.runner.loading import Paper, load
 from verify.runner.outcomes import Run
 from verify.runner.tasks import Settings
 
@@ -48,7 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _check(options: argparse.Namespace) -> int:
-    run = _run(options, _settings(options), options.only)
+    run = _run(load(options.paths), _settings(options), options.only)
     if options.json:
         from verify.report.data import as_json
 
@@ -60,10 +61,12 @@ def _check(options: argparse.Namespace) -> int:
 
 def _report(options: argparse.Namespace) -> int:
     from verify.report.files import write_report
+    from verify.runner.figures import illustrated
 
     if options.out.exists() and not options.out.is_dir():
         raise InputError("this is no folder", Location(str(options.out)))
-    run = _run(options, replace(_settings(options), explain=True))
+    paper = load(options.paths)
+    run = illustrated(paper, _run(paper, replace(_settings(options), explain=True)))
     written = write_report(run, options.out)
     terminal.show(run)
     print(f"Wrote {', '.join(map(str, written))}", file=sys.stderr)
@@ -97,8 +100,16 @@ def _diff(options: argparse.Namespace) -> int:
     return FAILED if any(change.weaker for change in changes) else PASSED
 
 
-def _run(options: argparse.Namespace, settings: Settings, only: Iterable[str] = ()) -> Run:
-    paper = load(options.paths)
+def _init(options: argparse.Namespace) -> int:
+    from verify.starter import write_project
+
+    written = ", ".join(map(str, write_project(options.folder)))
+    print(printable(f"Wrote {written}"))
+    print(printable(f"Next: verify check {shlex.quote(str(options.folder))}"))
+    return PASSED
+
+
+def _run(paper: Paper, settings: Settings, only: Iterable[str] = ()) -> Run:
     ids = paper.select(only)
     with terminal.ProgressLine(len(ids)) as progress:
         run = check_paper(paper, settings, ids, progress.advance)
@@ -178,6 +189,9 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     diff = command(_diff, "list what changed between two reports; fail if anything got weaker")
     diff.add_argument("old", type=Path, metavar="OLD.json")
     diff.add_argument("new", type=Path, metavar="NEW.json")
+
+    init = command(_init, "write a small working project")
+    init.add_argument("folder", type=Path, metavar="DIR")
 
     if words[0] in commands.choices:  # so that paths may come after options
         return commands.choices[words[0]].parse_intermixed_args(words[1:])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import TypeAlias
@@ -48,6 +48,8 @@ class Tactic:
 
     deadline: Deadline
     hints: tuple[Hint, ...] = ()
+    # Where no derivation gives hints, this may suggest some for each term of the goal.
+    suggest: Callable[[Term, Knowledge], Iterable[General]] | None = None
     thorough: bool = True
     above: frozenset[Term] = frozenset()
     dead_ends: list[Term] = field(default_factory=list)

@@ -20,6 +20,7 @@ from verify.kernel.normal import normal
 from verify.kernel.obligation import Obligation, choices, obligation
 from verify.kernel.theorem import Theorem
 from verify.language.claims import Claim
+from verify.language.properties import FunctionClass
 from verify.language.sorts import Sort
 from verify.language.substitution import apply, replaced
 from verify.language.symbols import Argument, Symbol, function
@@ -30,7 +31,7 @@ from verify.search import rules
 from verify.search.deadline import Deadline
 from verify.theory import PREFIX
 
-Reason: TypeAlias = General | Fact | Symbol | Theorem
+Reason: TypeAlias = General | Fact | Symbol | FunctionClass | Theorem
 Resolver: TypeAlias = Callable[[str], tuple[Claim, Theorem]]
 
 # Processor time, so that a busy machine does not fail a step. One that needs more than this is too
@@ -308,4 +309,6 @@ class Derivation:
 def _hint(reason: Reason) -> Hint:
     if isinstance(reason, Fact):
         return use(reason)
+    if isinstance(reason, FunctionClass):
+        return reason.symbol
     return General.of(reason) if isinstance(reason, Theorem) else reason

@@ -89,11 +89,15 @@ class Leaf:
         is_more = len(everything) > len(related)
         if is_more and (found := self._arithmetic(everything, "normal", 0.2)):
             return found
-        if found := self._arithmetic(related, "full", 0.3):
-            return found
         if library.is_past("convexity"):
             everything += interpolation.instances(everything, self.goal, pairs="all")
-        return self._arithmetic(everything, "full", 1) if len(everything) > len(related) else None
+        if len(everything) == len(related):
+            return self._arithmetic(related, "full", 1)
+        return (
+            self._arithmetic(everything, "squares", 0.15)
+            or self._arithmetic(related, "full", 0.3)
+            or self._arithmetic(everything, "full", 1)
+        )
 
     def _directly(self) -> Theorem | None:
         if found := self.known.lookup(self.goal):
@@ -165,6 +169,7 @@ class Leaf:
             size = len(self.known.facts), len(self.pool.terms)
             self._unfold([hint for hint in self.tactic.hints if isinstance(hint, Symbol)])
             self._apply_automatic()
+            self._apply_suggested()
             self._identify_functions()
             self._rewrite()
             for general in (*hinted, *self.known.general):
@@ -269,6 +274,14 @@ class Leaf:
                         for full in completions(form, binding, self.known.facts):
                             if theorem := self.tactic.guarded(general, form, full, self.known):
                                 self._learn(theorem, routine=True)
+
+    def _apply_suggested(self) -> None:
+        if (suggest := self.tactic.suggest) is None:
+            return
+        for term in tuple(self.pool.terms):
+            for general in suggest(term, self.known) if self._once(suggest, term) else ():
+                if theorem := self.tactic.guarded(general, general.forms[0], Binding(), self.known):
+                    self._learn(theorem, routine=True)
 
     def _identify_functions(self) -> None:
         for function, earlier in lookalikes(self.pool.functions):

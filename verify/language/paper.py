@@ -43,6 +43,10 @@ class Section:
         self.title = title
         self.entries: list[Entry] = []
 
+    def _repr_latex_(self) -> str:
+        stated = (entry.claim for entry in self.entries if entry.claim)
+        return "\n\n".join(claim._repr_latex_() for claim in stated)
+
     def result(self, id: str, title: str, *, uses: Iterable[Reference] = ()) -> Scope:
         return Scope(self, id, title, _ids(uses))
 
@@ -222,6 +226,9 @@ class Line:
     @property
     def entry(self) -> Entry:
         return self._entries[self._index]
+
+    def _repr_latex_(self) -> str:
+        return (self.entry.claim or self._standing())._repr_latex_()
 
     def amend(self, **changes: Any) -> Self:
         self._entries[self._index] = replace(self.entry, **changes)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -22,6 +23,9 @@ from verify.runner.files import (
 from verify.runner.importing import forget_edited, import_file, shown
 from verify.runner.stack import with_deep_stack
 
+# Stands for the file of a section made in memory. Nothing can be stored beside it.
+NO_FILE = Path(os.devnull) / "section"
+
 
 class Paper:
     """The entries of some files, by id and in their order.
@@ -30,7 +34,8 @@ class Paper:
     their entries can be looked up, but are not among `entries`.
     """
 
-    def __init__(self, files: Sequence[Path]) -> None:
+    def __init__(self, sources: Sequence[Path | Section]) -> None:
+        files = [source for source in sources if isinstance(source, Path)]
         self.section_titles: dict[str, str] = {}
         self.notes: dict[str, None] = {}
         self._known: dict[str, Entry] = {}
@@ -40,7 +45,7 @@ class Paper:
         self._loaded: set[Path] = set()
         self._sections: set[object] = set()
         self._unexplored = list(dict.fromkeys(f.parent for f in files if f.suffix == ".py"))
-        self.entries = {id: self._known[id] for id in self._load(files)}
+        self.entries = {id: self._known[id] for id in self._load(sources)}
 
     def __getitem__(self, id: str) -> Entry:
         return self._known[id]
@@ -83,12 +88,15 @@ class Paper:
         wanted = {self.find(reference).id for reference in only}
         return [id for id in self._known if id in (wanted or self.entries)]
 
-    def _load(self, files: Sequence[Path]) -> list[str]:
+    def _load(self, sources: Sequence[Path | Section]) -> list[str]:
         ids: list[str] = []
-        for file in files:
-            if file.resolve() not in self._loaded:
-                self._loaded.add(file.resolve())
-                ids += [self._add(entry, file) for entry in self._read(file)]
+        for source in sources:
+            if isinstance(source, Section):
+                self.section_titles.setdefault(source.label, source.title)
+                ids += [self._add(entry, NO_FILE) for entry in source.entries]
+            elif source.resolve() not in self._loaded:
+                self._loaded.add(source.resolve())
+                ids += [self._add(entry, source) for entry in self._read(source)]
         for id in ids:
             self._known[id] = self._resolved(self._known[id])
         self._refuse_circles()
@@ -147,19 +155,25 @@ class Paper:
             raise InputError(cause, self._known[circle[0]].location) from None
 
 
-def load(paths: Iterable[str | Path] = ()) -> Paper:
-    """The paper in these files and folders; without any, the bundled one."""
+def load(sources: Iterable[str | Path | Section] = ()) -> Paper:
+    """The paper in these files, folders and sections; without any, the bundled one."""
     forget_edited()
     try:
-        found = {path: _files(Path(path)) for path in list(paths) or [bundled_paper()]}
-        paper = with_deep_stack(lambda: Paper([file for files in found.values() for file in files]))
+        found: dict[object, Sequence[Path | Section]] = {
+            source: [source] if isinstance(source, Section) else _files(Path(source))
+            for source in list(sources) or [bundled_paper()]
+        }
+        paper = with_deep_stack(lambda: Paper([part for parts in found.values() for part in parts]))
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", Location(error.filename)) from None
     stating = {paper.file_of(id) for id, entry in paper.entries.items() if entry.standing}
     resolved = {file.resolve() for file in stating}
-    for path, files in found.items():
-        if not any(file.resolve() in resolved for file in files):
-            raise InputError("there are no claims here", Location(str(path)))
+    for source, parts in found.items():
+        if isinstance(source, Section):
+            if not any(entry.standing for entry in source.entries):
+                raise InputError("there are no claims in this section")
+        elif not any(isinstance(file, Path) and file.resolve() in resolved for file in parts):
+            raise InputError("there are no claims here", Location(str(source)))
     return paper
 
 

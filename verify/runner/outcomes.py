@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 from verify.language.claims import Failure, Kind, Severity
 from verify.language.errors import Location
+from verify.runner.plots import Figure, Plot
 
 Verdict: TypeAlias = Literal[
     "proved", "tested", "cited", "refuted", "undefined", "vacuous", "unknown", "unreadable"
@@ -36,6 +37,8 @@ class Statement:
     definitions: tuple[Formula, ...] = ()
     hypotheses: tuple[Formula, ...] = ()
     conclusion: Formula = Formula()
+    declarations: tuple[Formula, ...] = ()
+    conditions: tuple[Formula, ...] = ()  # the hypotheses that the declarations do not state
 
     def _repr_latex_(self) -> str:
         return f"$${self.latex}$$"
@@ -144,6 +147,11 @@ class Outcome:
         return None if self.kind in ("definition", "blank") else self.check.verdict
 
     @property
+    def witness(self) -> Mapping[str, str] | None:
+        """The values that break the statement as printed, as text."""
+        return self.check.witness.values if self.check.witness else None
+
+    @property
     def standing(self) -> Check:
         """The check of what others may rely on: the repair of an erratum, else the statement."""
         return self.erratum.repair if self.erratum else self.check
@@ -165,10 +173,15 @@ class Run:
     notes: tuple[str, ...] = ()  # what the paper's modules say of the paper as a whole
     seed: int = 0
     unstored: tuple[str, ...] = ()  # why certificates could not be written
+    figures: tuple[Figure, ...] = ()  # only in a report
+    profiles: Mapping[str, Plot] = field(default_factory=dict)  # of witnesses, by entry
 
     @property
     def passed(self) -> bool:
-        return all(outcome.passed for outcome in self.outcomes)
+        return all(o.passed for o in self.outcomes) and all(f.passed for f in self.figures)
 
     def __getitem__(self, id: str) -> Outcome:
         return {outcome.id: outcome for outcome in self.outcomes}[id]
+
+    def _repr_markdown_(self) -> str:
+        return "\n\n".join(outcome._repr_markdown_() for outcome in self.outcomes)

@@ -40,6 +40,7 @@ TOPICS = (
     "images",
     "wasserstein",
     "moments",
+    "second_order",
     "averages",
     "chains",
     "boundedness",

@@ -1,0 +1,34 @@
+"""Checking from Python, as in a script or a notebook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from textwrap import dedent
+
+from verify.language.paper import Section
+from verify.runner.checking import check_paper
+from verify.runner.loading import load
+from verify.runner.outcomes import Run
+from verify.runner.stack import with_deep_stack
+from verify.runner.tasks import Settings
+
+
+def check(
+    *sources: str | Path | Section,
+    only: Iterable[str] = (),
+    timeout: float = Settings.timeout,
+    fresh: bool = False,
+) -> Run:
+    """Decide every claim of these paths and sections; without any, those of the bundled paper."""
+    ids = [only] if isinstance(only, str) else only
+    return check_paper(load(sources), Settings(timeout=timeout, fresh=fresh, explain=True), ids)
+
+
+def claims(text: str) -> Section:
+    """The claims of a text in the format of a `.claims` file."""
+    from verify.language.reader import parse_claims
+
+    section = Section("")
+    section.entries += with_deep_stack(lambda: parse_claims(dedent(text)))
+    return section
