@@ -63,14 +63,14 @@ def goals(claim: Claim) -> list[Goal]:
 
 def _opened(goal: Goal) -> Iterator[Goal]:
     variables, assumptions = goal.variables, goal.assumptions
-    parts = _parts(goal.conclusion)
+    parts = asserted(goal.conclusion)
     plain = [part for part in parts if not is_op(part, "implies", "forall")]
     if plain or not parts:
         yield Goal(variables, assumptions, all_of(*plain))
     for part in parts:
         match part:
             case Op("implies", (premise, conclusion)):
-                yield from _opened(Goal(variables, (*assumptions, *_parts(premise)), conclusion))
+                yield from _opened(Goal(variables, (*assumptions, *asserted(premise)), conclusion))
             case Op("forall", (predicate,)):
                 name = predicate.variable.name if isinstance(predicate, Lam) else "x"
                 variable = fresh(name, predicate.sort.parts[0], variables)
@@ -78,10 +78,11 @@ def _opened(goal: Goal) -> Iterator[Goal]:
                 yield from _opened(Goal((*variables, variable), assumptions, body))
 
 
-def _parts(formula: Term) -> list[Term]:
+def asserted(formula: Term) -> list[Term]:
+    """The conjuncts, also those behind an applied abbreviation."""
     formula = _reduced(formula)
     if is_op(formula, "and", "true"):
-        return [piece for part in formula.args for piece in _parts(part)]
+        return [piece for part in formula.args for piece in asserted(part)]
     return [formula]
 
 

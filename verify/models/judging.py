@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from verify.kernel.evaluation import Tie, Undecided
@@ -11,11 +12,14 @@ from verify.kernel.evaluation.scopes import within_limits
 from verify.kernel.normal import normal
 from verify.language.substitution import apply, fresh
 from verify.language.terms import Term, conjuncts, is_op
+from verify.language.vocabulary.logic import all_of
 from verify.models.construction import patterns
 from verify.models.construction.constructors import recipe_for
-from verify.models.construction.draft import EFFORT, Draft, Unmet
+from verify.models.construction.draft import Draft, Unmet
+from verify.models.goals import Goal, asserted
 
 CANDIDATES = 24  # values tried for a variable that is said to exist
+PROBING_EFFORT = 150  # steps spent on looking for a point at which a function is undefined
 
 
 @dataclass(frozen=True)
@@ -26,38 +30,41 @@ class Ruling:
     reason: str = ""
 
 
-def ruling(conclusion: Term, draft: Draft, effort: int = EFFORT) -> Ruling:
+def ruling(goal: Goal, draft: Draft, effort: int) -> Ruling:
+    formula, everywhere = _meaning(goal.conclusion)
     try:
-        return Ruling("holds" if draft.value(meant(conclusion), effort) else "fails")
-    except Tie:
-        return Ruling("tie", "the enclosures of the two sides overlap")
+        # Like any ∀, that a function is defined everywhere can only be sampled. The value of the
+        # formula is known only if it is defined wherever the formula applies it.
+        holds = (
+            draft.value(formula, effort) and draft.truth(everywhere, PROBING_EFFORT) is not False
+        )
+        return Ruling("holds" if holds else "fails")
     except Undecided as doubt:
         if draft.evaluator.effort.left < 0:
             return Ruling("costly", str(doubt))
-        if _true_where_evaluated(conclusion, draft):
-            return Ruling("holds")
-        parts = conjuncts(conclusion)
+        if draft.truth(everywhere, effort) is False:
+            return Ruling("fails")
+        if isinstance(doubt, Tie):
+            return Ruling("tie", "the enclosures of the two sides overlap")
+        parts = conjuncts(goal.conclusion)
         if not any(is_op(part, "exists") for part in parts):
             return Ruling("undecided", str(doubt))
     if len(parts) == 1:
-        return _existence(parts[0].args[0], draft)
-    rulings = [ruling(part, draft) for part in parts]
+        return _existence(goal, parts[0].args[0], draft, effort)
+    rulings = [ruling(replace(goal, conclusion=part), draft, effort) for part in parts]
     return next((each for each in rulings if each.status != "holds"), rulings[0])
 
 
-def _true_where_evaluated(conclusion: Term, draft: Draft) -> bool:
-    """Whether all that is left open is that a function is defined at infinitely many points.
-
-    Like any ∀, that can only be sampled: the evaluator has found it so at its probes, and wherever
-    the conclusion applies the function.
-    """
-    stated = set(conjuncts(conclusion))
-    left_open = (part for part in conjuncts(meant(conclusion)) if not draft.truth(part))
-    sampled = all(is_op(part, "forall") and part not in stated for part in left_open)
-    return sampled and draft.truth(conclusion) is True
+@lru_cache(maxsize=256)
+def _meaning(conclusion: Term) -> tuple[Term, Term]:
+    """That the conclusion is defined and true, with the quantified conditions for that apart."""
+    parts = conjuncts(meant(conclusion))
+    asserts_forall = any(is_op(part, "forall") for part in asserted(conclusion))
+    apart = {part: None for part in parts if is_op(part, "forall") and not asserts_forall}
+    return all_of(*(part for part in parts if part not in apart)), all_of(*apart)
 
 
-def _existence(predicate: Term, draft: Draft) -> Ruling:
+def _existence(goal: Goal, predicate: Term, draft: Draft, effort: int) -> Ruling:
     """Construct the value as if the body were assumed of it. That can confirm, and never deny."""
     variable = fresh("%found", predicate.sort.parts[0], draft.values)
     body = apply(predicate, variable)
@@ -72,11 +79,11 @@ def _existence(predicate: Term, draft: Draft) -> Ruling:
                 trial.assign(variable, recipe.make(trial))
         except (Unmet, Undecided):
             return Ruling("undecided", "what the conclusion says exists could not be constructed")
-        if trial.vouched != draft.vouched or any(
-            trial.values[v] is not value for v, value in draft.values.items()
-        ):
+        changed = trial.changed_since(draft)  # then this is another instance, if it is one at all
+        affected = (meant(formula) for formula in goal.assumptions if formula.free & changed)
+        if trial.vouched != draft.vouched or not all(map(trial.truth, affected)):
             return Ruling("undecided", "what the conclusion says exists is not known exactly")
-        found = ruling(body, trial)
+        found = ruling(replace(goal, conclusion=body), trial, effort)
         if found.status == "holds":
             return found
         answer = answer if found.status == "fails" else found

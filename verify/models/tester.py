@@ -123,7 +123,7 @@ class _Run:
 
     def _judge(self, draft: Draft) -> Finding | None:
         """Count the instance. If it breaks the claim, the kernel's finding."""
-        answer = ruling(self.goal.conclusion, draft, self.effort)
+        answer = ruling(self.goal, draft, self.effort)
         self.statuses[answer.status] += 1
         if answer.status == "holds" or (answer.status == "tie" and self.ties and not draft.vouched):
             self.seen.add(draft.fingerprint)
@@ -143,7 +143,7 @@ class _Run:
         draft = self.goal.stage.read(tape)
         if isinstance(draft, Obstacle):
             return None
-        fails = ruling(self.goal.conclusion, draft, self.effort).status == "fails"
+        fails = ruling(self.goal, draft, self.effort).status == "fails"
         return _breaks(self.claim, draft) if fails else None
 
     def _refuted(self, finding: Finding) -> Trial:

@@ -18,7 +18,7 @@ from verify.language.vocabulary.analysis import (
     sup,
     tends,
 )
-from verify.language.vocabulary.arithmetic import between, exp, integer, log, natural, sqrt
+from verify.language.vocabulary.arithmetic import between, ceil, exp, integer, log, natural, sqrt
 from verify.language.vocabulary.functions import huber, integral
 from verify.language.vocabulary.logic import exists, forall
 
@@ -105,3 +105,9 @@ def test_the_effort_is_limited():
     long_sum = summation(1, 5000, lambda k: k) > 0
     assert Evaluator(WITNESS).truth(long_sum) is True
     assert Evaluator(WITNESS, effort=1000).truth(long_sum) is None
+
+
+def test_only_a_constant_table_is_known_at_an_unknown_argument():
+    positive = forall(t, a(ceil(t)) > 0)
+    assert Evaluator(Witness({a: Table((), 1)})).truth(positive) is True
+    assert Evaluator(WITNESS).truth(positive) is None

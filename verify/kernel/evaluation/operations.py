@@ -22,7 +22,7 @@ from verify.kernel.evaluation import (
     sequences,
 )
 from verify.kernel.evaluation.numbers import ONE, ZERO, at_most, less
-from verify.kernel.evaluation.scopes import Closure, Scope, unfolded
+from verify.kernel.evaluation.scopes import Closure, Lookup, Scope, unfolded
 from verify.kernel.evaluation.truth import Imprecise, Tie, Undecided, attempt, every, some
 from verify.kernel.evaluation.values import Pair, Value
 from verify.language.sorts import BOOL, VEC
@@ -132,7 +132,10 @@ def compute(scope: Scope, term: Term) -> Value:
                 return function(*map(scope.value, term.args))
             return _special(scope, term)
         if isinstance(term, App):
-            return scope.value(term.function)(scope.value(term.argument))
+            applied = scope.value(term.function)
+            if isinstance(applied, Lookup) and not applied.entries:  # whatever the argument is
+                return applied.default
+            return applied(scope.value(term.argument))
     except Undecided as doubt:
         if isinstance(term, Op) and term.name in RETRIED:
             return _retry(scope, term, doubt)

@@ -117,8 +117,8 @@ class Draft:
         self.evaluator.effort.left = effort
         return self.evaluator.value(term)
 
-    def truth(self, formula: Term) -> bool | None:
-        self.evaluator.effort.left = EFFORT
+    def truth(self, formula: Term, effort: int = EFFORT) -> bool | None:
+        self.evaluator.effort.left = effort
         return self.evaluator.truth(formula)
 
     def assign(self, variable: Var, value: Value) -> None:
@@ -136,6 +136,9 @@ class Draft:
         finally:
             self.evaluator.retract(variable)
             del self.values[variable]
+
+    def changed_since(self, earlier: Draft) -> set[Var]:
+        return {v for v, value in earlier.values.items() if self.values[v] is not value}
 
     def vouch(self, condition: Term) -> None:
         """Take a condition as met by construction. The instance then is no witness."""

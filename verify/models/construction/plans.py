@@ -20,7 +20,7 @@ from verify.models.construction.recipes import MAX_LISTED, Recipe
 from verify.models.tape import Tape
 
 RETRIES = 4  # of one variable, before the values that came before it are given up
-STAGES_KEPT = 48  # with their instances: enough for the steps of one result, at about 2 MB each
+STAGES_KEPT = 32  # with their instances, some megabytes each: enough for the steps of one result
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +85,10 @@ class Stage:
             try:
                 with within_limits():
                     draft.assign(self.variable, self.recipe.make(draft))
-            except (Unmet, Undecided, KernelError) as error:
+            except (Unmet, Undecided, KernelError, ZeroDivisionError) as error:
+                # Earlier values can be degenerate in ways that a constructor does not foresee.
                 return Obstacle(str(error) or f"no value of {self.variable.name} was found")
-            changed = {v for v, value in before.values.items() if draft.values[v] is not value}
+            changed = draft.changed_since(before)
             again = [formula for formula in self._earlier_checks() if formula.free & changed]
             unmet = _obstacle(draft, [*self.checks, *again])
             if unmet is None:

@@ -29,7 +29,7 @@ class Rule:
     """Where the guards hold of the index, the body holds of the member at that index."""
 
     source: Term
-    guards: tuple[Term, ...]
+    guards: frozenset[Term]
     body: Term
 
 
@@ -88,11 +88,16 @@ def table(request: Request) -> Recipe:
             default = member_at(draft, beyond, entries)
         return Table(tuple(entry for entry in entries if entry[1] is not default), default)
 
-    inner = recipe_for(member, frozenset(rule.body for rule in rules))
-    missed = {rule.source for rule in rules if rule.body not in set(inner.serves)}
+    groups: dict[frozenset[Term], set[Term]] = {}
+    for rule in rules:
+        groups.setdefault(rule.guards, set()).add(rule.body)
+    inner = {guards: recipe_for(member, frozenset(bodies)) for guards, bodies in groups.items()}
+    missed = {rule.source for rule in rules if rule.body not in set(inner[rule.guards].serves)}
     served = [rule.source for rule in rules if rule.source not in missed]
     automatic = [c for c in request.conditions if _holds_of_tables(c)]
-    hints = [hint for hint in inner.hints if not hint.free & {index, family}]
+    hints = [
+        hint for each in inner.values() for hint in each.hints if not hint.free & {index, family}
+    ]
     return Recipe(make, [*served, *limits, *automatic], hints=hints)
 
 
@@ -116,13 +121,13 @@ def _rules(condition: Term, family: Var, index: Var, member: Var) -> list[Rule]:
             )
             if offsets[last]:
                 moved.append(Op("integer", index))
-            return [Rule(condition, tuple(moved), body)]
+            return [Rule(condition, frozenset(moved), body)]
         return []
     uses = [t for t in subterms(condition) if isinstance(t, App) and t.function is family]
     if len(uses) == 1 and uses[0].argument.free <= condition.free - {family}:
         body = normal(replaced(condition, {uses[0]: member}))
         if family not in body.free:
-            return [Rule(condition, (index == uses[0].argument,), body)]
+            return [Rule(condition, frozenset([index == uses[0].argument]), body)]
     return []
 
 

@@ -1,0 +1,104 @@
+"""Function models against formulas written out in floating point, and maps against their rates."""
+
+from fractions import Fraction
+from itertools import combinations, islice, product
+
+import numpy as np
+import pytest
+
+from verify import REAL, VEC, Fun, Var
+from verify.kernel.evaluation import Evaluator, Witness
+from verify.kernel.evaluation.classes import shape
+from verify.kernel.evaluation.numbers import at_most
+from verify.models import functions, vectors
+from verify.models.functions import FunctionClass, Ridge, function_in, model, moved, tilted
+from verify.models.maps import lipschitz_map
+from verify.models.tape import Tape, tapes
+
+WRITTEN_OUT = {
+    functions.SQUARE: lambda t: t * t / 2,
+    functions.HUBER: lambda t: t * t / 2 if abs(t) <= 1 else abs(t) - 1 / 2,
+    functions.SQUARED_HINGE: lambda t: max(1 - t, 0) ** 2 / 2,
+    functions.LOGISTIC: lambda t: np.logaddexp(0, -t),
+    functions.ABSOLUTE: abs,
+    functions.HINGE: lambda t: max(t, 0),
+}
+
+
+def evaluated(formula, dimension, result=REAL):
+    f = Var("f", Fun(VEC, result))
+    return Evaluator(Witness({f: formula}, dimension)).value(f)
+
+
+def some_tapes(count):
+    return map(Tape.of, islice(tapes(0), count))
+
+
+def square(vector):
+    return vectors.inner(vector, vector)
+
+
+@pytest.mark.parametrize("profile", WRITTEN_OUT, ids=lambda profile: profile.name)
+def test_a_profile_has_its_values_and_constants(profile):
+    f = evaluated(model((0,), [Ridge(profile, (1,))]), 1)
+    step = Fraction(1, 16)
+    grid = [k * step for k in range(-160, 161)]
+    values = np.array([WRITTEN_OUT[profile](float(t)) for t in grid])
+    np.testing.assert_allclose([float(f((t,))) for t in grid], values)
+    slopes = np.diff(values) / float(step)
+    bends = np.diff(slopes) / float(step)
+    assert bends.min() >= 0
+    # A finite constant is nearly reached on the grid, and an infinite one is plainly exceeded.
+    for constant, seen in (
+        (profile.steepness, abs(slopes).max()),
+        (profile.curvature, bends.max()),
+    ):
+        assert seen > 5 if constant is None else 0.99 * constant < seen <= constant
+    assert profile.bottom is None or WRITTEN_OUT[profile](profile.bottom) == values.min()
+
+
+@pytest.mark.parametrize(("convexity", "steepness"), [(0, None), (1, None), (0, 2), (None, 2)])
+def test_members_meet_the_definition_of_their_class_and_some_attain_it(convexity, steepness):
+    smoothness, attained = Fraction(3), set()
+    wanted = FunctionClass(convexity, smoothness, steepness and Fraction(steepness))
+    for tape in some_tapes(30):
+        f = evaluated(function_in(tape, wanted, vectors.direction(tape, 2)), 2)
+        for x, y in combinations([vectors.vector(tape, 2) for _ in range(3)], 2):
+            step, slope = vectors.minus(y, x), shape(f).gradient(x)
+            above = f(y) - f(x) - vectors.inner(slope, step)
+            if type(above) is Fraction and any(step):
+                least = -smoothness if convexity is None else convexity
+                assert least <= 2 * above / square(step) <= smoothness
+                assert not steepness or square(slope) <= steepness**2
+                attained |= {2 * above / square(step), square(slope)}
+    assert steepness**2 in attained if steepness else {convexity, smoothness} <= attained
+
+
+def test_a_member_is_least_at_the_minimiser_asked_for():
+    for tape in some_tapes(30):
+        best = vectors.vector(tape, 2)
+        f = evaluated(function_in(tape, FunctionClass(minimiser=best), vectors.axis(2)), 2)
+        assert all(
+            at_most(f(best), f(vectors.plus(best, d))) for d in product((-1, 0, 1), repeat=2)
+        )
+
+
+def test_moving_and_tilting():
+    formula = model((1, 0), [Ridge(functions.HUBER, (1, 2))], slope=(3, 0), bowl=Fraction(1))
+    x, by = (Fraction(5), Fraction(-2)), (Fraction(1, 2), Fraction(3))
+    value = evaluated(formula, 2)(x)
+    assert evaluated(moved(formula, by), 2)(vectors.plus(x, by)) == value
+    assert evaluated(tilted(formula, by), 2)(x) == value + vectors.inner(by, x)
+
+
+def test_a_map_has_its_constant_as_its_largest_singular_value():
+    constant, norms = Fraction(2, 3), []
+    for tape in some_tapes(30):
+        phi = evaluated(lipschitz_map(tape, constant, 3), 3, VEC)
+        columns = [vectors.minus(phi(vectors.axis(3, k)), phi(vectors.zero(3))) for k in range(3)]
+        norms.append(np.linalg.norm(np.array(columns, dtype=float), 2))
+    np.testing.assert_allclose(max(norms), float(constant))
+
+
+def test_directions_have_length_one():
+    assert {square(vectors.direction(tape, 4)) for tape in some_tapes(50)} == {1}
