@@ -91,7 +91,7 @@ class Derivation:
         is_function = callable(value) and not isinstance(value, Term)
         term = function(value, *sorts) if is_function else as_term(value)  # type: ignore[arg-type]
         self._names[name] = term
-        self._notes.name(name, term)
+        self._notes.name(len(self._blocks), name, term)
         return term
 
     def cite(self, id: str, /, **values: Argument) -> General:

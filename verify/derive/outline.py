@@ -59,9 +59,9 @@ class Notes:
             if term.args:
                 self.names[term] = self.names[normal(term)] = name
 
-    def name(self, name: str, term: Term) -> None:
+    def name(self, depth: int, name: str, term: Term) -> None:
         self.names[term] = self.names[normal(term)] = name
-        self.step(1, "let", term, None).variable = Var(name, term.sort)
+        self.step(depth, "let", term, None).variable = Var(name, term.sort)
 
     def step(
         self, depth: int, verb: str, term: Term, theorem: Theorem | None, because: str = ""

@@ -163,7 +163,7 @@ class Scope:
             shared = self._add(f"eq-{equation}", "step", None, self._title, ())
             shared.amend(same_as=self._result)
         for number, part in parts.items():
-            self.step(number, part, uses=[self._result])
+            self.step(number, part, self._title, uses=[self._result])
         return line
 
     def step(

@@ -1,0 +1,1 @@
+"""Derivations of the statements that the search does not prove by itself."""
