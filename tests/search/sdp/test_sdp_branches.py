@@ -141,6 +141,11 @@ def test_a_vector_that_has_to_vanish_is_used_as_zero():
     assert search([norm(x - y) ** 2 <= 0], dot(x, g) <= dot(y, g)) is not None
 
 
+def test_a_bound_on_a_norm_is_not_negative():
+    rows = [norm(g) <= G, G <= 0, *norms(g, x, x + g)]
+    assert search(rows, norm(x + g) <= norm(x)) is not None
+
+
 def test_a_strict_conclusion_needs_a_strict_reason():
     assert search([x != y], 2 * dot(x, y) < dot(x, x) + dot(y, y)) is not None
     assert search([], 2 * dot(x, y) < dot(x, x) + dot(y, y)) is None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import chain, combinations
 
 from verify.kernel.branch import Branch
 from verify.kernel.certificate import (
@@ -46,12 +46,13 @@ class Stuck(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Goal:
-    """A branch to be closed."""
+    """A branch to be closed. On an edge, `parameters` are those in which it is seen to be one."""
 
     branch: Branch
     rewrites: Mapping[Term, Term]
     deadline: Deadline
     depth: int = 0
+    parameters: tuple[Term, ...] = ()
 
     def given(self, formula: Term, truth: bool, cost: int = 1) -> Goal:
         branch = self.branch.given(normal(formula), truth)
@@ -64,7 +65,8 @@ class Goal:
             return None
         structure = Structure(self.rewrites)
         try:
-            for lift in choices([*self.branch.relations()], structure):
+            inherited = [Lifting(self.parameters, self.rewrites)] if self.parameters else []
+            for lift in chain(inherited, choices([*self.branch.relations()], structure)):
                 check_time(self.deadline)
                 if found := self._close_lifted(lift, structure):
                     return found
@@ -92,7 +94,7 @@ class Goal:
             if found := self._eliminate(problem, equation):
                 return found
         if problem.region.samples is None:
-            found = self._without_interior(problem, structure)
+            found = self._without_interior(problem)
         else:
             found = self._by_squares(problem)
         if found is None and problem.undecided:
@@ -137,7 +139,7 @@ class Goal:
             goal = self.given(region.term(below.poly) <= 0, False, 0)
         formula = normal(atom == value)
         rewrites = {**self.rewrites, atom: formula.args[1]}
-        goal = replace(goal.given(formula, True, 0), rewrites=rewrites)
+        goal = replace(goal.given(formula, True, 0), rewrites=rewrites, parameters=())
         found: Certificate = Rewrite(formula, goal._must_close())
         if self.branch.value(formula) is not True:
             cofactor = equation.poly / factor * slope
@@ -150,7 +152,7 @@ class Goal:
             found = Cases(flat, problem.closed_by(Sum((Given(flat), below.proof))), found)
         return found
 
-    def _without_interior(self, problem: Problem, structure: Structure) -> Certificate | None:
+    def _without_interior(self, problem: Problem) -> Certificate | None:
         """The region is empty, or one of its inequalities can only hold as an equation."""
         region = problem.region
         weak = [bound for bound in region.reduced_bounds if not bound.strict]
@@ -168,6 +170,7 @@ class Goal:
                 for factor, _ in factors:
                     if not region.sign(factor, strict=True):
                         return self._split_on_sign(problem, factor)
+        structure = Structure(self.rewrites)
         scalar = Branch(
             literal for literal in self.branch.relations() if structure.is_plain(literal[0])
         )
@@ -187,6 +190,8 @@ class Goal:
     def _by_squares(self, problem: Problem) -> Certificate | None:
         if simplified := squared(problem):
             simpler, is_equivalent = simplified
+            if simpler.region.samples is None:  # squaring has found further bounds
+                return self._without_interior(simpler)
             if found := self._by_identity(relevant(with_products(simpler))):
                 return found
             if is_equivalent and is_linear(simpler) and not problem.undecided:
@@ -234,9 +239,11 @@ class Goal:
                 splits.append((formula, not strict, cost))
         goal, others = self, list[Certificate]()
         for formula, truth, cost in splits:
-            other = goal.given(formula, not truth, cost).close()
+            is_edge = cost == 1 and not truth
+            parameters = problem.lift.parameters if is_edge else ()
+            other = replace(goal.given(formula, not truth, cost), parameters=parameters).close()
             if other is None:
-                if cost == 1 and not truth:
+                if is_edge:
                     raise Stuck
                 return None
             others.append(other)
