@@ -184,6 +184,12 @@ def test_the_search_stops_at_its_deadline():
     assert contradiction(branch_of(assumptions, left <= right), {}, Deadline.after(0)) is None
 
 
+def test_a_programme_that_is_too_large_is_not_solved(monkeypatch):
+    assumptions, left, right = TIGHT["contraction"]
+    monkeypatch.setattr("verify.search.sdp.program.MAX_REPEATED_CELLS", 1)
+    assert search(assumptions, left <= right) is None
+
+
 def random_branch(random):
     scalars = [a, b, a + b, a - 1, a * b, 1 / a, 1 - a * b, b / (a + 1), Num(1), Num(2), Num(-1)]
     edges = [a > 0, a >= 0, b >= 0, a <= b, b <= a, a <= 1, a * b == 1, a != 0, b * b == a, a < 0]

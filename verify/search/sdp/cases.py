@@ -36,8 +36,6 @@ from verify.search.sdp.solver import check_time
 
 # Nested case splits. An edge costs one, and a split of the region's interior costs more.
 MAX_DEPTH, INTERIOR_SPLIT = 12, 3
-# Rows times entries of the matrix. Beyond this the dense algebra needs gigabytes.
-MAX_CELLS = 8_000_000
 
 
 class Stuck(Exception):
@@ -202,7 +200,7 @@ class Goal:
         for scaled in scalings(problem):
             if (samples := scaled.region.samples) is None:
                 continue
-            if (program := programme(scaled)).cells > MAX_CELLS:
+            if not (program := programme(scaled)).is_affordable:
                 continue
             search = IdentitySearch(program, samples, self.deadline)
             if search.is_feasible:

@@ -13,11 +13,15 @@ from verify.kernel.polynomials import Monomial
 from verify.language.terms import Term
 from verify.search.sdp.algebra import Form, mix, product
 from verify.search.sdp.problem import Problem, Row
+from verify.search.sdp.scaling import live_parameters
 from verify.search.simplex import Sign
 
 # Limits on what non-linear unknowns may add. Past them one solve takes seconds.
 MAX_PRODUCTS = 300
 MAX_MONOMIALS = 45
+# Rows times entries of the matrix. Beyond the first the dense algebra needs gigabytes. The second
+# is for programmes that are solved at many samples, or on many faces.
+MAX_CELLS, MAX_REPEATED_CELLS = 8_000_000, 250_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +51,11 @@ class Program:
     conditions: tuple[Form, ...]
 
     @property
-    def cells(self) -> int:
-        return len(self.rows) * max(len(self.rows), len(self.basis) ** 2 // 2)
+    def is_affordable(self) -> bool:
+        """One dense factorisation cannot be interrupted, so its size is limited beforehand."""
+        cells = len(self.rows) * max(len(self.rows), len(self.basis) ** 2 // 2)
+        once = is_linear(self.problem) and not live_parameters(self.problem)
+        return cells <= (MAX_CELLS if once else MAX_REPEATED_CELLS)
 
     def entry(self, i: int, j: int) -> Form:
         return self.entries.get((min(i, j), max(i, j)), {})
