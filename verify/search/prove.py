@@ -18,7 +18,9 @@ from verify.search.deadline import Deadline
 from verify.search.ground import prove_from
 
 # The share of the time left that an attempt gets when another one comes after it.
-FIRST_SHARE, TACTIC_SHARE = 0.45, 0.85
+FIRST_SHARE = 0.45
+# The same, for an attempt that either fails at once or is very likely the one to succeed.
+LIKELY_SHARE = 0.85
 # Up to this many inequalities between points, leaving some out saves nothing.
 MAX_FEW = 16
 # Arithmetic alone knows nothing about these.
@@ -67,7 +69,7 @@ class _Search:
             basics = interpolation.instances(known, goal, pairs="few")
             yield prove_from([*known, *basics], goal, share(), effort="quick")
         if binders or is_class:
-            yield self._by_tactic(known, goal, self.deadline.share(TACTIC_SHARE))
+            yield self._by_tactic(known, goal, self.deadline.share(LIKELY_SHARE))
         counters = induction.counters(known, goal)
         if counters:
             yield prove_from(known, goal, share(), effort="normal")
@@ -77,7 +79,7 @@ class _Search:
         if cited:
             yield from self._in_full([*known, *cited], goal, last=False)
         if self.lemmas and not binders:
-            yield self._by_tactic(known, goal, self.deadline.share(TACTIC_SHARE))
+            yield self._by_tactic(known, goal, self.deadline.share(LIKELY_SHARE))
         for counter in counters:
             yield induction.prove(known, goal, counter, self.deadline, effort="full")
 
@@ -94,9 +96,10 @@ class _Search:
         plain = is_op(goal, "le", "lt") and not any(is_op(a, *NEEDS_FACTS) for a in atoms)
 
         def by_squares(classes: Sequence[Theorem]) -> Theorem | None:
+            deadline = self.deadline.share(LIKELY_SHARE)
             if plain:
-                return handover.directly([*known, *classes], goal, share())
-            return prove_from([*known, *classes], goal, share(), effort="squares")
+                return handover.directly([*known, *classes], goal, deadline)
+            return prove_from([*known, *classes], goal, deadline, effort="squares")
 
         if few:
             yield by_squares(few)

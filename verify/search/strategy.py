@@ -10,13 +10,12 @@ from typing import Literal, TypeAlias
 from verify.language.terms import Num, Term, is_op
 from verify.search import handover
 from verify.search.arithmetic import elimination, nonlinear, rows
-from verify.search.arithmetic.laurent import Poly, degree
+from verify.search.arithmetic.laurent import Poly, atoms_of, degree
 from verify.search.arithmetic.rows import Conflict, Row
 from verify.search.atoms import integers
 from verify.search.atoms.catalogue import Catalogue, Tier
 from verify.search.atoms.equality import Equalities, trichotomy
 from verify.search.atoms.hints import Hint
-from verify.search.atoms.inventory import atoms_in
 from verify.search.case import Reasons, is_comparison, parts_of
 from verify.search.deadline import Deadline
 from verify.search.guards import Guards
@@ -34,10 +33,11 @@ DECISION_PRICE = 3
 # Neither branching on fractional values nor adding tangents need ever end.
 MAX_BRANCHINGS = 24
 MAX_REFINEMENTS = 24
-# With more exponentials, logarithms and powers, the sums of squares get too large to solve.
-CURVED, MAX_CURVED_ATOMS = ("exp", "log", "pow"), 2
-# The share of the time left for a first semidefinite search, and for the last.
-FIRST_SHARE, LAST_SHARE = 0.35, 0.9
+# The bounds on these symbols have high degree, so sums of squares are only tried for few atoms.
+CURVED, MAX_CURVED_ATOMS = ("exp", "log", "pow"), 4
+# Shares of the time left for a semidefinite search. On vectors it only runs long when it is
+# about to succeed.
+NUMBERS_SHARE, VECTORS_SHARE, LAST_SHARE = 0.35, 0.7, 0.95
 
 # A move that changes nothing but lets the tree take in new hints.
 _AGAIN = Imply(())
@@ -84,7 +84,7 @@ class Strategy:
         yield self._commit
         yield partial(self._products, SOME)
         if self.effort == "full":
-            yield partial(self._semidefinite, FIRST_SHARE, for_vectors=True)
+            yield partial(self._semidefinite, VECTORS_SHARE, for_vectors=True)
         yield partial(self._facts, Tier.BOUNDS)
         yield partial(self._products, FEW)
         yield partial(self._products, SOME)
@@ -100,7 +100,7 @@ class Strategy:
         yield partial(self._products, SOME)
         if self.effort == "full":
             yield partial(self._products, MANY)
-            yield partial(self._semidefinite, FIRST_SHARE, for_vectors=False)
+            yield partial(self._semidefinite, NUMBERS_SHARE, for_vectors=False)
             yield self._refine
             yield self._split_on_signs
             yield any_violated
@@ -190,7 +190,7 @@ class Strategy:
         return None
 
     def _focus(self) -> dict[Row, int]:
-        """The rows that come from the goal or from a decision, with their distance from the goal."""
+        """The rows that come from the goal or a decision, with their distance from the goal."""
         node, prices = self.tree.node, dict[Row, int]()
         for row in self._resting_on(node.decided):
             prices[row] = DECISION_PRICE if all(degree(m) <= 1 for m in row.poly) else 0
@@ -265,8 +265,11 @@ class Strategy:
         ):
             return None
         usable = {f: row for f, row in linear.stated.items() if self.catalogue.is_own(f)}
-        curved = {a for f in usable for a in atoms_in(f) if is_op(a, *CURVED)}
-        if len(curved) > MAX_CURVED_ATOMS and not linear.has_vectors:
+        atoms = [
+            linear.algebra.atoms[a] for a in atoms_of(m for r in usable.values() for m in r.poly)
+        ]
+        curved = any(is_op(atom, *CURVED) for atom in atoms) and not linear.has_vectors
+        if curved and len(atoms) > MAX_CURVED_ATOMS:
             return None
         if (key := frozenset(usable.values())) in self._handed_over:
             return None

@@ -100,6 +100,7 @@ def _bounds(inventory: Inventory) -> Iterator[Hint]:
             inventory.promote(Op("log", Num(1 / point.value)))
     yield from _constants(inventory)
     yield from _exponentiated(inventory)
+    yield from _logarithms_taken(inventory) if inventory.named("log", 0) else ()
     for head, order in (("exp", lemmas.exp_order), ("log", lemmas.log_order)):
         for first, second in inventory.pairs(head, 1):
             yield from at(order, *first.args, *second.args)
@@ -136,6 +137,22 @@ def _exponentiated(inventory: Inventory) -> Iterator[Hint]:
             sign = -1 if rest and rest[max(rest)] < 0 else 1  # exp(a) has more facts than exp(-a)
             sides = (inventory.algebra.term(laurent.scaled(side, sign)) for side in (logs, rest))
             yield from at(lemmas.exp_order, *sides)
+
+
+def _logarithms_taken(inventory: Inventory) -> Iterator[Hint]:
+    """Where the goal has one term with an exponential: solved for that, then log of both sides."""
+    algebra = inventory.algebra
+    for left, right in inventory.goal_sides():
+        gap = inventory.poly(right - left) or {}
+        found = [(m, a) for m in gap for a in powers(m) if is_op(algebra.atoms[a], "exp")]
+        if len(found) == 1 < len(gap) and powers(found[0][0])[found[0][1]] == 1:
+            ((monomial, atom),) = found
+            rest = {m: c for m, c in gap.items() if m != monomial}
+            bound = algebra.term(
+                laurent.scaled(rest, -1 / gap[monomial], laurent.variable(atom) - monomial)
+            )
+            inventory.promote(Op("log", bound))
+            yield from at(lemmas.log_against_exp, bound, *algebra.atoms[atom].args)
 
 
 def _constants(inventory: Inventory, *, fine: bool = False) -> Iterator[Hint]:

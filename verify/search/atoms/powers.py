@@ -191,7 +191,10 @@ def _sharp_bounds(inventory: Inventory) -> Iterator[Hint]:
                 elif a.digest < b.digest and inventory.same(c, a + b):
                     yield from at(lemmas.power_of_sum, c, a, b, exponent)
     for atom in inventory.named("pow", 0):
-        yield from at(reals.power_positive, *atom.args)
+        base, exponent = atom.args
+        if exponent.free:
+            inventory.promote(exp(exponent * log(base)))
+        yield from at(reals.power_positive, base, exponent)
 
 
 RULES = (_basics, _laws, _bounds, _sharp_bounds)
