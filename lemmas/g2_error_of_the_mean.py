@@ -1,7 +1,7 @@
 """Section G, second part: from regret to the cost of the stationary law and of its mean.
 
-To draw T examples independently is to draw one number n from 1 to m^T and read its digits in base
-m: `drawn(n, t)` is the t-th example. A minimum over the domain F is written as an infimum.
+`expected(m, T, …)` is the mean over the m^T outcomes n of T independent draws, and `drawn(m, n, t)`
+is the t-th example of an outcome. A minimum over the domain F is written as an infimum.
 """
 
 from verify import (
@@ -18,11 +18,13 @@ from verify import (
     almost_surely,
     between,
     bounded,
-    ceil,
+    drawn,
+    expected,
     forall,
     function,
     grad,
     has_sup,
+    huber,
     implies,
     inf,
     integer,
@@ -31,11 +33,11 @@ from verify import (
     norm,
     recurse,
     summation,
-    uniform,
     variables,
 )
 
 from .setting import (
+    SWINGING,
     D_star,
     G,
     c,
@@ -58,13 +60,6 @@ i, T = variables("i T", REAL)
 u = Var("u", F)
 SHORT_STEPS = "With longer steps there are stationary laws that descent from 0 never approaches."
 
-
-def drawn(n: Term, t: Term) -> Term:
-    """The t-th digit of n, as a number from 1 to m."""
-    leading = ceil(n / m ** (t - 1))
-    return leading - m * (ceil(leading / m) - 1)
-
-
 with paper.theorem(47, "Choosing after the draw is no worse than choosing before") as theorem:
     theorem.integer("m", at_least=1)
     theorem.integer("T", at_least=1)
@@ -72,10 +67,10 @@ with paper.theorem(47, "Choosing after the draw is no worse than choosing before
     bounded_below = has_sup(function(lambda u: TRUE, F), lambda u: -costs(i, u))
     theorem.assume(forall(i, bounded_below, where=between(i, 1, m)))
     total = theorem.let(
-        "total", lambda n, u: summation(1, T, lambda t: costs(drawn(n, t), u)), REAL, F
+        "total", lambda n, u: summation(1, T, lambda t: costs(drawn(m, n, t), u)), REAL, F
     )
-    before = inf(u, E(uniform(m**T), lambda n: total(n, u)))
-    after = E(uniform(m**T), lambda n: inf(u, total(n, u)))
+    before = inf(u, expected(m, T, lambda n: total(n, u)))
+    after = expected(m, T, lambda n: inf(u, total(n, u)))
     theorem.states(186, before >= after)
 
     mean_of_best = 1 / m**T * summation(1, m**T, lambda n: inf(u, total(n, u)))
@@ -94,17 +89,17 @@ with paper.theorem(
     theorem.needs(eta <= eta_star, SHORT_STEPS)
     w = theorem.let(
         "w",
-        lambda n, t: recurse(function(lambda s, w: phi(drawn(n, s + 1), w), REAL, VEC), t, w_0),
+        lambda n, t: recurse(function(lambda s, w: phi(drawn(m, n, s + 1), w), REAL, VEC), t, w_0),
         REAL,
         REAL,
     )
 
     def regret(n: Term, T: Term) -> Term:
         """The state after t steps is charged for the next example, against the best of F."""
-        paid = summation(1, T, lambda t: cost(drawn(n, t + 1), w(n, t)))
-        return paid - inf(u, summation(1, T, lambda t: cost(drawn(n, t + 1), point(u))))
+        paid = summation(1, T, lambda t: cost(drawn(m, n, t + 1), w(n, t)))
+        return paid - inf(u, summation(1, T, lambda t: cost(drawn(m, n, t + 1), point(u))))
 
-    R = theorem.let("R", lambda T: E(uniform(m ** (T + 1)), lambda n: regret(n, T)), REAL)
+    R = theorem.let("R", lambda T: expected(m, T + 1, lambda n: regret(n, T)), REAL)
     least = inf(u, c(point(u)))
     long_run = lim(lambda T: 1 / T * R(T))
     in_finite_time = 1 / T * R(T) >= E(D_star, c) - least - 2 * G**2 / (T * eta * lam**2)
@@ -120,12 +115,12 @@ with paper.theorem(
     with theorem.case() as proof:
         proof.integer("T", at_least=1)
         total = function(
-            lambda n, u: summation(1, T, lambda t: cost(drawn(n, t), point(u))), REAL, F
+            lambda n, u: summation(1, T, lambda t: cost(drawn(m, n, t), point(u))), REAL, F
         )
         proof.step(
             191,
-            inf(u, E(uniform(m**T), lambda n: total(n, u)))
-            >= E(uniform(m**T), lambda n: inf(u, total(n, u))),
+            inf(u, expected(m, T, lambda n: total(n, u)))
+            >= expected(m, T, lambda n: inf(u, total(n, u))),
             "Choosing after the draw is no worse",
             uses=[47],
         )
@@ -160,7 +155,9 @@ def gradients_bounded(scope: Scope) -> Term:
 
 with paper.theorem(49, "The stationary cost is within ηM²/2 of the best", uses=[46, 48]) as theorem:
     M = gradients_bounded(theorem)
-    theorem.states(194, eta * M**2 / 2 >= E(D_star, c) - c(w_star))
+    theorem.states(194, eta * M**2 / 2 >= E(D_star, c) - c(w_star)).example(
+        "without-0", **SWINGING, M=2
+    )
 
     restated.step(
         195, long_run >= E(D_star, c) - least, "Regret bounds the excess cost", uses=[48]
@@ -173,7 +170,11 @@ with paper.theorem(49, "The stationary cost is within ηM²/2 of the best", uses
 
 with paper.theorem(50, "So is the cost of the stationary mean", uses=[49]) as theorem:
     M = gradients_bounded(theorem)
-    theorem.states(None, c(mean(D_star)) - c(w_star) <= eta * M**2 / 2)
+    # Descent from 0 never moves, so M = 0 serves; but −6 and 4 swap with each other.
+    lopsided = {"G": 2, "loss": lambda i, w: huber(w - 1) + w, "D_star": [-6, 4], "M": 0}
+    theorem.states(None, c(mean(D_star)) - c(w_star) <= eta * M**2 / 2).example(
+        "without-0", **(SWINGING | lopsided)
+    )
     theorem.claim("jensen-for-the-cost", E(D_star, c) >= c(mean(D_star)), "Jensen's inequality")
 
 with paper.theorem(9, "The stationary mean costs at most 2ηG² too much", uses=[45, 50]) as theorem:

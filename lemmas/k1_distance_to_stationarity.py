@@ -2,7 +2,18 @@
 
 from verify import ZERO, Section, W, deviation, dirac, dist, mean, sigma, sqrt
 
-from .setting import D_star, G, eta, eta_star, gradient_descent, lam, law, stationary_law, w_star
+from .setting import (
+    SWINGING,
+    D_star,
+    G,
+    eta,
+    eta_star,
+    gradient_descent,
+    lam,
+    law,
+    stationary_law,
+    w_star,
+)
 
 paper = Section("K", "Putting it all together")
 
@@ -10,7 +21,9 @@ with paper.theorem(67, "The spread of the stationary law", uses=[10, 31]) as the
     gradient_descent(theorem)
     stationary_law(theorem)
     theorem.needs(eta <= eta_star, "With longer steps a stationary law can swing far out.")
-    theorem.states(272, sigma(D_star) <= 2 * sqrt(eta) * G / sqrt((2 - eta * lam) * lam))
+    theorem.states(272, sigma(D_star) <= 2 * sqrt(eta) * G / sqrt((2 - eta * lam) * lam)).example(
+        "without-0", **SWINGING
+    )
     theorem.claim(
         "spread-about-the-minimiser",
         deviation(D_star, w_star) >= sigma(D_star),
@@ -29,7 +42,9 @@ with paper.theorem(69, "The origin is within G/λ of the stationary law", uses=[
     stationary_law(theorem)
     theorem.needs(eta <= eta_star, "With longer steps a stationary law can lie outside that ball.")
     start = dirac(ZERO)
-    theorem.states(None, (W(2, start, D_star) <= G / lam) & (W(1, start, D_star) <= G / lam))
+    theorem.states(
+        None, (W(2, start, D_star) <= G / lam) & (W(1, start, D_star) <= G / lam)
+    ).example("without-0", **SWINGING)
 
 with paper.theorem(70, "Mean and spread converge geometrically", uses=[8, 23, 32]) as theorem:
     gradient_descent(theorem)

@@ -5,6 +5,8 @@ constant H. Section J shows that the paper's losses L(yⁱ, w·xⁱ) are of this
 largest ‖xⁱ‖²c*. The regulariser has a weight λ > 0, and the learning rate is η > 0.
 """
 
+from fractions import Fraction
+
 from verify import (
     REAL,
     VEC,
@@ -21,6 +23,7 @@ from verify import (
     forall,
     function,
     grad,
+    huber,
     iterate,
     lipschitz,
     mixture,
@@ -99,3 +102,15 @@ def stationary_law(scope: Scope, order: Term | int = 2) -> None:
     """Declare D*, a law with a finite moment of this order that a step leaves unchanged."""
     scope.distribution("D_star", order=order)
     scope.assume(p(D_star) == D_star)
+
+
+# One Huber loss with a step past η*. Besides the minimiser 0, the states ±5 swap with each other.
+SWINGING = {
+    "m": 1,
+    "lam": 1,
+    "G": 1,
+    "H": 1,
+    "eta": Fraction(5, 3),
+    "loss": lambda i, w: huber(w),
+    "D_star": [-5, 5],
+}

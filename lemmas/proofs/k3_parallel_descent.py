@@ -18,10 +18,20 @@ from verify import (
     sqrt,
 )
 
+from ..k3_parallel_descent import steps_needed
 from ..setting import G, c, eta, f, lam
 from .setting import stationary
 
 q = 1 - eta * lam
+
+
+@proves("steps-are-whole")
+def rounded_up(p: Derivation) -> None:
+    k = p["k"]
+    p.have(q >= 0)
+    p.have(log(eta) + log(lam) <= 0, [p.have(log(eta * lam) <= 0)])
+    p.have(log(k) >= 0)
+    p.have(steps_needed(k) >= 0)
 
 
 @proves("eq-299", "eq-300")
@@ -36,7 +46,7 @@ def bias(p: Derivation) -> None:
 
 @proves("eq-302")
 def spread(p: Derivation) -> None:
-    k, T, D_T = p.names("k T D_T")
+    T, D_T = p.names("T D_T")
     one = p.have(
         sigma(D_T) <= 2 * sqrt(eta) * G / sqrt(lam) + G / lam * q**T,
         [p.cite("theorem-70", t=T), p.cite("corollary-68")],

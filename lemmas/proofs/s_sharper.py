@@ -95,7 +95,7 @@ def cost_of_the_mean(p: Derivation) -> None:
 
 @proves("theorem-72.sharper")
 def machines(p: Derivation) -> None:
-    """Averaging does not raise a convex cost, and the law after T steps is near the stationary one."""
+    """Averaging does not raise a convex cost, and the law after T steps is nearly stationary."""
     k, T, H_c, best = p.names("k T H_c w_star")
     p.have(strongly_convex(c, lam), [p.cite("cost-is-smooth")])
     p.have(H_c >= lam, [convexity.curvatures_are_ordered(c, lam, H_c)])
