@@ -1,7 +1,9 @@
 """The main theorem, step by step as the paper has it."""
 
 from verify import (
+    ZERO,
     Derivation,
+    E,
     Term,
     convex,
     deviation,
@@ -17,9 +19,10 @@ from verify import (
     sigma,
     sqrt,
 )
+from verify.derive.general import General
 
 from ..k3_parallel_descent import steps_needed
-from ..setting import G, c, eta, f, lam
+from ..setting import G, c, eta, f, lam, law
 from .setting import stationary
 
 q = 1 - eta * lam
@@ -39,9 +42,13 @@ def averaging(p: Derivation) -> None:
     p.qed([p.cite("theorem-34.equality", X=p["D_T"])])
 
 
+def from_the_origin(p: Derivation) -> General:
+    return p.have(p["D_T"] == law(p["T"], ZERO))
+
+
 @proves("eq-301")
 def bias(p: Derivation) -> None:
-    p.qed([p.cite("eq-299"), p.cite("theorem-70", t=p["T"])])
+    p.qed([p.cite("eq-299"), p.cite("corollary-71", t=p["T"]), from_the_origin(p)])
 
 
 @proves("eq-302")
@@ -49,7 +56,7 @@ def spread(p: Derivation) -> None:
     T, D_T = p.names("T D_T")
     one = p.have(
         sigma(D_T) <= 2 * sqrt(eta) * G / sqrt(lam) + G / lam * q**T,
-        [p.cite("theorem-70", t=T), p.cite("corollary-68")],
+        [p.cite("corollary-71", t=T), from_the_origin(p)],
     )
     p.qed([p.cite("theorem-34", X=D_T), one])
 
@@ -132,30 +139,44 @@ def deviation_bounded(p: Derivation) -> None:
     p.qed([p.have(spread * root <= radius(p) * root, [within]), squared])
 
 
-@proves("eq-310")
-def mean_bounded(p: Derivation) -> None:
-    H_c, best = p.names("H_c w_star")
-    law = stationary(p)
-    gap = c(mean(law)) - c(best)
+@proves("eq-310", "theorem-72")
+def main_theorem(p: Derivation) -> None:
+    k, H_c, best, averaged = p.names("k H_c w_star D_Tk")
+    limit = stationary(p)
+    mu = p.let("mu", mean(limit))
+    gap, s = p.let("gap", c(mu) - c(best)), p.let("s", radius(p))
+    spread, excess = p.let("spread", deviation(averaged, mu)), E(averaged, c) - c(best)
     p.have(gap >= 0, [minimises])
-    small = p.have(gap <= 2 * eta * G**2, [p.cite("theorem-9", D_star=law)])
-    p.have(radius(p) >= 0)
-    roots = p.have(sqrt(2 * H_c * gap) <= sqrt(2 * H_c * (2 * eta * G**2)), [small])
-    scaled = p.have(
-        radius(p) * sqrt(2 * H_c * gap) <= radius(p) * sqrt(2 * H_c * (2 * eta * G**2)), [roots]
+    small = p.have(
+        gap <= 2 * eta * G**2,
+        [p.cite("theorem-9", D_star=limit)],
+        because="the stationary mean is nearly optimal",
     )
-    p.qed([p.cite("eq-308", D_star=law), p.cite("eq-309", D_star=law), small, scaled])
+    by_spread = p.have(
+        excess <= spread * sqrt(2 * H_c * gap) + H_c / 2 * spread**2 + gap,
+        [p.cite("eq-308", D_star=limit)],
+        because="a law near a good point has a low cost",
+    )
+    quadratic = H_c / 2 * (16 * eta * G**2 / (k * lam))
+    by_radius = p.have(
+        excess <= s * sqrt(2 * H_c * gap) + quadratic + gap,
+        [by_spread, p.cite("eq-309", D_star=limit)],
+        because="after T steps the average lies within s of that mean, in mean square",
+    )
+    p.have(s >= 0)
+    roots = p.have(sqrt(2 * H_c * gap) <= sqrt(2 * H_c * (2 * eta * G**2)), [small])
+    scaled = p.have(s * sqrt(2 * H_c * gap) <= s * sqrt(2 * H_c * (2 * eta * G**2)), [roots])
+    bound = p.have(
+        excess <= s * sqrt(2 * H_c * (2 * eta * G**2)) + quadratic + 2 * eta * G**2,
+        [by_radius, small, scaled],
+    )
+    p.qed([bound, p.cite("eq-311")])
 
 
 @proves("eq-311")
 def multiplied_out(p: Derivation) -> None:
     H_c = p["H_c"]
     p.qed([p.have(sqrt(2 * H_c * (2 * eta * G**2)) == 2 * sqrt(eta) * G * sqrt(H_c))])
-
-
-@proves("theorem-72")
-def main_theorem(p: Derivation) -> None:
-    p.qed([p.cite("eq-310"), p.cite("eq-311")])
 
 
 @proves("cost-is-lipschitz")

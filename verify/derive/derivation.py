@@ -59,6 +59,8 @@ class Derivation:
         self._names: dict[str, Term] = {name: self._plain(term) for name, term in claim.lets}
         self._notes = Notes(self._names.items())
         self._names.update({variable.name: variable for variable in task.variables})
+        # A reader wants the conclusion as stated, without the conditions for it to be defined.
+        self._as_written = {task.conclusion: self._plain(claim.conclusion)}
         known = Knowledge(rules.assumptions(task))
         known.variables |= frozenset(task.variables)
         self._blocks = [_Block(task.conclusion, known, list(task.assumptions))]
@@ -127,6 +129,7 @@ class Derivation:
         """A step with a proof of its own, which ends with `qed(using)` unless it has one."""
         statement = self._plain(statement)
         proved: list[Theorem] = []
+        self._as_written[normal(statement)] = statement
         note = self._notes.step(len(self._blocks), "show", statement, None, because)
         self._blocks.append(_Block(normal(statement), self._block.known.plus(), []))
         yield General(statement, lambda: proved[0])
@@ -237,7 +240,8 @@ class Derivation:
         """The goal follows at once from what is known and from `using`."""
         block = self._block
         block.proof = self._prove(block.goal, using)
-        self._notes.step(len(self._blocks), "qed", block.goal, block.proof, because)
+        shown = self._as_written.get(block.goal, block.goal)
+        self._notes.step(len(self._blocks), "qed", shown, block.proof, because)
 
     @property
     def _block(self) -> _Block:

@@ -146,9 +146,11 @@ def _automatic_before(limit: Place) -> tuple[General, ...]:
     return tuple(sorted((s for s in found if found[s] < limit), key=found.__getitem__))
 
 
+@cache
 def automatic_names() -> frozenset[str]:
     """What a reader takes for granted, as the tactics do."""
     routine = {statement.statement for statement in automatic()}
     named = {name for name, fact in facts.everything() if normal(fact.statement) in routine}
-    named |= {name for name, _ in facts.everything() if name.startswith("logic.")}
+    named |= {name for name, _ in facts.everything() if name.startswith(("logic.", "reals."))}
+    named |= {lemma.name for lemma in lemmas("reals", "exponentials", "powers")}
     return frozenset(named | {s.name for s in automatic() if isinstance(s, Lemma)})

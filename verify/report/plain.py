@@ -22,13 +22,20 @@ def explanation(run: Run, id: str) -> str:
     outcome = run[id]
     blocks = [_entry(outcome)]
     if cited := beneath(run, outcome):
-        blocks.append(f"The proof rests on {wording.counted(len(cited), 'entry', 'entries')}.")
-        blocks += map(_cited_entry, cited)
+        blocks.append(
+            f"The proof rests on {wording.counted(len(cited), 'entry', 'entries')}. "
+            f"Declarations and assumptions that one shares with {id} are not repeated."
+        )
+        shared = set(outcome.standing.statement.text.splitlines()[:-1])
+        blocks += (_cited_entry(entry, shared) for entry in cited)
     if run.lemmas:
         titled = (f"{name}: {title}" for name, title in run.lemmas.items())
         blocks.append("\n".join(["General lemmas, proved from the facts:", *_indented(titled)]))
     if names := outcome.standing.relies_on:
-        titled = (f"{name}: {run.facts[name]}" for name in names)
+        clauses: dict[str, list[str]] = {}
+        for name in names:
+            clauses.setdefault(run.facts[name], []).append(name)
+        titled = (f"{title}: {', '.join(own)}" for title, own in clauses.items())
         blocks.append("\n".join(["Taken without proof:", *_indented(titled)]))
     return wording.printable("\n\n".join(blocks))
 
@@ -51,8 +58,11 @@ def _entry(outcome: Outcome) -> str:
     return "\n".join([_heading(outcome), *_indented([*_body(outcome), *filter(None, remarks)])])
 
 
-def _cited_entry(outcome: Outcome) -> str:
-    return "\n".join([_heading(outcome), *_indented(_check(outcome.standing, "Statement"))])
+def _cited_entry(outcome: Outcome, shared: set[str]) -> str:
+    check = outcome.standing
+    own = [line for line in check.statement.text.splitlines() if line not in shared]
+    proof = ["Proof:", *_indented(map(_line, check.proof))] if check.proof else []
+    return "\n".join([_heading(outcome), *_indented([*own, *proof])])
 
 
 def _body(outcome: Outcome) -> Iterator[str]:
