@@ -62,6 +62,7 @@ if TYPE_CHECKING:
         sup_distance,
         within,
     )
+    from verify.language.vocabulary.draws import drawn, expected
     from verify.language.vocabulary.functions import (
         argmin,
         convex,
@@ -161,8 +162,10 @@ __all__ = [
     "discrete_actions",
     "dist",
     "dot",
+    "drawn",
     "exists",
     "exp",
+    "expected",
     "expected_reward",
     "finite",
     "forall",
@@ -238,6 +241,7 @@ _MODULES = (
     "language.vocabulary.logic",
     "language.vocabulary.probability",
     "language.vocabulary.decisions",
+    "language.vocabulary.draws",
     "derive.general",
     "derive.run",
     "runner.outcomes",

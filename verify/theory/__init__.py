@@ -45,8 +45,11 @@ TOPICS = (
     "chains",
     "boundedness",
     "markov",
+    "discounting",
     "decisions",
     "noise",
+    "draws",
+    "hindsight",
 )
 FOLDER = Path(__file__).with_name("certificates")
 

@@ -91,6 +91,12 @@ def limit_of(p: Derivation) -> None:
     p.qed([monotone(a, A, a, lim(a), 0), monotone(a, lim(a), a, A, 0)])
 
 
+def has_limit(p: Derivation, sequence: Term, limit: TermLike, *reasons: General) -> None:
+    """As a step: the sequence tends to the limit, so that `lim` is defined and has this value."""
+    p.have(tends(sequence, limit), reasons)
+    p.have(converges(sequence) & (lim(sequence) == limit), [limit_of(sequence, limit)])
+
+
 @lemma([c], then=tends(lambda n: c, c))
 def constant(p: Derivation) -> None:
     """A constant sequence."""
@@ -175,6 +181,12 @@ def reciprocal(p: Derivation) -> None:
     late = index_beyond(p, 0, C / margin, -C / margin)
     p.have((C < margin * late) & (-C < margin * late))
     p.have((C / late < margin) & (-(C / late) < margin))
+
+
+@lemma([a, A, C], given=[onwards(1, a(n) == A + C / n)], then=tends(a, A))
+def plus_reciprocal(p: Derivation) -> None:
+    """A + C/n tends to A, however it is written."""
+    p.qed([reciprocal(C), dominated(a, A, lambda n: C / n, 0, 1, 1)])
 
 
 @lemma([c], given=ratio, then=tends(lambda n: c**n, 0))

@@ -4,9 +4,10 @@ from verify.language.vocabulary import (
     analysis,
     arithmetic,
     decisions,
+    draws,
     functions,
     logic,
     probability,
 )
 
-__all__ = ["analysis", "arithmetic", "decisions", "functions", "logic", "probability"]
+__all__ = ["analysis", "arithmetic", "decisions", "draws", "functions", "logic", "probability"]
