@@ -9,6 +9,7 @@ ranges over all its values. A printed line that starts with ≤ or = is the link
 side above it. A Lipschitz constant is any valid one: the paper's least one is among them.
 """
 
+REPORT_TITLE = "Parallelized Stochastic Gradient Descent: the appendix"
 REPORT_NOTES = [
     "The statements were transcribed from a text extraction of the PDF, not from its pages. Damage "
     "from the extraction, such as a flattened fraction, is not counted as an error.",

@@ -6,7 +6,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from verify.report import wording
+from verify.report import measurements, wording
 from verify.report.errata import errata
 from verify.runner.outcomes import Check, Instance, Outcome, Run
 
@@ -23,9 +23,23 @@ def as_json(run: Run, *, timed: bool) -> str:
             {"id": f.outcome.id, "severity": f.severity, "affects": f.affects} for f in findings
         ],
         "seed": run.seed,
-        **_present(facts=run.facts, notes=run.notes),
+        **_present(facts=run.facts, notes=run.notes, measurements=_measurements(run)),
     }
     return json.dumps(data, indent=1, ensure_ascii=timed) + "\n"
+
+
+def _measurements(run: Run) -> list[dict[str, Any]]:
+    return [
+        {
+            "about": figure.about,
+            "measured": comparison.plot,
+            "bound": comparison.bound,
+            "passed": comparison.passed,
+            "slack": measurements.slack(comparison),
+        }
+        for figure in run.figures
+        for comparison in figure.comparisons
+    ]
 
 
 def _entry(outcome: Outcome, timed: bool) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from verify.runner.outcomes import Outcome, Run
 
 HEADINGS: dict[Severity, str] = {
     "false result": "Results that are false as printed",
-    "missing hypothesis": "Results that need a hypothesis",
+    "missing hypothesis": "Missing hypotheses",
     "false step": "False steps",
     "edge case": "Edge cases",
     "misprint": "Misprints",

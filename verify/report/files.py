@@ -9,11 +9,13 @@ from pathlib import Path
 from verify.certificates.files import write_together
 from verify.language.errors import InputError, Location
 from verify.report import data, markdown
+from verify.report.html import page
 from verify.runner.outcomes import Run
 
 VIEWS: dict[str, Callable[[Run], str]] = {
     "report.md": markdown.report,
     "report.json": partial(data.as_json, timed=False),
+    "report.html": page.report,
 }
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from verify.report import wording
+from verify.report import measurements, wording
 from verify.report.errata import HEADINGS, Finding, errata
 from verify.runner.outcomes import Check, Outcome, Run
 
@@ -31,11 +31,13 @@ def code(text: str) -> str:
 
 
 def report(run: Run) -> str:
-    blocks = ["# Verification report", _bullets(wording.totals(run)), _LEGEND]
+    title = ". ".join(filter(None, ["Verification report", escaped(run.title)]))
+    blocks = [f"# {title}", _bullets(map(escaped, wording.totals(run))), _LEGEND]
     blocks += [*map(escaped, run.notes), "## Results", table(run)]
     failed = [outcome for outcome in run.outcomes if not outcome.passed]
     blocks += _section("Failures", [block for outcome in failed for block in _failure(outcome)])
     blocks += _section("Errata", list(_errata(run)))
+    blocks += _section("The bounds, measured", list(_figures(run)))
     tested = [o for o in run.outcomes if o.standing.verdict == "tested" and not o.same_as]
     tested.sort(key=lambda outcome: outcome.kind != "result")
     gaps = [f"{code(o.id)}: {escaped(wording.missing(o))}" for o in tested]
@@ -55,12 +57,12 @@ def report(run: Run) -> str:
 
 
 def table(run: Run) -> str:
-    rows = [["Entry", "Title", "Check", "Verdict", "Evidence", "Printed proof"], ["---"] * 6]
+    rows = []
     for outcome in wording.headline(run):
         cells = [outcome.id, outcome.title, wording.status(outcome), wording.verdict(outcome)]
         cells += [wording.evidence(outcome.standing), wording.PRINTED_PROOF[outcome.printed_proof]]
-        rows.append(list(map(escaped, cells)))
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        rows.append(cells)
+    return _table(["Entry", "Title", "Check", "Verdict", "Evidence", "Printed proof"], rows)
 
 
 def notebook(outcome: Outcome) -> str:
@@ -76,6 +78,20 @@ def notebook(outcome: Outcome) -> str:
 
 def _section(title: str, blocks: Sequence[str]) -> list[str]:
     return [f"## {title}", *blocks] if any(blocks) else []
+
+
+def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [columns, ["---"] * len(columns), *(list(map(escaped, row)) for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _figures(run: Run) -> Iterator[str]:
+    if run.figures:
+        yield f"{measurements.LEGEND} report.html has the plots."
+    for figure in run.figures:
+        yield f"### {escaped(figure.title)}"
+        yield _table(measurements.COLUMNS, map(measurements.cells, figure.comparisons))
+        yield escaped(f"{figure.caption} {figure.credit}")
 
 
 def _bullets(lines: Iterable[str]) -> str:

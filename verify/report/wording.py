@@ -28,6 +28,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
+def section(run: Run, label: str) -> str:
+    """The label of a `.claims` context is its title."""
+    return ". ".join(dict.fromkeys(filter(None, [label, run.sections.get(label, "")])))
+
+
 def status(outcome: Outcome) -> str:
     """A bare "pass" is kept for what is true as it is printed."""
     if not outcome.passed:
@@ -132,6 +137,8 @@ def totals(run: Run) -> list[str]:
     failed = [outcome for outcome in run.outcomes if not outcome.passed]
     if failed:
         ending = f"FAIL: {len(failed)} of {counted(len(run.outcomes), 'entry', 'entries')}."
+    elif exceeded := [figure.title for figure in run.figures if not figure.passed]:
+        ending = f"FAIL: a measurement exceeds its bound in: {printable('; '.join(exceeded))}."
     elif any(outcome.erratum or outcome.added for outcome in stated):
         ending = "All pass, some only as corrected: see the errata."
     else:

@@ -44,6 +44,7 @@ class Checker:
             tuple(self.paper.notes),
             self.settings.seed,
             tuple(self._unstored),
+            self.paper.title,
         )
 
     def _decide(self, ids: Sequence[str]) -> Iterator[Outcome]:

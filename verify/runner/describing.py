@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from verify.language.claims import Claim
-from verify.language.latex import claim_latex, latex, name_latex
+from verify.language.latex import claim_latex, claim_parts, latex, name_latex
 from verify.language.layout import layout, let_names
 from verify.language.terms import Term
 from verify.language.text import claim_text, text
@@ -28,13 +28,17 @@ def definition(name: str, term: Term, names: Mapping[Term, str]) -> Formula:
 
 
 def statement(claim: Claim) -> Statement:
-    names = let_names(claim)
+    names, parts, written = let_names(claim), layout(claim), claim_text(claim)
+    hypotheses = {term: formula(term, names) for term in claim.assumptions}
+    declarations = zip(written.splitlines(), claim_parts(claim).declarations, strict=False)
     return Statement(
-        claim_text(claim),
+        written,
         claim_latex(claim),
-        tuple(definition(name, term, names) for name, term in layout(claim).definitions),
-        tuple(formula(assumption, names) for assumption in dict.fromkeys(claim.assumptions)),
+        tuple(definition(name, term, names) for name, term in parts.definitions),
+        tuple(hypotheses.values()),
         formula(claim.conclusion, names),
+        tuple(Formula(*declaration) for declaration in declarations),
+        tuple(hypotheses[term] for term in parts.assumptions),
     )
 
 

@@ -36,6 +36,7 @@ class Paper:
 
     def __init__(self, sources: Sequence[Path | Section]) -> None:
         files = [source for source in sources if isinstance(source, Path)]
+        self.title = ""
         self.section_titles: dict[str, str] = {}
         self.notes: dict[str, None] = {}
         self._known: dict[str, Entry] = {}
@@ -111,6 +112,7 @@ class Paper:
         module = import_file(file, file.parent)
         package = sys.modules[module.__package__ or module.__name__]
         for holder in (package, module):
+            self.title = self.title or str(getattr(holder, "REPORT_TITLE", ""))
             self.notes.update(dict.fromkeys(map(str, getattr(holder, "REPORT_NOTES", ()))))
         for value in list(vars(module).values()):
             for section in value if isinstance(value, list | tuple) else [value]:

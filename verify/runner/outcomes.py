@@ -173,6 +173,7 @@ class Run:
     notes: tuple[str, ...] = ()  # what the paper's modules say of the paper as a whole
     seed: int = 0
     unstored: tuple[str, ...] = ()  # why certificates could not be written
+    title: str = ""  # of the paper
     figures: tuple[Figure, ...] = ()  # only in a report
     profiles: Mapping[str, Plot] = field(default_factory=dict)  # of witnesses, by entry
 

@@ -1,0 +1,1 @@
+"""Experiments that measure what the theorems bound. The report draws them and checks them."""
