@@ -49,7 +49,8 @@ with paper.theorem(
         ),
     ).tested_through(all_of(contraction, at_start <= G / lam, rate), assuming=[stationary]).note(
         "The equality fails even for the least G: with one Huber loss, descent never leaves 0. "
-        "The proof cites a Corollary 6, which is Corollary 7."
+        "The proof cites a Corollary 6, which is Corollary 7, and Theorem 44 without its "
+        "hypothesis λ ≤ 1, which is not needed."
     )
 
     with proof.case() as part:

@@ -4,7 +4,13 @@
 is the t-th example of an outcome. A minimum over the domain F is written as an infimum.
 """
 
+from fractions import Fraction
+
 from verify import (
+    W,
+    ZERO,
+    dirac,
+    huber,
     REAL,
     TRUE,
     VEC,
@@ -59,6 +65,12 @@ F = Set("F")
 i, T = variables("i T", REAL)
 u = Var("u", F)
 SHORT_STEPS = "With longer steps there are stationary laws that descent from 0 never approaches."
+SWINGING = {
+    **dict.fromkeys(["m", "lam", "G", "H", "F"], 1),
+    "loss": lambda i, w: huber(norm(w)),
+    "eta": Fraction(5, 3),
+    "D_star": [-5, 5],
+}
 
 with paper.theorem(47, "Choosing after the draw is no worse than choosing before") as theorem:
     theorem.integer("m", at_least=1)
@@ -94,10 +106,12 @@ with paper.theorem(
         REAL,
     )
 
+    def in_hindsight(n: Term, T: Term) -> Term:
+        return inf(u, summation(1, T, lambda t: cost(drawn(m, n, t + 1), point(u))))
+
     def regret(n: Term, T: Term) -> Term:
         """The state after t steps is charged for the next example, against the best of F."""
-        paid = summation(1, T, lambda t: cost(drawn(m, n, t + 1), w(n, t)))
-        return paid - inf(u, summation(1, T, lambda t: cost(drawn(m, n, t + 1), point(u))))
+        return summation(1, T, lambda t: cost(drawn(m, n, t + 1), w(n, t))) - in_hindsight(n, T)
 
     R = theorem.let("R", lambda T: expected(m, T + 1, lambda n: regret(n, T)), REAL)
     least = inf(u, c(point(u)))
@@ -107,9 +121,10 @@ with paper.theorem(
     theorem.states(190, long_run >= E(D_star, c) - least).tested_through(
         in_finite_time, assuming=from_the_origin
     ).note(
-        "R(T) is the expected regret. The proof does not show that its mean has a limit, and it "
-        "cites Theorem 37 for a cost that is Lipschitz only on bounded sets."
-    )
+        "R(T) is the expected regret. The printed proof does not show that its mean has a limit, "
+        "and cites Theorem 37 for a cost that is Lipschitz only on bounded sets. The limit exists, "
+        "and equals the right side."
+    ).example("without-0", **SWINGING)
 
     excess = function(lambda T: summation(1, T, lambda t: E(law(t, w_0), c)) - T * least, REAL)
     with theorem.case() as proof:
@@ -124,12 +139,28 @@ with paper.theorem(
             "Choosing after the draw is no worse",
             uses=[47],
         )
+        proof.claim(
+            "regret-in-two-parts",
+            R(T)
+            == summation(1, T, lambda t: E(law(t, w_0), c))
+            - expected(m, T + 1, lambda n: in_hindsight(n, T)),
+            "Each state is independent of the example that it is charged for",
+        )
         proof.step(192, R(T) >= excess(T), "Regret against the mean cost", uses=["eq-191"]).note(
             "It holds because the state after t steps is charged for the next example."
         )
     theorem.step(
         193, long_run >= lim(lambda T: 1 / T * excess(T)), "The limits of the means"
     ).tested_through(1 / T * R(T) >= 1 / T * excess(T), assuming=[integer(T), T >= 1])
+    with theorem.case() as proof:
+        t, start = proof.integer("t", at_least=0), W(2, dirac(w_0), D_star)
+        slope = G + lam * (W(2, dirac(ZERO), D_star) + start / 2)
+        proof.claim(
+            "expected-costs-converge",
+            abs(E(law(t, w_0), c) - E(D_star, c)) <= slope * start * (1 - eta * lam) ** t,
+            "The expected cost nears the stationary cost geometrically",
+            uses=[8],
+        )
     restated = theorem.case()
 
 
@@ -174,6 +205,9 @@ with paper.theorem(50, "So is the cost of the stationary mean", uses=[49]) as th
     lopsided = {"G": 2, "loss": lambda i, w: huber(w - 1) + w, "D_star": [-6, 4], "M": 0}
     theorem.states(None, c(mean(D_star)) - c(w_star) <= eta * M**2 / 2).example(
         "without-0", **(SWINGING | lopsided)
+    ).note(
+        "The witness has the domain F = {0}, the whole path from the origin. For the ball of "
+        "radius G/λ and M = 2G, the bound holds at every step size: that is Theorem 9."
     )
     theorem.claim("jensen-for-the-cost", E(D_star, c) >= c(mean(D_star)), "Jensen's inequality")
 

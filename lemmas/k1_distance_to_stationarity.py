@@ -1,6 +1,6 @@
 """Section K, first part: the mean and the spread of the state after t steps."""
 
-from verify import ZERO, Section, W, deviation, dirac, dist, mean, sigma, sqrt
+from verify import ZERO, Section, W, deviation, dirac, dist, huber, mean, sigma, sqrt
 
 from .setting import (
     SWINGING,
@@ -55,13 +55,18 @@ with paper.theorem(70, "Mean and spread converge geometrically", uses=[8, 23, 32
     remaining = G / lam * (1 - eta * lam) ** t
     any_start = theorem.case()
     theorem.needs(w_0 == 0, "The factor G/λ is the distance from the origin, not from any start.")
-    theorem.states(
-        None,
-        {
-            274: dist(mean(D_t), mean(D_star)) <= remaining,
-            275: sigma(D_t) <= sigma(D_star) + remaining,
-        },
-    )
+    means = dist(mean(D_t), mean(D_star)) <= remaining
+    spreads = sigma(D_t) <= sigma(D_star) + remaining
+    theorem.states(None, means & spreads)
+
+    # The losses 0 and Huber's agree at the minimiser, so D* is the point 0; far out they differ.
+    far_out = {"m": 2, "lam": 1, "G": 1, "H": 1, "eta": 0.5, "t": 3, "w_0": 100, "D_star": [0]}
+    for number, part, title in ((274, means, "The means"), (275, spreads, "The spreads")):
+        any_start.step(number, part, title, uses=[70]).erratum(
+            "It holds only for descent from the origin.",
+            assuming=[w_0 == 0],
+            severity="missing hypothesis",
+        ).example("printed", **far_out, loss=lambda i, w: (i - 1) * huber(w))
 
     any_start.step(278, W(1, D_t, D_star) <= remaining, "The distance in W₁", uses=[8]).erratum(
         "Theorem 8 gives this only for descent from the origin.",

@@ -50,7 +50,9 @@ def machines(scope: Scope) -> tuple[Term, Term, Term]:
     return k, T, H_c
 
 
-with paper.theorem(72, "The cost of the average of k machines", uses=[9, 11, 34, 71]) as theorem:
+with paper.theorem(
+    72, "The cost of k machines averaged, with T rounded up", uses=[9, 11, 34, 71]
+) as theorem:
     k, T, H_c = machines(theorem)
     w_0 = theorem.vector("w_0")
     theorem.needs(w_0 == 0, "The number of steps is enough only for descent from the origin.")
@@ -128,7 +130,8 @@ with paper.theorem(72, "The cost of the average of k machines", uses=[9, 11, 34,
             "cost-is-lipschitz", abs(c(w) - c(v)) <= K * dist(w, v), "Theorem 11 applies to c"
         ).erratum(
             "Theorem 11 asks for a Lipschitz cost, and no strongly convex cost on ℝⁿ is one. This "
-            "one is on the ball where descent stays; and see theorem-11.any-slope.",
+            "cost is Lipschitz on the ball where descent stays, and theorem-11.any-slope shows "
+            "that the hypothesis is not needed.",
             assuming=[norm(w) <= G / lam, norm(v) <= G / lam],
         )
     gap = c(mu) - c(w_star)
