@@ -7,7 +7,6 @@ from verify import (
     Section,
     W,
     argmin,
-    convex,
     deviation,
     dirac,
     dist,
@@ -28,7 +27,7 @@ with paper.theorem(
     11, "Expected cost in terms of the deviation about a point", uses=[13, 24, 25, 28, 33]
 ) as theorem:
     H = theorem.real("H", nonnegative=True)
-    c = theorem.function("c", convex, smooth(H))
+    c = theorem.function("c", smooth(H))
     D, v = theorem.distribution("D", order=2), theorem.vector("v")
     least = c(theorem.let("w_star", argmin(c)))
     spread, gap = deviation(D, v), c(v) - least
@@ -37,7 +36,7 @@ with paper.theorem(
     any_slope = theorem.case()
     theorem.assume(lipschitz(c, theorem.real("K", nonnegative=True)))
     theorem.states(280, bound).note(
-        "A cost is convex throughout the paper, and Lemma 13 asks for it."
+        "H and K are the Lipschitz constants of ∇c and c. The cost need not be convex."
     ).example("attains", H=1, K=1, c=lambda w: huber(norm(w)), D=[1], v=0.5)
     any_slope.claim("theorem-11.any-slope", bound, "The cost need not be Lipschitz", uses=[13])
 
@@ -45,13 +44,11 @@ with paper.theorem(
     w = proof.vector("w")  # the paper's w′, and its w″ in (282)
     slope, length = norm(grad(c, v)), norm(w - v)
     gradient = function(lambda a: grad(c, a * (w - v) + v), REAL)
-    proof.unreadable(
+    proof.step(
         281,
-        "c(w′) − c(v) = ∫₀¹ ∇c(a(w′ − v)) + v) · (w′ − v) da",
-        "A stray bracket closes the argument of ∇c before the + v that belongs in it.",
-        repair=c(w) - c(v) == integral(0, 1, lambda a: dot(gradient(a), w - v)),
-        title="The rise of c as an integral along the segment",
-    )
+        c(w) - c(v) == integral(0, 1, lambda a: dot(gradient(a), w - v)),
+        "The rise of c as an integral along the segment",
+    ).note("A stray bracket follows a(w′ − v) in print; (285) has the same term without it.")
     proof.step(282, norm(grad(c, w)) - slope <= H * length, "The slope is Lipschitz")
     with proof.case() as part:
         a = part.real("a", nonnegative=True)
@@ -106,5 +103,7 @@ with paper.theorem(
     any_slope.step(
         295, rise <= H * spread**2 / 2 + slope * spread, "Distances as deviations", uses=[28, 33]
     )
-    any_slope.step(296, slope <= sqrt(2 * H * gap), "The slope bounded by the gap", uses=[13])
+    any_slope.step(296, slope <= sqrt(2 * H * gap), "The slope bounded by the gap", uses=[13]).note(
+        "The Theorem 13 cited here is Lemma 13. It asks for a convex cost, but the bound does not."
+    )
     any_slope.step(297, rise <= H * spread**2 / 2 + spread * sqrt(2 * H * gap), "And put in")

@@ -131,7 +131,7 @@ def as_deviations(p: Derivation) -> None:
 
 @proves("eq-296")
 def slope_by_gap(p: Derivation) -> None:
-    p.qed([p.cite("lemma-13", f=p["c"], x=p["v"], x_star=p["w_star"])])
+    p.qed([convexity.step_stays_above_minimum(*p.names("c H w_star v"))])
 
 
 @proves("eq-297", "theorem-11.any-slope")
