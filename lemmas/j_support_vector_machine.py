@@ -104,6 +104,28 @@ with paper.context("One example x with its label y") as text:
         "ball-is-invariant", norm(phi(w)) <= rho, "For η ≤ η* a step never leaves that ball"
     )
 
+    # The other sections assume a bound G on all of ℝⁿ. They apply to the squared hinge continued
+    # as a line once its slope reaches G, which descent from the origin cannot tell from it.
+    with text.case() as part:
+        G = part.real("G", nonnegative=True)
+        cut = part.let("cut", lambda z: squared_hinge(y * z) - squared_hinge(y * z + G), REAL)
+        with part.case() as line:
+            a, b = line.real("a"), line.real("b")
+            line.claim(
+                "cut-hinge-fits",
+                (cut(b) >= cut(a) + grad(cut, a) * (b - a))
+                & (abs(grad(cut, a) - grad(cut, b)) <= abs(a - b))
+                & (abs(grad(cut, a)) <= G),
+                "Cut at slope G, the squared hinge is convex, smooth and no steeper than G",
+            )
+        part.assume(G >= 1 + rho, norm(w) <= rho)
+        prediction = dot(w, x)
+        part.claim(
+            "cut-hinge-agrees",
+            (cut(prediction) == f(w)) & (grad(cut, prediction) == grad(L(y), prediction)),
+            "On the ball the cut changes neither the loss nor its slope",
+        )
+
 with paper.context("Any loss of a linear prediction") as text:
     c_star, K = text.real("c_star", nonnegative=True), text.real("K", nonnegative=True)
     loss = text.variable("L", Fun(REAL, REAL), convex, smooth(c_star))

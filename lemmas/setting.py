@@ -1,8 +1,9 @@
 """The standing assumptions, and the objects of stochastic gradient descent built on them.
 
 There are m convex losses fⁱ = loss(i) on ℝⁿ. Their gradients are bounded by G and Lipschitz with
-constant H. Section J shows that the paper's losses L(yⁱ, w·xⁱ) are of this kind, with H the
-largest ‖xⁱ‖²c*. The regulariser has a weight λ > 0, and the learning rate is η > 0.
+constant H. Section J shows that the paper's losses L(yⁱ, w·xⁱ) are of this kind if L has a bounded
+slope, with H the largest ‖xⁱ‖²c*, and how to cut the squared hinge so that it has one. The
+regulariser has a weight λ > 0, and the learning rate is η > 0.
 """
 
 from fractions import Fraction

@@ -1,6 +1,21 @@
 """Derivations for section J. What is not here is proved by search alone."""
 
-from verify import Derivation, Term, dot, grad, maximum, norm, proves, sqrt
+from verify import (
+    REAL,
+    Derivation,
+    Term,
+    differentiable,
+    dot,
+    function,
+    grad,
+    maximum,
+    norm,
+    proves,
+    sqrt,
+    squared_hinge,
+    use,
+)
+from verify.kernel.facts import calculus
 from verify.theory import convexity, reals
 
 
@@ -62,6 +77,40 @@ def both_balls(p: Derivation) -> None:
     bound = q * before + eta
     p.have(after <= bound, [reals.root_between(after**2, after, bound)])
     p.have(bound <= 1 / lam)
+
+
+def slope_of_the_cut(p: Derivation, z: Term) -> Term:
+    """The derivative of the cut hinge at z is −y times this."""
+    cut, y, G = p.names("cut y G")
+    size = maximum(1 - y * z, 0) - maximum(1 - (y * z + G), 0)
+    shift = function(lambda t: G, REAL)
+    p.have(differentiable(shift), [use(calculus.linear_approximation, shift, lambda t: 0, 0, z)])
+    p.have(grad(lambda t: y * t + G, z) == y)
+    p.have(grad(lambda t: squared_hinge(y * t), z) == -y * maximum(1 - y * z, 0))
+    p.have(grad(lambda t: squared_hinge(y * t + G), z) == -y * maximum(1 - (y * z + G), 0))
+    p.have(grad(cut, z) == -y * size)
+    return size
+
+
+@proves("cut-hinge-fits")
+def cut_hinge(p: Derivation) -> None:
+    cut, y, G, a, b = p.names("cut y G a b")
+    at_a, at_b = slope_of_the_cut(p, a), slope_of_the_cut(p, b)
+    p.have((at_a >= 0) & (at_a <= G))
+    for label in (1, -1):
+        with p.case(y == label):
+            p.have(abs(at_a - at_b) <= abs(a - b))
+            p.have(cut(b) >= cut(a) - y * at_a * (b - a), [squared_hinge])
+
+
+@proves("cut-hinge-agrees")
+def cut_is_out_of_reach(p: Derivation) -> None:
+    L, G, x, y, w = p.names("L G x y w")
+    z = dot(w, x)
+    p.have(shortfall(p) <= 1 + norm(w))
+    p.have(maximum(1 - (y * z + G), 0) == 0)
+    p.have(squared_hinge(y * z + G) == 0, [squared_hinge])
+    p.have(grad(L(y), z) == -y * slope_of_the_cut(p, z))
 
 
 @proves("losses-are-smooth")
