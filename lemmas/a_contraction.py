@@ -250,7 +250,6 @@ with paper.lemma(16, "The same for a parabola plus a smooth convex loss", uses=[
     ).erratum(
         "Lemma 15 asks for η < 1, which is not assumed here. It holds without: lemma-15.any-step.",
         repair=same_constant,
-        severity="edge case",
     ).example("printed", lam=0.5, eta=1, H=0, L=lambda w: 0)
 
 with paper.theorem(17, "A gradient step contracts any two points", uses=[16]) as theorem:

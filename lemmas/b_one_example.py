@@ -40,7 +40,9 @@ with paper.lemma(3, "The step on one example is a contraction", uses=["eq-271"])
     along = lemma.let("along", lambda w: dot(w, x) / dot(x, x) * x, VEC)
     across = lemma.let("across", lambda w: w - along(w), VEC)
     with lemma.case(x != 0) as part:
-        part.step(46, across(phi(w)) == q * across(w), "Across x the step only shrinks")
+        part.step(46, across(phi(w)) == q * across(w), "Across x the step only shrinks").note(
+            "Parts along and across x presume x ≠ 0. The erratum at (50) records that edge."
+        )
         part.step(
             47,
             along(phi(w)) == q * along(w) - eta * u(dot(along(w), x)) * x,

@@ -95,7 +95,10 @@ with paper.lemma(5, "A contraction of points is a contraction of laws", uses=[18
             "coupling-moves",
             coupling(moved, push(X, phi), push(Y, phi)),
             "Moving both ends of a coupling couples the moved laws",
-        ).note("The text twice writes γ for the moved coupling γ′.")
+        ).note(
+            "The text writes γ for the moved coupling γ′ where it names its marginals, and before "
+            "that puts the exponent i of the distance on the d of dγ."
+        )
         eps = proof.real("eps", positive=True)
         proof.assume(before**i + eps > cost(gamma, i))
         gap = function(lambda z: dist(phi(fst(z)), phi(snd(z))) ** i, Pair(M, M))

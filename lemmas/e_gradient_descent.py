@@ -33,7 +33,7 @@ from .setting import (
     w_star,
 )
 
-paper = Section("E", "Basic properties of stochastic gradient descent")
+paper = Section("E", "The mean cost, and where descent can go")
 
 # The paper's g_w: the expected gradient at w, over a uniform example.
 g = function(lambda w: 1 / m * summation(1, m, lambda i: grad(cost(i), w)), VEC)
@@ -62,7 +62,7 @@ with paper.context() as text:
     text.defines(130, "f", f, "The mean loss")
     text.defines(131, "c", c, "The mean cost")
 
-with paper.theorem(38, "The expected gradient is the gradient of the mean cost") as theorem:
+with paper.theorem(38, "A random example gives an unbiased gradient") as theorem:
     regularised_losses(theorem)
     theorem.let("g", g)
     w = theorem.vector("w")
@@ -113,7 +113,8 @@ with paper.theorem(40, "The minimiser lies within G/λ of the origin") as theore
         severity="misprint",
     )
     theorem.step(145, ZERO == grad(f, w_star), "The loss balances the regulariser").erratum(
-        "Its left side −λw* stayed in (144), so that the display ends in 0 = ∇f(w*).",
+        "Its left side −λw* stayed in (144). The link from there is right, but the display "
+        "as a whole says 0 = ∇f(w*).",
         repair=-lam * w_star == grad(f, w_star),
         severity="misprint",
     )
@@ -157,7 +158,9 @@ with paper.theorem(42, "Each gradient is within 2G of a pull to w*", uses=[40]) 
     regularised_losses(theorem)
     i, w = example(theorem), theorem.vector("w")
     gradient = grad(cost(i), w)
-    theorem.states(157, norm(gradient - lam * (w - w_star)) <= 2 * G)
+    theorem.states(157, norm(gradient - lam * (w - w_star)) <= 2 * G).note(
+        "The printed gradient has no argument. It is taken at w, as in (162)."
+    )
 
     theorem.step(158, gradient == lam * w + grad(loss(i), w), "The gradient of one cost")
     theorem.unreadable(
