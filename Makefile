@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: check test lint report clean
+.PHONY: check test lint report picture clean
 
 check: $(VENV)/.installed
 	@$(BIN)/verify
@@ -19,6 +19,10 @@ lint: $(VENV)/.installed-dev
 # Renews the stored certificates that are stale, and the committed report.
 report: $(VENV)/.installed
 	$(BIN)/verify report --store --out reports
+
+# Renews the README's picture from the committed report. It needs Chromium.
+picture: $(VENV)/.installed-dev
+	$(BIN)/python tests/report/picture.py reports/report.html docs/report.png
 
 clean:
 	rm -rf $(VENV) .hypothesis .mypy_cache .pytest_cache .ruff_cache build dist

@@ -119,8 +119,9 @@ def squared_distance(bench: Bench, problem: Problem, draws: dict[float, Array]) 
 def cost_of_the_mean(bench: Bench, problem: Problem, draws: dict[float, Array]) -> Plot:
     def batch_means(eta: float) -> Array:
         later = islice(problem.at(eta).states(RUNS, bench.seed + 1, draws[eta]), AVERAGED_STEPS)
-        means: Array = np.reshape(sum(later) / AVERAGED_STEPS, (BATCHES, RUNS // BATCHES, -1))
-        return means.mean(axis=1)
+        by_run = np.reshape(sum(later) / AVERAGED_STEPS, (BATCHES, RUNS // BATCHES, -1))
+        means: Array = by_run.mean(axis=1)
+        return means
 
     return Plot(
         f"{problem.name}: c(E w) − c(w*)",

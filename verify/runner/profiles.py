@@ -53,9 +53,13 @@ def profile(claim: Claim, witness: Witness, preferred: Sequence[Term] = ()) -> P
         return None
     if link.args[0].sort != REAL:
         return None
-    applied = [term.argument for term in subterms(link) if isinstance(term, App)]
+    # Where a whole side is f(y), moving y draws the graph of f.
+    applied = [term.argument for term in (*link.args, *subterms(link)) if isinstance(term, App)]
     vectors = [variable for variable in claim.variables if variable.sort != REAL]
-    order = [*preferred, *reversed(applied), *reversed(vectors), *reversed(claim.variables)]
+    # That a constant on one side alone would mend the claim if it were larger is no news.
+    left, right = (side.free for side in link.args)
+    numbers = [v for v in claim.variables if v in left & right or len(link.free) == 1]
+    order = [*preferred, *applied, *reversed(vectors), *reversed(numbers)]
     movable = [
         variable
         for variable in dict.fromkeys(order)
@@ -98,7 +102,8 @@ def _sweep(claim: Claim, witness: Witness, link: Term, variable: Var) -> Plot | 
     if isnan(at(centre)[0]):
         return None
     whole = any(is_op(c, "integer") and c.args[0] is variable for c in conditions)
-    radii = [REACH] if whole else [2 * max(abs(centre), 1), abs(centre) or Fraction(1, 2)]
+    size: Fraction = abs(centre) or Fraction(1, 2)
+    radii = [Fraction(REACH)] if whole else [2 * max(size, Fraction(1)), size]
     for radius in radii:
         xs = [centre + radius * Fraction(step, REACH) for step in range(-REACH, REACH + 1)]
         sides = [at(x) for x in xs]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
@@ -11,7 +11,7 @@ from verify.runner.outcomes import Outcome, Run
 
 # In pixels. The labels are set in a monospaced font, so their widths are known.
 WIDTH, MARGIN, HEIGHT, LETTER, PADDING = 1100, 8, 24, 6.7, 30
-GAP, ROW_GAP, LAYER_GAP, CORNER = 8, 8, 34, 7
+GAP, ROW_GAP, LAYER_GAP, CORNER, TIP = 8, 12, 34, 7, 5
 LONGEST_LABEL = 32
 
 
@@ -48,10 +48,8 @@ class Edge:
     @property
     def curve(self) -> str:
         top, bottom = self.user.y + HEIGHT, self.used.y
-        middle = (top + bottom) // 2
-        return f"M{self.user.x} {top}C{self.user.x} {middle} {self.used.x} {middle} " + (
-            f"{self.used.x} {bottom}"
-        )
+        start, end, middle = self.user.x, self.used.x, (top + bottom) // 2
+        return f"M{start} {top}C{start} {middle} {end} {middle} {end} {bottom - TIP}"
 
 
 @dataclass(frozen=True)
@@ -74,7 +72,7 @@ def direct_uses(run: Run) -> dict[str, list[str]]:
     }
 
 
-def beneath(id: str, uses: Mapping[str, Sequence[str]], stop_at: frozenset[str]) -> list[str]:
+def beneath(id: str, uses: Mapping[str, Sequence[str]], stop_at: Container[str] = ()) -> list[str]:
     """All that an entry rests on, but nothing that is only reached through `stop_at`."""
     found = list(dict.fromkeys(uses[id]))
     for used in found:
@@ -86,11 +84,13 @@ def graph(run: Run, shown: Sequence[Outcome]) -> Graph:
     """An edge passes through a result's own steps. A step that another borrows is a node."""
     uses = direct_uses(run)
     owners = {outcome.id: outcome.result or outcome.id for outcome in run.outcomes}
-    needed = {id for o in shown for id in (o.id, *beneath(o.id, uses, frozenset()))}
+    needed = {id for o in shown for id in (o.id, *beneath(o.id, uses))}
     borrowed = (used for id in needed for used in uses[id] if owners[used] != owners[id])
     ids = frozenset((*borrowed, *(outcome.id for outcome in shown)))
     by_id = {outcome.id: outcome for outcome in run.outcomes if outcome.id in ids}
     below = {id: [used for used in beneath(id, uses, ids) if used in ids] for id in by_id}
+    implied = {id: {far for near in below[id] for far in beneath(near, below)} for id in below}
+    below = {id: [used for used in below[id] if used not in implied[id]] for id in below}
     used = {id for others in below.values() for id in others}
     linked = [id for id in by_id if below[id] or id in used]
     any_result = any(outcome.kind == "result" for outcome in shown)

@@ -103,7 +103,7 @@ def _dependencies(run: Run, rows: Sequence[Outcome]) -> dict[str, object]:
     numbers = {fact: number for number, fact in enumerate(run.facts)}
     relied = {outcome.id: outcome.standing.relies_on for outcome in run.outcomes}
     results = [outcome.id for outcome in rows if outcome.kind == "result"]
-    sizes = {id: len(graph.beneath(id, uses, frozenset())) for id in results or ids}
+    sizes = {id: len(graph.beneath(id, uses)) for id in results or ids}
     return {
         "graph": laid_out,
         "nodes": set(ids),

@@ -167,6 +167,15 @@
     }
   }
 
+  // Where arrows cross, those of one node can be picked out.
+  for (const type of ["pointerover", "focusin"]) {
+    one(".frame").addEventListener(type, (event) => {
+      const id = event.target.closest(".node")?.dataset.choose;
+      for (const edge of all(".edge")) {
+        edge.classList.toggle("near", edge.dataset.user === id || edge.dataset.used === id);
+      }
+    });
+  }
   chooser.addEventListener("change", () => choose(chooser.value));
   addEventListener("hashchange", () => reveal(location.hash));
   addEventListener("click", (event) => {
