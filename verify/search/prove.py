@@ -25,6 +25,8 @@ LIKELY_SHARE = 0.85
 MAX_FEW = 16
 # Arithmetic alone knows nothing about these.
 NEEDS_FACTS = ("abs", "min", "max", "ite", "norm", "sqrt", "pow", "exp", "log")
+# A goal with one of these may be for the sympy oracle.
+CLOSED_FORMS = ("sum", "tends", "converges", "lim", "series")
 
 
 def prove(
@@ -68,6 +70,8 @@ class _Search:
         if is_class := is_op(goal, "differentiable", *interpolation.CLASSES):
             basics = interpolation.instances(known, goal, pairs="few")
             yield prove_from([*known, *basics], goal, share(), effort="quick")
+        if any(is_op(term, *CLOSED_FORMS) for term in subterms(goal)):
+            yield self._in_closed_form(known, goal, share())
         if binders or is_class:
             yield self._by_tactic(known, goal, self.deadline.share(LIKELY_SHARE))
         counters = induction.counters(known, goal)
@@ -109,6 +113,14 @@ class _Search:
         if len(every) > max(len(few), MAX_FEW):
             yield prove_from([*known, *few], goal, share())
         yield prove_from([*known, *every], goal, self.deadline if last else share())
+
+    def _in_closed_form(
+        self, known: Sequence[Theorem], goal: Term, deadline: Deadline
+    ) -> Theorem | None:
+        from verify.search import closed_forms
+
+        show = partial(self._by_tactic, known, deadline=deadline)
+        return closed_forms.prove(goal, self.task.conclusion, show, deadline)
 
     def _same_named(self) -> Iterator[Theorem]:
         """Each lemma that speaks only of variables that this claim has too, about those."""
