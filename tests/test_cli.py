@@ -80,7 +80,7 @@ def test_explain_gives_the_proof_or_the_witness(cli):
     proof = cli("explain", "descent", "a.claims")
     assert proof.status == 0
     assert "Add up" in proof.out
-    assert "calculus.descent: The descent lemma" in proof.out
+    assert "The descent lemma: calculus.descent" in proof.out
     witness = cli("explain", "chain", "a.claims")
     assert witness.status == 1
     assert "false there: a <= a^2" in witness.out

@@ -97,7 +97,7 @@ def test_each_corrupted_field_is_rejected(example):
             rejected += 1
         else:  # a bound variable was renamed, or something went missing that the kernel fills in
             renamed = {
-                name: text.replace("λx. huber(norm(x))", "λw. huber(norm(w))")
+                name: text.replace("t ↦ huber(abs(t))", "w ↦ huber(abs(w))")
                 for name, text in describe(witness).items()
             }
             assert renamed == intact
@@ -302,5 +302,5 @@ def test_witnesses_survive_json_and_read_well():
         "t": "≈ 1.0e+5000",
         "D": "1/2·δ[p0] + 1/2·δ[p1]",
         "a": "p1",
-        "family": "{1 ↦ λw. dot(w, w); else λx. 3}",
+        "family": "{1 ↦ w ↦ w^2; otherwise x ↦ 3}",
     }

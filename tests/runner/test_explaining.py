@@ -9,10 +9,11 @@ from verify.kernel.branch import Branch
 from verify.kernel.certificate import Arithmetic, Given, Product, Quotient, Square, Sum, Value
 from verify.kernel.evaluation import Evaluator, Witness
 from verify.kernel.lifting import Lifting
-from verify.language.sorts import REAL
+from verify.language.sorts import REAL, VEC
 from verify.language.symbols import variables
 from verify.language.terms import Num, is_op
 from verify.language.text import text
+from verify.language.vocabulary.arithmetic import norm
 from verify.runner.summands import addition
 
 t, x, y = variables("t x y", REAL)
@@ -63,3 +64,18 @@ def test_the_summands_add_up_to_the_goal(certificate):
 def test_weights_are_whole_and_like_terms_are_merged():
     shown = [(text(s.weight), *map(text, s.factors)) for s in added(*weighted()).summands]
     assert shown == [("t", "y <= x"), ("1/t", "x^2")]
+
+
+def test_a_square_is_shown_with_like_terms_collected():
+    u, v = variables("u v", VEC)
+    vector = (t * u) / t**2 - v / t + 2 * v
+    goal = Num(0) <= norm(vector) ** 2
+    absurd = Sum((Given(goal), Product((Value(Num(-1)), Square(vector)))))
+    (square,) = added(goal, False, absurd).summands
+    assert text(square.weight) == "1/t^2"
+    assert text(square.factors[0]) == "norm(u - (1 - 2*t)*v)^2"
+
+
+def test_a_side_condition_takes_one_line(cli, write):
+    file = write("a.claims", "real a\nassume a > 0\nclaim c: a/2 + 1/(2*a) >= 1")
+    assert "(1) 2*a != 0    [from the assumptions]\n" in cli("explain", "c", file).out

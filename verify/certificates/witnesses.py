@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.certificates.examples import from_example
+from verify.certificates.showing import describe, show
 from verify.certificates.terms import TermTable, dump_sort, earlier, load_sort, load_terms, reading
 from verify.kernel.errors import KernelError
 from verify.kernel.evaluation import (
@@ -27,16 +28,10 @@ from verify.kernel.evaluation import (
     Value,
     Witness,
 )
-from verify.kernel.evaluation.numbers import Real, enclose
-from verify.kernel.evaluation.scopes import Closure
 from verify.language.sorts import Sort
-from verify.language.substitution import substitute
-from verify.language.terms import Term, Var, as_term
+from verify.language.terms import Var
 
 __all__ = ["describe", "dump", "from_example", "load", "show"]
-
-MAX_SHOWN_BITS = 200  # a longer fraction is shown by its first digits
-SHOWN_DIGITS = 12
 
 
 def dump(witness: Witness) -> dict[str, object]:
@@ -118,93 +113,3 @@ def _integer(text: str) -> int:
     if not text.removeprefix("-").isdecimal():
         raise KernelError("the stored witness holds something that is not a number")
     return int(Decimal(text))
-
-
-def describe(witness: Witness) -> dict[str, str]:
-    """Each space and each variable by name, with its value in words."""
-    spaces = {sort.name: _show_space(space) for sort, space in witness.spaces.items()}
-    return spaces | {variable.name: show(value) for variable, value in witness.values.items()}
-
-
-def _show_space(space: FiniteSpace | Sort) -> str:
-    if isinstance(space, Sort):
-        return "the real numbers" if space.kind == "Real" else "the vectors"
-    apart = [
-        f"d({show(a)}, {show(b)}) = {show(space.distances[a.index][b.index])}"
-        for a in space.points
-        for b in space.points[a.index + 1 :]
-    ]
-    listed = f"{{{', '.join(map(show, space.points))}}}"
-    return f"{listed} with {', '.join(apart)}" if apart else listed
-
-
-def show(value: Value) -> str:
-    """A value of a witness, or one that the evaluator returned."""
-    match value:
-        case bool():
-            return str(value).lower()
-        case int() | Fraction() if (
-            max(map(int.bit_length, value.as_integer_ratio())) <= MAX_SHOWN_BITS
-        ):
-            return str(value)
-        case Surd(roots):
-            return " + ".join(_show_root(*root) for root in roots).replace("+ -", "- ")
-        case int() | Fraction() | Real():
-            return f"≈ {enclose(value).approximately(SHOWN_DIGITS)}"
-        case tuple():
-            return f"({', '.join(map(show, value))})"
-        case Pair(first, second):
-            return show((first, second))
-        case Point(_, index):
-            return f"p{index}"
-        case Law(atoms):
-            return " + ".join(f"{'' if w == 1 else show(w) + '·'}δ[{show(x)}]" for x, w in atoms)
-        case Formula(term, values):
-            return _show_formula(term, values)
-        case Closure():
-            return repr(value.term)
-        case Table(entries, default):
-            rows = [f"{show(argument)} ↦ {show(result)}" for argument, result in entries]
-            return f"{{{'; '.join([*rows, f'else {show(default)}'])}}}"
-        case Hull(points):
-            return f"the convex hull of {', '.join(map(show, points))}"
-        case Interpolant():
-            return _show_interpolant(value)
-    return "a function"
-
-
-def _show_root(radicand: int, coefficient: Fraction) -> str:
-    for factor in range(2, 100):  # the kernel has no need to take squares out of a radicand
-        while radicand % factor**2 == 0:
-            radicand, coefficient = radicand // factor**2, coefficient * factor
-    if radicand == 1:
-        return show(coefficient)
-    prefix = "" if coefficient == 1 else "-" if coefficient == -1 else f"{show(coefficient)}*"
-    return f"{prefix}sqrt({show(radicand)})"
-
-
-def _show_formula(term: Term, values: Mapping[Var, Value]) -> str:
-    numbers = {
-        v: as_term(x)
-        for v, x in values.items()
-        if type(x) in (int, Fraction) and v.sort.kind == "Real"
-    }
-    term = substitute(term, numbers)
-    others = [f"{v.name} = {show(x)}" for v, x in values.items() if v in term.free]
-    return f"{term!r} with {', '.join(others)}" if others else repr(term)
-
-
-def _show_interpolant(data: Interpolant) -> str:
-    mu, smoothness, lipschitz = data.convexity, data.smoothness, data.lipschitz
-    properties = [
-        *([] if mu is None else ["convex" if mu == 0 else f"{show(mu)}-strongly convex"]),
-        *([] if smoothness is None else [f"{show(smoothness)}-smooth"]),
-        *([] if lipschitz is None else [f"{show(lipschitz)}-Lipschitz"]),
-    ]
-    has_gradients = mu is not None or smoothness is not None
-    samples = "; ".join(
-        f"at {show(sample.point)} value {show(sample.value)}"
-        + (f" and gradient {show(sample.gradient)}" if has_gradients else "")
-        for sample in data.samples
-    )
-    return " ".join(filter(None, ["a", ", ".join(properties), f"function with, {samples}"]))

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from verify.language.claims import Claim
 from verify.language.layout import Declaration, layout, let_names
 from verify.language.printing import INDICES, Level, Piece, Printer, decimal, digits
-from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun
+from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Sort
 from verify.language.terms import Lam, Op, Term
 
 _KEYWORDS = {
@@ -25,6 +25,7 @@ _ARITHMETIC = {
     "mul": ("*", Level.PRODUCT),
     "div": ("/", Level.PRODUCT),
 }
+_SETS = {"Real": "ℝ", "Vec": "ℝⁿ", "Bool": "{true, false}"}
 _SPELLINGS = {"subgrad": "grad", "zero": "0"}
 
 
@@ -47,6 +48,19 @@ def claim_text(claim: Claim) -> str:
     )
 
 
+def _set(sort: Sort) -> str:
+    """The sort as the set that it stands for."""
+    if sort.kind == "Dist":
+        return f"distributions on {_factor(sort.parts[0])}"
+    if not sort.parts:
+        return _SETS.get(sort.kind, sort.name)
+    return (" × " if sort.kind == "Pair" else " → ").join(map(_factor, sort.parts))
+
+
+def _factor(sort: Sort) -> str:
+    return f"({_set(sort)})" if sort.parts else _set(sort)
+
+
 class _Text(Printer):
     relations = MappingProxyType(
         {"eq": "==", "ne": "!=", "le": "<=", "lt": "<", "ge": ">=", "gt": ">"}
@@ -54,13 +68,23 @@ class _Text(Printer):
     connectives = MappingProxyType({"and": "and", "or": "or"})
 
     def declaration(self, declared: Declaration) -> str:
-        kind = "integer" if declared.integer else _KEYWORDS.get(declared.sort, str(declared.sort))
-        line = f"{kind} {', '.join(variable.name for variable in declared.variables)}"
+        names = ", ".join(variable.name for variable in declared.variables)
         properties = [
             f"{has.name}({', '.join(map(self.formula, has.args[1:]))})".removesuffix("()")
             for has in declared.properties
         ]
         properties = ["convex" if has == "convex_set" else has for has in properties]
+        sort = declared.sort
+        if sort in _KEYWORDS:
+            line = f"{'integer' if declared.integer else _KEYWORDS[sort]} {names}"
+        elif sort.kind == "Dist":
+            line = f"distribution {names} on {_set(sort.parts[0])}"
+        elif sort.kind != "Fun":
+            line = f"point {names} in {_set(sort)}"
+        elif sort.parts[1] == BOOL:
+            line = f"set {names} in {_set(sort.parts[0])}"
+        else:
+            line, properties = f"function {names}", [_set(sort), *properties]
         return f"{line}: {', '.join(properties)}" if properties else line
 
     def name(self, name: str) -> str:
@@ -83,7 +107,9 @@ class _Text(Printer):
     def function(self, term: Lam) -> Piece:
         variables, body = self.parameters(term)
         bound = self.bind(variables)
-        return Piece(f"λ{' '.join(bound.values())}. {self.under(bound, body).source}", Level.BINDER)
+        names = ", ".join(bound.values())
+        names = self.bracket(names) if len(bound) > 1 else names
+        return Piece(f"{names} ↦ {self.under(bound, body).source}", Level.BINDER)
 
     def operation(self, term: Op) -> Piece:
         match term.name, term.args:

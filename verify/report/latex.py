@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
+from verify.language.typography import name_latex
 from verify.report import wording
 from verify.report.plain import beneath
 from verify.runner.outcomes import Check, Line, Outcome, Run
@@ -18,11 +20,55 @@ _SPECIAL = {
     "|": r"\textbar{}",
     **{character: "\\" + character for character in "{}$&#%_"},
 }
+# pdfLaTeX reads no mathematics in Unicode.
+_SYMBOLS = {
+    "↦": r"\mapsto",
+    "→": r"\to",
+    "·": r"\cdot",
+    "×": r"\times",
+    "≈": r"\approx",
+    "−": "-",
+    "≤": r"\leq",
+    "≥": r"\geq",
+    "≠": r"\neq",
+    "∈": r"\in",
+    "∞": r"\infty",
+    "∇": r"\nabla",
+    "‖": r"\|",
+    "⟨": r"\langle",
+    "⟩": r"\rangle",
+    "√": r"\surd",
+    "∑": r"\sum",
+    "∫": r"\int",
+    "±": r"\pm",
+    "∘": r"\circ",
+    "⊗": r"\otimes",
+    "∂": r"\partial",
+    "ℝ": r"\mathbb{R}",
+    "∥": r"\parallel",
+    "⊥": r"\perp",
+    "⪰": r"\succeq",
+    "ℓ": r"\ell",
+    "′": "'",
+    "″": "''",
+}
 
 
 def escaped(text: str) -> str:
     line = " ".join(wording.printable(text).split())
-    return re.sub(r"[\\^~<>|{}$&#%_]", lambda match: _SPECIAL[match[0]], line)
+    return "".join(_SPECIAL.get(character) or _typeset(character) for character in line)
+
+
+def _typeset(character: str) -> str:
+    if character in _SYMBOLS:
+        return f"${_SYMBOLS[character]}$"
+    kind, plain = unicodedata.decomposition(character), unicodedata.normalize("NFKC", character)
+    if kind.startswith(("<super>", "<sub>")):
+        return rf"\text{'super' if 'super' in kind else 'sub'}script{{{escaped(plain)}}}"
+    if greek := re.fullmatch(r"GREEK (\w+) LETTER (\w+)", unicodedata.name(character, "")):
+        name = greek[2].replace("LAMDA", "LAMBDA")
+        return f"${name_latex(name.lower() if greek[1] == 'SMALL' else name.title())}$"
+    return character
 
 
 def explanation(run: Run, id: str) -> str:

@@ -17,6 +17,7 @@ PRINTED_PROOF: dict[PrintedProof | None, str] = {
 }
 _AS_PRINTED = {"refuted": "FALSE", "undefined": "UNDEFINED", "unreadable": "UNREADABLE"}
 # Control characters, and those that reorder text, could make a line look like another.
+_MAPS_TO = re.compile(r"(?:([\w']+)|\(([\w', ]+)\)) ↦ ")
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -66,7 +67,16 @@ def evidence(check: Check) -> str:
 
 
 def values(instance: Instance) -> list[str]:
-    return [f"{name} = {value}" for name, value in instance.values.items()]
+    return [_equation(name, value) for name, value in instance.values.items()]
+
+
+def _equation(name: str, value: str) -> str:
+    """`f(w) = …` for a function that is given as `w ↦ …`."""
+    parameters = []
+    while function := _MAPS_TO.match(value):
+        parameters.append(function[1] or function[2])
+        value = value[function.end() :]
+    return f"{name}({', '.join(parameters)}) = {value}" if parameters else f"{name} = {value}"
 
 
 def breach(check: Check) -> list[str]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, cast
 
 from verify.certificates import proofs
@@ -25,7 +26,8 @@ from verify.language.latex import name_latex
 from verify.language.layout import let_names
 from verify.language.sorts import REAL
 from verify.language.substitution import replaced
-from verify.language.terms import Term, is_op, subterms
+from verify.language.terms import Num, Term, is_op, subterms
+from verify.language.tidying import tidied
 from verify.runner import describing
 from verify.runner.outcomes import Formula, Line
 from verify.runner.summands import Addition, Summand, addition, stated
@@ -42,13 +44,19 @@ _VERBS = {
     "qed": "Hence",
 }
 _SUPPOSED = "supposed"
+# A sum of two or three assumptions, with the lines around it, is left to the reader.
+MAX_ROUTINE_LINES = 7
 
 
 def explanation(claim: Claim, theorem: Theorem, outline: Any) -> tuple[Line, ...]:
     """The outline of a derivation, which is only a caption; without one, the certificates."""
     if outline:
         with suppress(AttributeError, LookupError, TypeError):
-            return tuple(map(_outlined, outline))
+            *lines, last = map(_outlined, outline)
+            if outline[-1]["verb"] == "qed" and last.depth == 0:
+                # The goal that it closes also spells out each condition for being defined.
+                last = replace(last, formula=describing.formula(claim.conclusion, let_names(claim)))
+            return (*lines, last)
     return tuple(_Certificates(claim).lines(theorem))
 
 
@@ -83,14 +91,16 @@ class _Certificates:
             if term not in self._written:
                 yield Line(0, "Write", describing.definition(variable.name, term, self._written))
         shown: dict[tuple[Term, frozenset[Term]], int] = {}
-        for step in proofs.steps(theorem):
-            if self._is_worth_writing(step):
-                if not shown:
-                    yield Line(0, "In a sum, a relation stands for its right side minus its left.")
-                key, number = (step.conclusion, step.hypotheses), len(shown) + 1
-                self._numbers[step] = shown.setdefault(key, number)
-                if self._numbers[step] == number:
-                    yield from self._step(step, number)
+        written = [step for step in proofs.steps(theorem) if self._is_worth_writing(step)]
+        if written:
+            yield Line(0, "In a sum, a relation stands for its right side minus its left.")
+        for step in written:
+            key, number = (step.conclusion, step.hypotheses), len(shown) + 1
+            self._numbers[step] = shown.setdefault(key, number)
+            if self._numbers[step] == number:
+                lines = list(self._step(step, number))
+                is_routine = step is not written[-1] and _is_sign_condition(step.conclusion)
+                yield from _in_brief(lines, number) if is_routine else lines
         if not shown:
             yield Line(0, "It follows by logic alone.", None, *self._origin(theorem))
 
@@ -215,7 +225,23 @@ class _Certificates:
         return "assumed" if theorem.hypotheses else "by logic", ()
 
     def _formula(self, term: Term) -> Formula:
-        return describing.formula(term, self._names)
+        return describing.formula(tidied(term, frozenset(self._names)), self._names)
+
+
+def _is_sign_condition(formula: Term) -> bool:
+    """Whether the formula compares something with 0, as the conditions for being defined do."""
+    relation = formula.args[0] if is_op(formula, "not") else formula
+    return is_op(relation, "le", "lt", "eq") and any(side is Num(0) for side in relation.args)
+
+
+def _in_brief(lines: Sequence[Line], number: int) -> Sequence[Line]:
+    """One line for a short step that uses only the assumptions."""
+    heading, *body = lines
+    reasons = {reason for line in body for reason in line.reason.split(", ")}
+    plain = reasons <= {"", "assumed", _SUPPOSED} and not any(line.cites for line in body)
+    if not plain or len(body) > MAX_ROUTINE_LINES:
+        return lines
+    return [Line(0, f"({number})", heading.formula, "from the assumptions")]
 
 
 def _is_supposed_unequal(part: Summand, local: Mapping[Term, str]) -> bool:

@@ -22,6 +22,7 @@ from verify.kernel.certificate import (
     Sum,
     Value,
 )
+from verify.kernel.lifting import Lifting
 from verify.kernel.normal import normal
 from verify.kernel.polynomials import Polynomial
 from verify.language.sorts import VEC
@@ -172,11 +173,38 @@ def _summand(arithmetic: Arithmetic, weight: Polynomial, factors: Sequence[Signe
                     shown.append(stated(relation, truth))
                     weight = -weight if is_op(relation, "le") and not truth else weight
             case Square(term):
+                term, scale = _collected(term, arithmetic.lift)
                 shown.append((Op("norm", term) if term.sort == VEC else term) ** 2)
+                weight = weight * scale * scale
             case Value(term):
                 shown.append(term)
     relations = tuple(_relations(factors))
     return Summand(_weight(weight, arithmetic.lift.parameters), tuple(shown), relations)
+
+
+def _collected(term: Term, lift: Lifting) -> tuple[Term, Polynomial]:
+    """A vector with like terms collected, and the factor taken out to leave one of them bare."""
+    value = lift(normal(term))
+    if term.sort != VEC or not value.terms or any(len(monomial) > 1 for monomial in value.terms):
+        return term, lift.constant(1)
+    coefficients = {
+        lift.atoms[number]: Polynomial.collect([((), coefficient)], value.denominator)
+        for (number,), coefficient in value.terms.items()
+    }
+    # Dividing by a coefficient that may vanish would make the weighted square undefined there.
+    bare = (c for c in coefficients.values() if c.numerator.is_constant())
+    scale = next(bare, lift.constant(1))
+    parts = []
+    for atom, coefficient in coefficients.items():
+        factor = _weight(coefficient / scale, lift.parameters)
+        negative = factor is not None and is_op(factor, "neg")
+        size = _weight((-coefficient if negative else coefficient) / scale, lift.parameters)
+        parts.append((negative, atom if size is None else size * atom))
+    parts.sort(key=operator.itemgetter(0))
+    total = -parts[0][1] if parts[0][0] else parts[0][1]
+    for negative, part in parts[1:]:
+        total = total - part if negative else total + part
+    return total, scale
 
 
 def _weight(weight: Polynomial, parameters: Sequence[Term]) -> Term | None:
