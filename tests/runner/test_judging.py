@@ -107,6 +107,20 @@ def test_a_wrong_step_fails_where_it_stands(check, write):
     assert "0 <= y" in failure or "y >= 0" in failure
 
 
+def test_an_edited_derivation_runs_again(check, write):
+    paper = SQUARE + CITING.format(uses=[])
+    script = DERIVATION.format(step="p.qed([p.have(helper(y))])") + "def helper(y): return {}\n"
+    file = write("proofs/a.py", script.format("y**2 >= 0"))
+    assert check(paper, "--store").entries["lemma-2"]["method"] == "derivation"
+    write(file, "raise SystemExit('unrelated code is not even loaded')\n" + file.read_text())
+    assert check(paper).status == 0
+    write(file, script.format("y >= 0"))
+    assert check(paper).entries["lemma-2"]["failures"][0].startswith("proofs/a.py:6:")
+    stored = file.parents[1] / "certificates" / "lemma-2.json"
+    stored.write_text(stored.read_text().replace('"source"', '"unknown"'))
+    assert check(paper).status == 0
+
+
 def test_a_derivation_that_cannot_be_used_does_not_go_unnoticed(check, write):
     write("proofs/a.py", DERIVATION.format(step="p.qed("))
     run = check(SQUARE + CITING.format(uses=[]))

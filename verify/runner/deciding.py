@@ -21,11 +21,14 @@ from verify.runner import describing
 from verify.runner.evidence import Evidence, stored_witness
 from verify.runner.library import Library, Unproved, opened
 from verify.runner.outcomes import Verdict
+from verify.runner.sources import is_current
 from verify.runner.tasks import ATTAINS, PRINTED, STATEMENT, Progress, Settings, Task, claim_of
 from verify.search.deadline import Deadline
 
 # A stage is killed once it has also taken this much of the time that it should have left.
 OVERRUN = 0.25
+# Shares of a first, brief round, so that a false claim does not wait out the whole proof search.
+BRIEF_PROOF, BRIEF_REFUTATION = 0.12, 0.06
 # `tested` needs this many distinct instances.
 TEST_EXAMPLES = 100
 # A proved claim is tested only to catch a fault in the kernel, which would show in many claims.
@@ -50,7 +53,8 @@ class Decision:
         self.entry = library.paper[task.id]
         self.claim = claim_of(self.entry, task.part)
         self.evidence = Evidence(self.claim, earlier.check, self.entry.quotes)
-        self.from_module = library.paper.file_of(task.id).suffix == ".py"
+        self.file = library.paper.file_of(task.id)
+        self.from_module = self.file.suffix == ".py"
         use_store = not (earlier.begun or settings.fresh)
         self.stored = library.stored(task) if use_store else earlier.material
 
@@ -101,8 +105,14 @@ class Decision:
         if not search and self._unproved:
             yield Stage("earlier search", self._recall_search, 0.5)
             search = "searched" not in evidence.material
+        # A cited entry is searched for only once, which must not be in haste.
+        briefly = search and not self.entry.uses
+        if briefly and self._unproved:
+            yield Stage("brief proof search", self._prove, BRIEF_PROOF, engine=prover)
+        if briefly and self._unproved:
+            yield Stage("brief refutation", self._refute, BRIEF_REFUTATION, engine=refuter)
         if search and self._unproved:
-            yield Stage("proof search", self._prove, 0.5, engine=prover)
+            yield Stage("proof search", self._prove, 0.6, engine=prover)
         if search and self._unproved:
             yield Stage("refutation", self._refute, 0.7, engine=refuter)
         if search and self._open and evidence.instance is None:
@@ -160,7 +170,7 @@ class Decision:
                 evidence.helpers = [self._cited(data, deadline) for data in helpers]
         if witness := stored_witness(stored.get("witness")):
             evidence.offer_witness(witness)
-        elif self.task.part != STATEMENT:
+        elif self.task.part != STATEMENT or not is_current(stored.get("source"), self.file.parent):
             return
         elif "vacuity" in stored:
             with suppress(KernelError, Unproved):

@@ -19,6 +19,7 @@ from verify.language.errors import InputError
 from verify.runner.importing import located
 from verify.runner.loading import Paper
 from verify.runner.scripts import Scripts
+from verify.runner.sources import source_of
 from verify.runner.tasks import STATEMENT, Task, claim_of
 from verify.search import rules
 from verify.search.deadline import Deadline
@@ -70,7 +71,7 @@ class Library:
         """The stored proof, if it checks and proves the statement as it now stands."""
         if "proof" not in material:
             return None
-        kept = {key: material[key] for key in ("proof", "outline") if key in material}
+        kept = {key: material[key] for key in ("proof", "outline", "source") if key in material}
         if (earlier := self._replays.get(entry.id)) and earlier.material == kept:
             return earlier
         try:
@@ -102,6 +103,7 @@ class Library:
         def resolve(id: str) -> tuple[Claim, Theorem]:
             return self.cited(id, deadline)
 
+        file = self.paper.file_of(entry.id)
         try:
             with self._proving(entry):
                 derivation = derive(script, claim, resolve)
@@ -109,9 +111,9 @@ class Library:
         except Unproved:
             raise
         except Exception as error:
-            file = self.paper.file_of(entry.id)
             raise located(error, file, file.parent.resolve()) from None
-        return Proved.of(derivation.theorem, outline=derivation.outline)
+        source = source_of(script.__code__, file.parent)
+        return Proved.of(derivation.theorem, outline=derivation.outline, source=source)
 
     def searched(self, entry: Entry, claim: Claim, deadline: Deadline) -> Proved | None:
         """An automatic proof, from those of the entry's citations that are proved."""
