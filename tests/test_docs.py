@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -17,7 +19,7 @@ def blocks(page, *kinds):
     return [(kind, text) for kind, text in found if kind in kinds]
 
 
-def test_the_tutorial(cli, pytester):
+def test_the_tutorial(cli, write):
     for kind, text in blocks("tutorial.md", "console", "claims-append"):
         if kind == "claims-append":
             with Path("draft/paper.claims").open("a", encoding="utf-8") as file:
@@ -26,7 +28,7 @@ def test_the_tutorial(cli, pytester):
         for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.M):
             program, *words = shlex.split(command)
             if program == "pytest":
-                output = str(pytester.runpytest_subprocess(*words).stdout)
+                output = subprocess.check_output([sys.executable, "-m", program, *words], text=True)
             else:
                 finished = cli(*words)
                 assert finished.status == ("FAIL" in shown or "Witness" in shown), finished
@@ -44,7 +46,7 @@ def test_the_python_page(engines, block):
 @pytest.mark.parametrize("block", blocks("claims.md", "claims"), ids=lambda _: "")
 def test_the_claims_page(engines, block):
     for outcome in verify.check(verify.claims(block[1])).outcomes:
-        assert outcome.passed and outcome.standing.verdict == "proved", outcome.id
+        assert outcome.passed and outcome.standing.verdict == "proved", outcome.standing
 
 
 @pytest.mark.parametrize("file", sorted((DOCS / "examples").glob("*.claims")), ids=lambda f: f.stem)
@@ -90,3 +92,24 @@ def test_claims_and_outcomes_display_as_mathematics(engines):
     run = verify.check(section)
     for shown in (section._repr_latex_(), run._repr_markdown_(), run["square"]._repr_markdown_()):
         assert r"\eta" in shown
+
+
+def test_a_run_is_true_only_if_all_pass_and_reads_well(engines):
+    run = verify.check(verify.claims("real a\nclaim square: a^2 >= 0\nclaim sign: a >= 0"))
+    assert not run
+    assert [outcome.id for outcome in run] == ["square", "sign"]
+    assert repr(run) == "Run(<square: pass, proved>, <sign: FAIL, refuted>)"
+    assert repr(run["sign"].witness) == "{'a': '-1'}"
+
+
+@pytest.mark.parametrize(
+    ("source", "timeout", "advice"),
+    [
+        ("real a\nclaim c: a == a", 1, "check.claims"),
+        (["a"], 1, "not a list"),
+        ("a", 0, "positive"),
+    ],
+)
+def test_a_slip_in_a_call_says_what_to_write(source, timeout, advice):
+    with pytest.raises(verify.InputError, match=advice):
+        verify.check(source, timeout=timeout)

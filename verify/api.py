@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from textwrap import dedent
 
+from verify.language.errors import InputError
 from verify.language.paper import Section
 from verify.runner.checking import check_paper
 from verify.runner.loading import load
@@ -21,6 +23,16 @@ def check(
     fresh: bool = False,
 ) -> Run:
     """Decide every claim of these paths and sections; without any, those of the bundled paper."""
+    if not 0 < timeout < math.inf:
+        raise InputError(f"the timeout is a positive number of seconds, not {timeout!r}")
+    for source in sources:
+        if not isinstance(source, str | Path | Section):
+            kind = type(source).__name__
+            raise InputError(f"expected a path or a Section for each argument, not a {kind}")
+        if isinstance(source, str) and "\n" in source:
+            raise InputError(
+                "a string is a path; to check a text, write check(claims(text))"
+            )
     ids = [only] if isinstance(only, str) else only
     return check_paper(load(sources), Settings(timeout=timeout, fresh=fresh, explain=True), ids)
 

@@ -87,3 +87,18 @@ def test_bad_paths(write, module):
     assert "expected a .claims file" in refusal(write("notes.txt", "claim one: 1 < 2"))
     assert "no claims" in refusal(good, module("bare.py", ""))
     assert "already the name" in refusal(good, write("other.claims", "claim one: 1 < 3"))
+
+
+@pytest.mark.parametrize("line", ["from lemmas.common import made", "from lemmas import common"])
+def test_a_folder_imports_itself_by_name_and_only_once(cli, write, module, line):
+    write("lemmas/common.py", "made = object()")
+    text = f"""
+    {line}
+    import lemmas.common
+    from .common import made as relatively
+    assert lemmas.common.made is relatively
+    with paper.context() as text:
+        text.claim("mine", text.real("x") ** 2 >= 0)
+    """
+    module("lemmas/a.py", text)
+    assert cli("check", "lemmas", "--json").verdicts == {"mine": "proved"}

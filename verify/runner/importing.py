@@ -1,14 +1,16 @@
 """Importing a user's Python modules.
 
-Each folder becomes a package with a private name, so relative imports work and no folder shadows
-another. Modules are compiled from source: no bytecode is written, and none can be stale.
+Each folder becomes a package with a private name, so no folder shadows another. Its modules import
+each other relatively, or by the folder's own name. They are compiled from source: no bytecode is
+written, and none can be stale.
 """
 
 from __future__ import annotations
 
+import builtins
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
 from hashlib import blake2b
 from importlib import import_module
@@ -26,6 +28,25 @@ class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         source = _finder.sources[fullname] = self.get_data(self.path)
         return compile(source, self.path, "exec", dont_inherit=True)
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
+        super().exec_module(module)
+
+    def _import(
+        self,
+        name: str,
+        globals: Mapping[str, object] | None = None,
+        locals: Mapping[str, object] | None = None,
+        fromlist: Sequence[str] = (),
+        level: int = 0,
+    ) -> ModuleType:
+        """Within a folder, its name means its private package, so no module is loaded twice."""
+        package, (first, dot, rest) = self.name.partition(".")[0], name.partition(".")
+        is_library = first == PACKAGE.name or first in sys.stdlib_module_names
+        if level == 0 and first == _finder.roots[package].name and not is_library:
+            name = package + dot + rest
+        return builtins.__import__(name, globals, locals, fromlist, level)
 
 
 class _Finder:

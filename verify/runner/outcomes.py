@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -156,6 +156,11 @@ class Outcome:
         """The check of what others may rely on: the repair of an erratum, else the statement."""
         return self.erratum.repair if self.erratum else self.check
 
+    def __repr__(self) -> str:
+        from verify.report import wording
+
+        return wording.printable(f"<{self.id}: {wording.status(self)}, {wording.verdict(self)}>")
+
     def _repr_markdown_(self) -> str:
         from verify.report.markdown import notebook
 
@@ -180,6 +185,16 @@ class Run:
     @property
     def passed(self) -> bool:
         return all(o.passed for o in self.outcomes) and all(f.passed for f in self.figures)
+
+    def __bool__(self) -> bool:
+        """So that `assert check(…)` cannot pass by oversight."""
+        return self.passed
+
+    def __iter__(self) -> Iterator[Outcome]:
+        return iter(self.outcomes)
+
+    def __repr__(self) -> str:
+        return f"Run({', '.join(map(repr, self.outcomes))})"
 
     def __getitem__(self, id: str) -> Outcome:
         return {outcome.id: outcome for outcome in self.outcomes}[id]

@@ -45,6 +45,7 @@ class Context:
     def declare(self, name: str, sort: Sort) -> Var:
         self.require_unused(name)
         _require_room(self._variables, MAX_VARIABLES, "variables")
+        name = str(name)  # not the parser's token, which would show in a witness
         variable = self.names[name] = Var(name, sort)
         self._variables.append(variable)
         if sort == Dist(VEC):
