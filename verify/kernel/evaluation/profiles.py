@@ -162,6 +162,8 @@ def power(base: Number, exponent: Number) -> Number:
         scale, atom = single
         if atom.profile.name == "power":
             return power(scale, exponent) * power(atom.inner, atom.profile.parameter * exponent)
+        if atom.profile.name == "exponential":
+            return power(scale, exponent) * atom.profile(exponent * atom.inner)
         if atom.profile == RAMP and exponent == 2:
             return TWO * scale * scale * HALF_SQUARE(atom.inner)
         if atom.profile == ABS and exponent == 2:

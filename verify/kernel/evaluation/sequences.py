@@ -52,15 +52,18 @@ def _geometric_sum(form: Number, n: Coordinate, low: Number, high: Number) -> Nu
     parts = []
     for monomial, c in terms_of(form).items():
         varying, factor = split(monomial, c, n)
-        match varying:
-            case []:
-                parts.append(factor * (high + ONE - low))
-            case [Atom() as atom] if atom.profile.name == "exponential":
-                slope, intercept = affine_in(atom, n)
-                first, beyond = (atom.profile(slope * at + intercept) for at in (low, high + ONE))
-                parts.append(factor * (first - beyond) * reciprocal(ONE - atom.profile(slope)))
-            case _:
+        ratio, at_zero, first, beyond = ONE, factor, factor, factor
+        for atom in varying:
+            if not (isinstance(atom, Atom) and atom.profile.name == "exponential"):
                 raise Undecided("the sum is long, and neither constant nor geometric")
+            slope, intercept = affine_in(atom, n)
+            ratio, at_zero = ratio * atom.profile(slope), at_zero * atom.profile(intercept)
+            first = first * atom.profile(slope * low + intercept)
+            beyond = beyond * atom.profile(slope * (high + ONE) + intercept)
+        if same(ratio, ONE):
+            parts.append(at_zero * (high + ONE - low))
+        else:
+            parts.append((first - beyond) * reciprocal(ONE - ratio))
     return total(parts)
 
 
