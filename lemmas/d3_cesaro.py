@@ -1,7 +1,7 @@
 """Section D.3: limits of expectations, and of their running means.
 
-That a sequence converges is a premise of each statement, written with `implies`. No instance can
-evaluate a limit, so each is tested through a bound at a finite time.
+That a sequence converges is a premise of each statement, written with `implies`. Few instances
+can evaluate a limit, so each is tested through a bound at a finite time.
 """
 
 from verify import (
@@ -16,12 +16,15 @@ from verify import (
     W,
     all_of,
     between,
+    dirac,
     exists,
     forall,
     implies,
     integer,
+    ite,
     lim,
     lipschitz,
+    mixture,
     moment,
     natural,
     summation,
@@ -44,6 +47,16 @@ def counts(n: Term) -> Term:
     return integer(n) & (n >= 1)
 
 
+def escaping(t: Term) -> Term:
+    """A mass of 4⁻ᵗ at 4ᵗ, and the rest at 0: the mean is 1, yet W of order ½ from 0 is 4⁻ᵗ."""
+    return mixture(
+        2, lambda i: ite(i == 1, 1 - 4**-t, 4**-t), lambda i: dirac(ite(i == 1, 0, 4**t))
+    )
+
+
+ESCAPING = {"z": 0.5, "c_star": 1, "c": lambda x: x, "D": escaping, "D_star": 0}
+
+
 def sequence_of_laws(scope: Scope) -> None:
     """Declare an order z, a cost c with constant c*, and laws D(1), D(2), … and D*."""
     scope.real("z", positive=True)
@@ -52,7 +65,10 @@ def sequence_of_laws(scope: Scope) -> None:
     scope.variable("D", D.sort)
     scope.assume(forall(t, moment(D(t), z), where=counts(t)))
     scope.distribution("D_star", M, order=z)
-    scope.needs(z >= 1, "Below order 1, a little mass can move far and take the mean with it.")
+    scope.needs(
+        z >= 1,
+        "The paper names no order. Below 1, a little mass can move far and take the mean with it.",
+    )
 
 
 with paper.theorem(35, "Expected Lipschitz costs converge with their laws", uses=[25]) as theorem:
@@ -60,7 +76,9 @@ with paper.theorem(35, "Expected Lipschitz costs converge with their laws", uses
     error = abs(E(D(t), c) - E(D_star, c))
     theorem.states(
         113, implies(laws_converge, tends(lambda t: E(D(t), c), E(D_star, c)))
-    ).tested_through(error <= c_star * W(z, D(t), D_star), assuming=[counts(t)])
+    ).tested_through(error <= c_star * W(z, D(t), D_star), assuming=[counts(t)]).example(
+        "without-0", **ESCAPING
+    )
 
     with theorem.case() as part:
         part.integer("t", at_least=1)
@@ -145,4 +163,4 @@ with paper.theorem(37, "So do the running means of expected costs", uses=[35, 36
         abs(1 / T * summation(1, T, lambda t: E(D(t), c)) - E(D_star, c))
         <= c_star / T * summation(1, T, lambda t: W(z, D(t), D_star)),
         assuming=[counts(T)],
-    )
+    ).example("without-0", **ESCAPING)

@@ -4,16 +4,11 @@
 is the t-th example of an outcome. A minimum over the domain F is written as an infimum.
 """
 
-from fractions import Fraction
-
 from verify import (
-    W,
-    ZERO,
-    dirac,
-    huber,
     REAL,
     TRUE,
     VEC,
+    ZERO,
     E,
     Fun,
     Scope,
@@ -21,9 +16,11 @@ from verify import (
     Set,
     Term,
     Var,
+    W,
     almost_surely,
     between,
     bounded,
+    dirac,
     drawn,
     expected,
     forall,
@@ -65,12 +62,6 @@ F = Set("F")
 i, T = variables("i T", REAL)
 u = Var("u", F)
 SHORT_STEPS = "With longer steps there are stationary laws that descent from 0 never approaches."
-SWINGING = {
-    **dict.fromkeys(["m", "lam", "G", "H", "F"], 1),
-    "loss": lambda i, w: huber(norm(w)),
-    "eta": Fraction(5, 3),
-    "D_star": [-5, 5],
-}
 
 with paper.theorem(47, "Choosing after the draw is no worse than choosing before") as theorem:
     theorem.integer("m", at_least=1)
@@ -123,8 +114,8 @@ with paper.theorem(
     ).note(
         "R(T) is the expected regret. The printed proof does not show that its mean has a limit, "
         "and cites Theorem 37 for a cost that is Lipschitz only on bounded sets. The limit exists, "
-        "and equals the right side."
-    ).example("without-0", **SWINGING)
+        "and equals the right side from any start."
+    ).example("without-0", **SWINGING, F=1)
 
     excess = function(lambda T: summation(1, T, lambda t: E(law(t, w_0), c)) - T * least, REAL)
     with theorem.case() as proof:

@@ -21,9 +21,9 @@ def prove(
     goal: Term, conclusion: Term, show: Callable[[Term], Theorem | None], deadline: Deadline
 ) -> Theorem | None:
     """`goal` is a part of `conclusion`, and `show` proves the conditions of a closed form."""
-    if is_op(goal, "tends") or (is_op(goal, "eq") and any(is_op(t, "sum") for t in subterms(goal))):
-        if found := _confirmed(goal, show):
-            return found
+    of_sums = is_op(goal, "eq") and any(is_op(term, "sum") for term in subterms(goal))
+    if (of_sums or is_op(goal, "tends")) and (found := _confirmed(goal, show)):
+        return found
     for equation, sequence, value, definitions in _stated_limits(conclusion):
         serves = goal is equation or goal is Op("converges", sequence)
         if serves and (tends := _confirmed(Op("tends", sequence, value), show)):
