@@ -98,6 +98,7 @@ def shrink(read: bytes, find: Callable[[Tape], T | None]) -> T | None:
     import hypothesis
     from hypothesis import strategies
     from hypothesis.database import InMemoryExampleDatabase
+    from hypothesis.errors import Flaky
 
     found: dict[bytes, T] = {}
     attempts = count()
@@ -122,7 +123,8 @@ def shrink(read: bytes, find: Callable[[Tape], T | None]) -> T | None:
     with _self_contained():
         with suppress(_Found):  # this puts the tape where the run below starts from
             attempt.hypothesis.fuzz_one_input(read + bytes(1))  # type: ignore[attr-defined]
-        with suppress(_Found, _Spent):
+        # Stopping it, or a deadline that passes, looks to Hypothesis like a test that wavers.
+        with suppress(_Found, _Spent, Flaky):
             if found:
                 attempt()
     return found[min(found, key=lambda tape: (len(tape), tape))] if found else None
