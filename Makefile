@@ -24,6 +24,16 @@ report: $(VENV)/.installed
 picture: $(VENV)/.installed-dev
 	$(BIN)/python tests/report/picture.py reports/report.html docs/report.png
 
+# The long runs of docs/soundness.md.
+soundness: $(VENV)/.installed-dev
+	VERIFY_LONG=1 $(BIN)/pytest -q -s tests/soundness
+	$(BIN)/python -m tests.soundness.mutation proofs
+	$(BIN)/python -m tests.soundness.mutation evaluation --sample 300
+
+# ROWS chooses among the rows of docs/performance.md.
+benchmark: $(VENV)/.installed-benchmark
+	@$(BIN)/python tests/benchmarks/benchmark.py $(ROWS)
+
 clean:
 	rm -rf $(VENV) .hypothesis .mypy_cache .pytest_cache .ruff_cache build dist
 
@@ -37,4 +47,8 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ $(VENV)/.installed
+
+$(VENV)/.installed-benchmark: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
 	@touch $@ $(VENV)/.installed

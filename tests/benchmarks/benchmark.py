@@ -1,0 +1,242 @@
+"""verify beside PEPit and z3, as whole processes. Prints a Markdown table."""
+
+import argparse
+import compileall
+import json
+import os
+import platform
+import re
+import sys
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from processes import ROOT, measure
+
+HERE = Path(__file__).resolve().parent
+KNOWN = ROOT / "tests" / "claims"
+ANSWERS = {"true": "proved", "false": "refuted", "undefined": "undefined", "vacuous": "vacuous"}
+KNOWN_ANSWER_SECONDS = 20
+# Runs of about a second are repeated, and the median is kept.
+REPEATS = 3
+PEPIT_SECONDS, Z3_SECONDS = 60, 10
+# A worker's memory is flat if ten times the claims add no more than this factor.
+FLAT = 1.1
+
+DESCENT = """\
+real L
+vector start
+function f: convex, smooth(L)
+assume L > 0
+let N = {steps}, best = argmin(f), x[0] = start
+let x[k+1] = x[k] - grad(f, x[k])/L for k in 0..N-1
+claim rate: f(x[N]) - f(best) <= L/(4*N + 2)*norm(start - best)^2
+"""
+ONE_OF_MANY = """\
+context step {n}
+vector x
+function f: convex, smooth({n})
+let best = argmin(f)
+claim step-{n}: f(x - grad(f, x)/{n}) - f(best) <= {n}/6*norm(x - best)^2
+"""
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    ours: object
+    theirs: object
+    result: str
+    target: str = ""
+    met: bool | None = None
+
+    def __str__(self):
+        met = {None: "", True: "yes", False: "**no**"}[self.met]
+        cells = (self.work, self.ours, self.theirs, self.result, self.target, met)
+        return f"| {' | '.join(map(str, cells))} |"
+
+
+def check(*words, repeats=1):
+    return measure(sys.executable, "-m", "verify", "check", *words, repeats=repeats)
+
+
+def entries(run):
+    return json.loads(run.output)["entries"]
+
+
+def all_proved(run):
+    return all(entry["verdict"] == "proved" for entry in entries(run))
+
+
+@cache
+def pepit(steps):
+    repeats = 2 * REPEATS - 1 if steps == 1 else REPEATS if steps <= 20 else 1
+    command = (sys.executable, HERE / "peers.py", "pepit", steps)
+    run = measure(*command, repeats=repeats, limit=PEPIT_SECONDS)
+    if not run.stopped and abs(float(run.output) * (4 * steps + 2) - 1) > 1e-3:
+        raise SystemExit(f"PEPit did not find the bound for {steps} steps: {run.output}")
+    return run
+
+
+def times(ours, theirs):
+    return f"{'< ' if theirs.stopped else ''}{ours.wall / theirs.wall:.2f}× time"
+
+
+def against_one_step(work, run, factor, right):
+    met = right and run.wall <= factor * pepit(1).wall
+    result = times(run, pepit(1)) + ("" if right else ", **not all pass**")
+    return Row(work, run, f"PEPit, N = 1: {pepit(1)}", result, f"≤ {factor}×", met)
+
+
+def descent(folder, steps):
+    file = folder / f"descent-{steps}.claims"
+    file.write_text(DESCENT.format(steps=steps))
+    return file
+
+
+def steps_row(folder, steps, target="≤ 1×, both"):
+    repeats = REPEATS if steps <= 40 else 1
+    words = (descent(folder, steps), "--json", "--fresh", "--timeout", 2 * PEPIT_SECONDS)
+    ours, theirs = check(*words, repeats=repeats), pepit(steps)
+    memory = f"{'< ' if theirs.stopped else ''}{ours.memory / theirs.memory:.2f}× memory"
+    result = f"`{entries(ours)[0]['verdict']}`, {times(ours, theirs)}, {memory}"
+    met = all_proved(ours) and ours.wall <= theirs.wall and ours.memory <= theirs.memory
+    work = f"Gradient descent, N = {steps}"
+    return Row(work, ours, f"PEPit: {theirs}", result, target, met if target else None), ours
+
+
+def steps(folder):
+    for count in (1, 10, 20, 40):
+        row, ours = steps_row(folder, count)
+        yield row
+    met = all_proved(ours) and ours.wall <= 0.25 * pepit(40).wall
+    yield Row("The aim at N = 40", "", "", times(ours, pepit(40)), "≤ 0.25×", met)
+
+
+def hundred(folder):
+    yield steps_row(folder, 100, target="")[0]
+
+
+def stored(folder):
+    file = descent(folder, 40)
+    check(file, "--store")
+    run = check(file, "--json", repeats=2 * REPEATS - 1)
+    met = all_proved(run) and run.wall <= 0.15 * pepit(40).wall
+    result = f"`{entries(run)[0]['verdict']}`, {times(run, pepit(40))}"
+    yield Row(
+        "N = 40 from a stored certificate", run, f"PEPit: {pepit(40)}", result, "≤ 0.15×", met
+    )
+
+
+def z3(folder):
+    for count, dimension in ((1, 1), (1, 2), (10, 1)):
+        command = (sys.executable, HERE / "peers.py", "z3", count, dimension)
+        theirs = measure(*command, limit=Z3_SECONDS)
+        ours = check(descent(folder, count), "--json", "--fresh", repeats=REPEATS)
+        answer = "no answer" if theirs.stopped else theirs.output.strip()
+        result = f"`{entries(ours)[0]['verdict']}`, {times(ours, theirs)}; z3: {answer}"
+        yield Row(f"N = {count}; z3 in dimension {dimension}, L = 1", ours, f"z3: {theirs}", result)
+
+
+def paper(_):
+    run = check("--json")
+    passed = all(entry["passed"] for entry in entries(run))
+    yield against_one_step("The whole paper, stored certificates", run, 30, passed)
+    busy = run.cpu / run.wall
+    yield Row("Cores that it keeps busy", "", "", f"{busy:.2f}", "both: ≥ 1.5", busy >= 1.5)
+
+
+def only(_):
+    """A lemma that rests on little, and the theorem that rests on most."""
+    for id in ("lemma-15", "theorem-72"):
+        run = check("--json", "--only", id, repeats=REPEATS)
+        yield against_one_step(f"`--only {id}`", run, 1, entries(run)[0]["passed"])
+
+
+def scaling(folder):
+    runs = []
+    for count in (50, 500):
+        file = folder / f"many-{count}.claims"
+        file.write_text("".join(ONE_OF_MANY.format(n=n + 1) for n in range(count)))
+        runs.append(check(file, "--json", "--fresh"))
+    few, many = runs
+    met = all_proved(few) and all_proved(many) and many.wall <= 11 * few.wall
+    yield Row("500 independent claims", many, f"50 claims: {few}", times(many, few), "≤ 11×", met)
+    growth = many.worker_memory / few.worker_memory
+    sizes = (f"{many.worker_memory:.0f} MB", f"50 claims: {few.worker_memory:.0f} MB")
+    yield Row("Their largest worker", *sizes, f"{growth:.2f}×", f"flat: ≤ {FLAT}×", growth <= FLAT)
+
+
+def known_answers(work, verdicts, percent):
+    """`verdicts` counts pairs of the right verdict and the one given."""
+    decided = sum(n for (right, given), n in verdicts.items() if given == right)
+    short = {"unknown": ANSWERS.values(), "tested": ["proved"]}
+    wrong = sum(n for (r, given), n in verdicts.items() if r not in short.get(given, [given]))
+    result = f"{decided} of {verdicts.total()}, {wrong} wrong"
+    met = not wrong and 100 * decided >= percent * verdicts.total()
+    return Row(work, "", "", result, f"≥ {percent}%, none wrong", met)
+
+
+def literature(_):
+    """Each claim in a process of its own."""
+    runs = []
+    for name, percent in (("true", 90), ("false", 100)):
+        file, verdicts = KNOWN / "literature" / f"{name}.claims", Counter()
+        for id in re.findall(r"^claim ([\w.-]+)", file.read_text(encoding="utf-8"), re.MULTILINE):
+            words = ("--json", "--fresh", "--timeout", KNOWN_ANSWER_SECONDS, "--only", id)
+            runs.append(check(file, *words))
+            verdicts[ANSWERS[name], entries(runs[-1])[0]["verdict"]] += 1
+        yield known_answers(f"Literature: {name} claims {ANSWERS[name]}", verdicts, percent)
+    median = sorted(runs, key=lambda run: run.wall)[len(runs) // 2]
+    yield against_one_step("Literature: the median claim", median, 1, True)
+    most = max(run.memory for run in runs)
+    yield Row("Literature: the most memory", "", "", f"{most:.0f} MB", "< 500 MB", most < 500)
+
+
+def traps(_):
+    verdicts = Counter()
+    for file in sorted(KNOWN.glob("traps/*.claims")):
+        run = check(file, "--json", "--fresh", "--timeout", KNOWN_ANSWER_SECONDS)
+        verdicts.update((ANSWERS[file.stem], entry["verdict"]) for entry in entries(run))
+    yield known_answers("Traps decided", verdicts, 90)
+
+
+def recheck(_):
+    proofs, tests = (measure(sys.executable, HERE / "halves.py", h) for h in ("proofs", "tests"))
+    work = f"Re-checking the paper's {int(proofs.output)} stored proofs"
+    theirs = f"{int(tests.output)} property tests: {tests}"
+    met = proofs.wall <= tests.wall and proofs.memory < 1024
+    yield Row(work, proofs, theirs, times(proofs, tests), "≤ 1×, < 1 GB", met)
+
+
+GROUPS = (steps, hundred, stored, z3, paper, only, scaling, literature, traps, recheck)
+
+
+def machine():
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    peers = ", ".join(f"{p} {version(p)}" for p in ("PEPit", "cvxpy", "clarabel", "z3-solver"))
+    cores = f"{len(os.sched_getaffinity(0))} cores of {model[1] if model else platform.machine()}"
+    return f"{cores}, load {os.getloadavg()[0]:.1f}; Python {platform.python_version()}, {peers}."
+
+
+def main():
+    groups = {group.__name__: group for group in GROUPS}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", help=f"any of {', '.join(groups)}; all by default")
+    chosen = parser.parse_args().rows or groups
+    if unknown := set(chosen) - set(groups):
+        parser.error(f"there are no rows called {', '.join(sorted(unknown))}")
+    compileall.compile_dir(ROOT / "verify", quiet=1)
+    print(f"{machine()}\n\n| Work | verify | Compared with | Result | Target | Met |")
+    print("|---|---|---|---|---|---|", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for name in chosen:
+            for row in groups[name](Path(folder)):
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()
