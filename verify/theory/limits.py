@@ -243,7 +243,7 @@ def monotone_convergence(p: Derivation) -> None:
 _small_steps = [*ratio, onwards(0, abs(a(n + 1) - a(n)) <= C * c**n)]
 
 
-def _remaining(index: Term) -> Term:
+def _remaining(index: TermLike) -> Term:
     return C / (1 - c) * c**index
 
 
