@@ -29,7 +29,12 @@ from verify.kernel.oracles.identities import Reading, Unreadable
 from verify.kernel.theorem import consult
 from verify.language.claims import Claim
 from verify.language.vocabulary.logic import all_of
+from verify.report.wording import evidence
+from verify.runner.deciding import Decision
 from verify.runner.identities import opinions
+from verify.runner.library import Library
+from verify.runner.loading import load
+from verify.runner.tasks import Progress, Settings, Task
 from verify.search.deadline import Deadline
 from verify.search.prove import prove
 
@@ -161,3 +166,24 @@ def test_a_second_opinion_is_given_on_identities_only():
     [(equation, confirmed)] = opinions(claim)
     assert equation is identity
     assert confirmed
+
+
+SQUARE = """
+from verify import Section
+
+paper = Section("A")
+with paper.lemma(1, "A square") as lemma:
+    x = lemma.real("x")
+    lemma.states(None, (x + 1) ** 2 == x**2 + 2 * x + 1)
+"""
+
+
+@pytest.mark.parametrize("agrees", [True, False])
+def test_the_second_opinion_is_evidence_and_can_fail_an_entry(tmp_path, monkeypatch, agrees):
+    (tmp_path / "square.py").write_text(SQUARE)
+    if not agrees:
+        monkeypatch.setattr(oracle, "confirms", lambda formula: False)
+    decision = Decision(Library(load([tmp_path])), Settings(), Task("lemma-1"), Progress())
+    *_, last = decision.run(Deadline.after(60))
+    assert ("confirmed by sympy" in evidence(last.check)) == agrees
+    assert ("sympy denies" in last.check.problem) != agrees

@@ -86,6 +86,7 @@ def _check(check: Check) -> dict[str, Any]:
             depends_on=check.depends_on,
             instance=check.instance and dict(check.instance.values),
             instances=check.held if check.verdict == "tested" else 0,
+            identities=check.identities,
             tried=check.tried if check.verdict == "unknown" else (),
             faults=check.faults,
         ),

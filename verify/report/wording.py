@@ -60,7 +60,8 @@ def evidence(check: Check) -> str:
         facts = len(check.relies_on) - len(oracles)
         method = "textbook fact" if check.method == "fact" else check.method
         basis = [counted(facts, "fact")] if facts and check.method != "fact" else []
-        return ", ".join([method, *basis, *oracles])
+        second = ["confirmed by sympy"] if check.identities and "sympy" not in oracles else []
+        return ", ".join([method, *basis, *oracles, *second])
     if check.verdict == "tested":
         return counted(check.held, "instance")
     return {"witness": "exact witness", "certificate": "certificate"}.get(check.method, "")

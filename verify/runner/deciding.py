@@ -17,7 +17,7 @@ from verify.kernel.errors import KernelError
 from verify.kernel.evaluation.values import Witness
 from verify.kernel.theorem import Theorem
 from verify.language.errors import InputError
-from verify.runner import describing
+from verify.runner import describing, identities
 from verify.runner.evidence import Evidence, stored_witness
 from verify.runner.library import Library, Unproved, opened
 from verify.runner.outcomes import Verdict
@@ -70,7 +70,8 @@ class Decision:
             if stage.name in begun and stage.run != self._recheck:
                 continue
             if begun and deadline.passed:
-                evidence.tried(f"{stage.name}: no time was left")
+                if stage.name not in begun:
+                    evidence.tried(f"{stage.name}: no time was left")
                 continue
             begun = (*begun, stage.name)
             limit = deadline.share(stage.share + OVERRUN * (1 - stage.share)).at
@@ -121,6 +122,8 @@ class Decision:
             yield Stage("vacuity", self._prove_vacuous, 0.4, engine=prover)
         if self._open and not self._unproved:
             yield Stage("longer instance search", self._find_instance, 0.5)
+        if self.from_module and self._verdict == "proved":
+            yield Stage("second opinion", self._ask_sympy, 0.3)
         if self._open or (self.from_module and self._verdict in ("proved", "cited")):
             yield Stage("property test", self._test, 1, engine="verify.models.tester")
         if search and self._verdict == "tested" and self._unproved and not evidence.check.faults:
@@ -276,6 +279,12 @@ class Decision:
 
         if (theorem := prove_vacuous(self.claim, deadline)) is not None:
             self.evidence.offer_vacuity(theorem)
+
+    def _ask_sympy(self, _: Deadline) -> None:
+        opinions = [confirmed for _, confirmed in identities.opinions(self.claim)]
+        self.evidence.note(identities=sum(opinions))
+        if not all(opinions):
+            self.evidence.note(problem="the proof checks, but sympy denies one of its identities")
 
     def _test(self, deadline: Deadline) -> None:
         from verify.models.tester import test_entry

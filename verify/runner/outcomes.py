@@ -83,6 +83,7 @@ class Check:
     proof: tuple[Line, ...] = ()  # only if the run was asked for explanations
     held: int = 0  # distinct instances on which the property test saw it hold
     test: str = ""  # the property test's summary
+    identities: int = 0  # those in a proved statement that sympy confirms independently
     tried: tuple[str, ...] = ()  # each attempt that came to nothing
     problem: str = ""  # fails the entry whatever the verdict: a wrong step, engines that disagree
     faults: tuple[str, ...] = ()  # engines that crashed; no verdict rests on them
