@@ -12,7 +12,7 @@ from verify.kernel.theorem import Theorem
 from verify.language.claims import Claim
 from verify.language.sorts import REAL
 from verify.language.terms import Lam, Term, conjuncts, is_op, subterms
-from verify.search import handover, induction, interpolation, rules
+from verify.search import handover, induction, interpolation, residues, rules
 from verify.search.atoms.inventory import atoms_in
 from verify.search.deadline import Deadline
 from verify.search.ground import prove_from
@@ -65,6 +65,7 @@ class _Search:
         yield prove_from(known, goal, share(), effort="quick")
         if cited := list(self._same_named()):
             yield prove_from([*known, *cited], goal, share(), effort="normal")
+        yield residues.prove(known, goal, share())
         formulas = [goal, *(theorem.conclusion for theorem in known)]
         binders = any(isinstance(term, Lam) for term in subterms(*formulas))
         if is_class := is_op(goal, "differentiable", *interpolation.CLASSES):
