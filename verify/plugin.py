@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from verify.runner.files import is_lemma_module
+from verify.runner.files import is_claims_file, is_lemma_module
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -46,7 +46,7 @@ def pytest_report_header(config: pytest.Config) -> list[str]:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix == ".claims" or (
+    if is_claims_file(file_path) or (
         is_lemma_module(file_path) and not parent.session.isinitpath(file_path)
     ):
         return _collector(file_path, parent)

@@ -102,3 +102,8 @@ def test_a_folder_imports_itself_by_name_and_only_once(cli, write, module, line)
     """
     module("lemmas/a.py", text)
     assert cli("check", "lemmas", "--json").verdicts == {"mine": "proved"}
+
+
+def test_the_ending_of_a_claims_file_may_be_in_capitals(cli, write):
+    file = write("paper/A.CLAIMS", "claim one: 1 > 0")
+    assert cli("check", file).status == cli("check", "paper").status == 0

@@ -18,6 +18,10 @@ def bundled_paper() -> Path:
     return package / "bundled" if (package / "bundled").is_dir() else package.parent / "lemmas"
 
 
+def is_claims_file(file: Path) -> bool:
+    return file.suffix.lower() == ".claims"
+
+
 def is_lemma_module(file: Path) -> bool:
     """Whether a Python file that is no test assigns a `Section` of ours."""
     name = file.stem
@@ -37,7 +41,7 @@ def statement_files(folder: Path) -> Iterator[Path]:
     """The `.claims` files and lemma modules in and below a folder, in name order."""
     for path in _visible(folder):
         if not path.is_dir():
-            if path.suffix == ".claims" or is_lemma_module(path):
+            if is_claims_file(path) or is_lemma_module(path):
                 yield path
         elif not (path.name == CERTIFICATES or path.is_symlink() or (path / "pyvenv.cfg").exists()):
             yield from statement_files(path)

@@ -16,6 +16,7 @@ from verify.language.paper import Section
 from verify.runner.files import (
     CERTIFICATES,
     bundled_paper,
+    is_claims_file,
     is_lemma_module,
     lemma_modules,
     statement_files,
@@ -191,7 +192,7 @@ def _files(path: Path) -> list[Path]:
         nearest = get_close_matches(path.name, beside, n=1)
         advice = f"; did you mean {path.with_name(nearest[0])}?" if nearest else ""
         cause = f"there is no such file or folder{advice}"
-    elif path.suffix in (".claims", ".py"):
+    elif is_claims_file(path) or path.suffix == ".py":
         return [path]
     else:
         cause = "expected a .claims file, a Python module or a folder of them"
