@@ -137,7 +137,9 @@ with paper.theorem(
         uses=[64],
     ).tested_through(below_the_closed_form, assuming=of_a_stationary_law).amend(result="theorem-66")
     scaled = lim_left(lambda gamma: (1 - gamma) * closed_form(gamma, w), 1)
-    theorem.step(261, mean_square <= scaled, "The closed form put in", uses=[65])
+    theorem.step(261, mean_square <= scaled, "The closed form put in", uses=[65]).tested_through(
+        below_the_closed_form, assuming=[gamma >= 0, gamma < 1]
+    )
     multiplied = lim_left(
         lambda gamma: 1 / (1 - gamma * (1 - r) ** 2) * ((1 - gamma) * square(w) + gamma * M**2), 1
     )

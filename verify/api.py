@@ -30,9 +30,7 @@ def check(
             kind = type(source).__name__
             raise InputError(f"expected a path or a Section for each argument, not a {kind}")
         if isinstance(source, str) and "\n" in source:
-            raise InputError(
-                "a string is a path; to check a text, write check(claims(text))"
-            )
+            raise InputError("a string is a path; to check a text, write check(claims(text))")
     ids = [only] if isinstance(only, str) else only
     return check_paper(load(sources), Settings(timeout=timeout, fresh=fresh, explain=True), ids)
 

@@ -14,7 +14,7 @@ from verify import (
     summation,
     within,
 )
-from verify.theory import sums
+from verify.theory import limits, sums
 from verify.theory.markov import after_a_step, reward_within
 
 from ..h1_discounted_value import V
@@ -83,3 +83,14 @@ def cauchy(p: Derivation) -> None:
             p.have(abs(V(last) - V(first)) <= most * weight)
             p.have(weight <= gamma ** (T + 1) / (1 - gamma))
             p.have(most * weight <= most * (gamma ** (T + 1) / (1 - gamma)))
+
+
+@proves("theorem-51")
+def has_a_sum(p: Derivation) -> None:
+    most, n = p.let("most", maximum(-a, b)), Var("n", REAL)
+    with p.show(limits.onwards(0, abs(V(n + 1) - V(n)) <= most * gamma * gamma**n)):
+        t = p.fix("t")
+        p.have(abs(r(t + 1, w)) <= most, [reward_within(policy, R, a, b, t + 1, w)])
+        p.have(gamma ** (t + 1) >= 0)
+        p.have(abs(discounted(t + 1)) <= most * gamma ** (t + 1))
+    p.qed([limits.geometric_cauchy(V, most * gamma, gamma)])

@@ -107,6 +107,13 @@ def test_a_wrong_step_fails_where_it_stands(check, write):
     assert "0 <= y" in failure or "y >= 0" in failure
 
 
+def test_a_derivation_that_does_not_finish_is_pointed_out(check, write):
+    write("proofs/a.py", DERIVATION.format(step="__import__('time').sleep(600)"))
+    run = check(SQUARE + CITING.format(uses=[]), "--only", "lemma-2", "--timeout", 2)
+    shown = run.err + run.out
+    assert "derivation: stopped at the time limit; a larger --timeout" in shown
+
+
 def test_an_edited_derivation_runs_again(check, write):
     paper = SQUARE + CITING.format(uses=[])
     script = DERIVATION.format(step="p.qed([p.have(helper(y))])") + "def helper(y): return {}\n"

@@ -124,6 +124,9 @@ class Pool:
         worker.stop()
         slot.worker, late = None, f"{_stage(job)}: stopped at the time limit"
         check = replace(job.progress.check, tried=(*job.progress.check.tried, late))
+        if _stage(job) == "derivation":  # it may hold a wrong step, which must not go unnoticed
+            advice = "a larger --timeout finishes it or names its wrong step"
+            check = replace(check, faults=(*check.faults, f"{late}; {advice}"))
         job.progress, job.limit = replace(job.progress, check=check), job.deadline.at
         if job.deadline.passed:
             return True

@@ -1,0 +1,216 @@
+"""The discounted value of a Markov chain, and its long-run reward."""
+
+from verify.derive.derivation import Derivation
+from verify.derive.general import use
+from verify.derive.library import lemma
+from verify.kernel.facts import logic
+from verify.language.sorts import BOOL, REAL, Dist, Fun
+from verify.language.symbols import variables
+from verify.language.terms import Lam, Term, Var
+from verify.language.vocabulary.analysis import bounded, summation, tends, tends_left
+from verify.language.vocabulary.analysis import series as infinite_sum
+from verify.language.vocabulary.arithmetic import dist, natural
+from verify.language.vocabulary.decisions import (
+    all_discrete,
+    discounted_value,
+    expected_reward,
+    law_after,
+    within,
+)
+from verify.language.vocabulary.functions import lipschitz
+from verify.language.vocabulary.logic import forall
+from verify.language.vocabulary.probability import E, W, bind, dirac, discrete, moment
+from verify.theory import limits, series, summability
+from verify.theory.boundedness import has_bounds
+from verify.theory.expectation import monotone
+from verify.theory.limits import n, onwards
+from verify.theory.markov import K, M, R, X, chain, reward, reward_within, x, y
+from verify.theory.series import adds_up_to
+from verify.theory.wasserstein import symmetric, weak_duality
+
+low, high, b, c, k, t, gamma, L, A = variables("low high b c k t gamma L A", REAL)
+Y, D = variables("Y D", Dist(M))
+P, step = Var("P", Fun(Dist(M), BOOL)), Var("step", Fun(Dist(M), Dist(M)))
+discount = [gamma >= 0, gamma < 1]
+value, rewards = Lam(y, discounted_value(K, R, gamma, y)), Lam(t, reward(t, x))
+
+
+def terms(start: Term) -> Term:
+    return Lam(t, gamma**t * reward(t, start))
+
+
+def up_to(last: Term) -> Term:
+    return Lam(y, summation(0, last, terms(y)))
+
+
+def bound_on_rewards(p: Derivation) -> Term:
+    """As a step: take a bound on the size of the rewards, and so of those expected from x."""
+    bound = p.obtain("b", REAL, lambda b: within(R, -b, b), [has_bounds(R)])
+    with p.show(onwards(0, abs(reward(n, x)) <= bound)):
+        p.qed([reward_within(K, R, -bound, bound, p.fix("n"), x)])
+    return bound
+
+
+@lemma(
+    [k, gamma, c],
+    given=[natural(k), *discount],
+    then=adds_up_to(k, Lam(t, gamma**t * c), c * gamma**k / (1 - gamma)),
+)
+def of_a_constant(p: Derivation) -> None:
+    """The discounted sum of a constant."""
+    powers, multiples = Lam(t, gamma**t), Lam(t, c * gamma**t)
+    p.have(adds_up_to(k, powers, gamma**k / (1 - gamma)), [series.geometric(k, gamma)])
+    p.have(adds_up_to(k, multiples, c * gamma**k / (1 - gamma)), [series.of_multiple(k, c, powers)])
+    p.qed([series.congruent(k, multiples, Lam(t, gamma**t * c))])
+
+
+@lemma([K, R, gamma, x], given=[*chain, *discount], then=adds_up_to(0, terms(x), value(x)))
+def value_is_the_sum(p: Derivation) -> None:
+    """The discounted rewards have a sum."""
+    p.qed([discounted_value, series.discounted(0, rewards, bound_on_rewards(p), gamma)])
+
+
+@lemma(
+    [K, R, gamma, low, high],
+    given=[all_discrete(K), within(R, low, high), *discount],
+    then=within(value, low / (1 - gamma), high / (1 - gamma)),
+)
+def value_within(p: Derivation) -> None:
+    """The value lies between the discounted sums of the bounds."""
+    p.unfold()
+    start = p.fix("x")
+    least, most = Lam(t, gamma**t * low), Lam(t, gamma**t * high)
+    with p.show(onwards(0, (least(n) <= terms(start)(n)) & (terms(start)(n) <= most(n)))):
+        time = p.fix("n")
+        p.have(gamma**time >= 0)
+        p.qed([reward_within(K, R, low, high, time, start)])
+    p.have(adds_up_to(0, terms(start), value(start)), [value_is_the_sum(K, R, gamma, start)])
+    p.have(adds_up_to(0, least, low / (1 - gamma)), [of_a_constant(0, gamma, low)])
+    p.have(adds_up_to(0, most, high / (1 - gamma)), [of_a_constant(0, gamma, high)])
+    p.have(low / (1 - gamma) <= value(start), [series.monotone(0, least, terms(start))])
+    p.have(value(start) <= high / (1 - gamma), [series.monotone(0, terms(start), most)])
+
+
+@lemma([K, R, gamma], given=[*chain, *discount], then=bounded(value), automatic=True)
+def value_is_bounded(p: Derivation) -> None:
+    """So it is bounded."""
+    bound = p.obtain("b", REAL, lambda b: within(R, -b, b), [has_bounds(R)])
+    p.qed([value_within(K, R, gamma, -bound, bound)])
+
+
+@lemma(
+    [K, R, gamma, b, k, x],
+    given=[all_discrete(K), within(R, -b, b), *discount, natural(k)],
+    then=abs(value(x) - up_to(k)(x)) <= b * gamma ** (k + 1) / (1 - gamma),
+)
+def tail(p: Derivation) -> None:
+    """The partial sums approach the value at a rate that is the same for every start."""
+    with p.show(onwards(k + 1, abs(reward(n, x)) <= b)):
+        p.qed([reward_within(K, R, -b, b, p.fix("n"), x)])
+    p.have(adds_up_to(0, terms(x), value(x)), [value_is_the_sum(K, R, gamma, x)])
+    p.qed([series.split(0, k, terms(x)), series.discounted(k + 1, rewards, b, gamma)])
+
+
+mean_terms = Lam(t, gamma**t * E(X, Lam(y, reward(t, y))))
+
+
+@lemma(
+    [K, R, gamma, X, k],
+    given=[*chain, discrete(X), natural(k)],
+    then=bounded(up_to(k)) & (E(X, up_to(k)) == summation(0, k, mean_terms)),
+)
+def mean_of_a_partial_sum(p: Derivation) -> None:
+    """A finite sum and an expectation may be exchanged."""
+    m = p.induct(
+        k, base=[p.have(Lam(y, summation(0, 0, terms(y))) == R), p.have(Lam(y, reward(0, y)) == R)]
+    )
+    longer = Lam(y, up_to(m)(y) + terms(y)(m + 1))
+    p.have(bounded(longer))
+    p.have(E(X, longer) == summation(0, m + 1, mean_terms))
+    p.qed([p.have(up_to(m + 1) == longer)])
+
+
+@lemma(
+    [K, R, gamma, X],
+    given=[*chain, *discount, discrete(X)],
+    then=adds_up_to(0, mean_terms, E(X, value)),
+)
+def mean_of_the_value(p: Derivation) -> None:
+    """So may the series, because it converges uniformly."""
+    bound = p.obtain("b", REAL, lambda b: within(R, -b, b), [has_bounds(R)])
+    most = bound * gamma / (1 - gamma)
+    with p.show(onwards(0, abs(summation(0, n, mean_terms) - E(X, value)) <= most * gamma**n)):
+        m = p.fix("n")
+        partial, error = up_to(m), most * gamma**m
+        p.have(
+            bounded(partial) & (E(X, partial) == summation(0, m, mean_terms)),
+            [mean_of_a_partial_sum(K, R, gamma, X, m)],
+        )
+        with p.show(forall(y, (value(y) <= partial(y) + error) & (partial(y) <= value(y) + error))):
+            p.qed([tail(K, R, gamma, bound, m, p.fix("y"))])
+        for lower, upper in ((value, partial), (partial, value)):
+            p.have(
+                E(X, lower) <= E(X, upper) + error, [monotone(X, lower, Lam(y, upper(y) + error))]
+            )
+    partial_sums = series.up_to(0, mean_terms)
+    p.have(
+        tends(partial_sums, E(X, value)),
+        [limits.at_geometric_rate(partial_sums, E(X, value), most, gamma)],
+    )
+    p.qed([series.from_partial_sums(0, mean_terms, E(X, value))])
+
+
+@lemma(
+    [K, R, x, A],
+    given=[*chain, tends(rewards, A)],
+    then=tends_left(Lam(gamma, (1 - gamma) * value(x)), 1, A),
+)
+def scaled_value(p: Derivation) -> None:
+    """As the discount rises to 1, the scaled value tends to the limit of the rewards."""
+    abel = summability.abel(rewards, A, bound_on_rewards(p))
+    written_out = Lam(gamma, (1 - gamma) * infinite_sum(0, terms(x)))
+    p.qed([abel, p.have(Lam(gamma, (1 - gamma) * value(x)) == written_out, [discounted_value])])
+
+
+@lemma(
+    [K, R, L, P, step, c, D, x],
+    given=[
+        all_discrete(K),
+        lipschitz(R, L),
+        c >= 0,
+        c < 1,
+        forall(X, moment(X, 1) & P(step(X)), where=P(X)),
+        forall([X, Y], W(1, step(X), step(Y)) <= c * W(1, X, Y), where=P(X) & P(Y)),
+        forall(X, step(X) == bind(X, K), where=P(X) & discrete(X)),
+        P(dirac(x)),
+        P(D),
+        step(D) == D,
+    ],
+    then=tends(rewards, E(D, R)),
+)
+def stationary_reward(p: Derivation) -> None:
+    """If a contraction of laws extends the chain, the rewards tend to that of its fixed law."""
+    stays, shrinks, extends = p.assumed(0), p.assumed(1), p.assumed(2)
+    law, first = Lam(t, law_after(K, t, x)), W(1, dirac(x), D)
+    with p.show(onwards(0, P(law(n)) & (W(1, law(n), D) <= first * c**n))) as approaches:
+        m = p.induct("n")
+        moved = p.have(law(m + 1) == step(law(m)), [extends(law(m))])
+        p.have(P(law(m + 1)), [moved, stays(law(m))])
+        fixed = use(logic.congruence, Lam(Y, W(1, step(law(m)), Y)), step(D), D)
+        p.have(W(1, step(law(m)), D) <= c * W(1, law(m), D), [shrinks(law(m), D), fixed])
+        p.have(
+            W(1, law(m + 1), D) == W(1, step(law(m)), D),
+            [use(logic.congruence, Lam(Y, W(1, Y, D)), law(m + 1), step(law(m)))],
+        )
+    p.have((L >= 0) & forall([x, y], R(x) - R(y) <= L * dist(x, y) ** 1), [lipschitz])
+    with p.show(onwards(0, abs(reward(n, x) - E(D, R)) <= L * first * c**n)):
+        m = p.fix("n")
+        p.have(P(law(m)) & (W(1, law(m), D) <= first * c**m), [approaches(m)])
+        p.have(moment(law(m), 1) & moment(D, 1), [stays(law(m)), stays(D)])
+        both_ways = [weak_duality(1, *pair, R, R, L) for pair in ((law(m), D), (D, law(m)))]
+        p.have(
+            abs(E(law(m), R) - E(D, R)) <= L * W(1, law(m), D),
+            [*both_ways, symmetric(1, D, law(m))],
+        )
+        p.qed([expected_reward])
+    p.qed([limits.at_geometric_rate(rewards, E(D, R), L * first, c)])
