@@ -1,9 +1,7 @@
 """The discounted value of a Markov chain, and its long-run reward."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
-from verify.kernel.facts import logic
 from verify.language.sorts import BOOL, REAL, Dist, Fun
 from verify.language.symbols import variables
 from verify.language.terms import Lam, Term, Var
@@ -31,6 +29,8 @@ from verify.theory.wasserstein import symmetric, weak_duality
 low, high, b, c, k, t, gamma, L, A = variables("low high b c k t gamma L A", REAL)
 Y, D = variables("Y D", Dist(M))
 P, step = Var("P", Fun(Dist(M), BOOL)), Var("step", Fun(Dist(M), Dist(M)))
+contracts = forall([X, Y], W(1, step(X), step(Y)) <= c * W(1, X, Y), where=P(X) & P(Y))
+law = Lam(t, law_after(K, t, x))
 discount = [gamma >= 0, gamma < 1]
 value, rewards = Lam(y, discounted_value(K, R, gamma, y)), Lam(t, reward(t, x))
 
@@ -173,6 +173,55 @@ def scaled_value(p: Derivation) -> None:
 
 
 @lemma(
+    [P, step, c, D, X, Y],
+    given=[contracts, P(D), step(D) == D, P(X), step(X) == Y],
+    then=W(1, Y, D) <= c * W(1, X, D),
+)
+def a_step_closer(p: Derivation) -> None:
+    """A contraction of laws moves each towards its fixed law."""
+    p.have(W(1, step(X), step(D)) <= c * W(1, X, D), [p.assumed()(X, D)])
+    p.have(W(1, step(X), step(D)) == W(1, Y, D))
+
+
+@lemma(
+    [L, R, X, Y],
+    given=[lipschitz(R, L), moment(X, 1), moment(Y, 1)],
+    then=(L >= 0) & (abs(E(X, R) - E(Y, R)) <= L * W(1, X, Y)),
+)
+def means_are_close(p: Derivation) -> None:
+    """Laws that are close give a Lipschitz reward nearly the same mean."""
+    p.have((L >= 0) & forall([x, y], R(x) - R(y) <= L * dist(x, y) ** 1), [lipschitz])
+    both_ways = [weak_duality(1, *pair, R, R, L) for pair in ((X, Y), (Y, X))]
+    p.qed([*both_ways, symmetric(1, Y, X)])
+
+
+@lemma(
+    [K, R, L, A, c, D, x],
+    given=[
+        lipschitz(R, L),
+        c >= 0,
+        c < 1,
+        moment(D, 1),
+        onwards(0, moment(law(n), 1)),
+        onwards(0, W(1, law(n), D) <= A * c**n),
+    ],
+    then=tends(rewards, E(D, R)),
+)
+def rewards_follow(p: Derivation) -> None:
+    """If the law of the state converges geometrically, so do the rewards."""
+    has_mean, approaches = p.assumed(0), p.assumed(1)
+    with p.show(onwards(0, abs(reward(n, x) - E(D, R)) <= L * A * c**n)):
+        m = p.fix("n")
+        p.have(moment(law(m), 1) & (W(1, law(m), D) <= A * c**m), [has_mean(m), approaches(m)])
+        p.have(
+            (L >= 0) & (abs(E(law(m), R) - E(D, R)) <= L * W(1, law(m), D)),
+            [means_are_close(L, R, law(m), D)],
+        )
+        p.qed([expected_reward, p.have(L * W(1, law(m), D) <= L * A * c**m)])
+    p.qed([limits.at_geometric_rate(rewards, E(D, R), L * A, c)])
+
+
+@lemma(
     [K, R, L, P, step, c, D, x],
     given=[
         all_discrete(K),
@@ -180,7 +229,7 @@ def scaled_value(p: Derivation) -> None:
         c >= 0,
         c < 1,
         forall(X, moment(X, 1) & P(step(X)), where=P(X)),
-        forall([X, Y], W(1, step(X), step(Y)) <= c * W(1, X, Y), where=P(X) & P(Y)),
+        contracts,
         forall(X, step(X) == bind(X, K), where=P(X) & discrete(X)),
         P(dirac(x)),
         P(D),
@@ -190,27 +239,19 @@ def scaled_value(p: Derivation) -> None:
 )
 def stationary_reward(p: Derivation) -> None:
     """If a contraction of laws extends the chain, the rewards tend to that of its fixed law."""
-    stays, shrinks, extends = p.assumed(0), p.assumed(1), p.assumed(2)
-    law, first = Lam(t, law_after(K, t, x)), W(1, dirac(x), D)
+    stays, extends = p.assumed(0), p.assumed(2)
+    first = W(1, dirac(x), D)
     with p.show(onwards(0, P(law(n)) & (W(1, law(n), D) <= first * c**n))) as approaches:
         m = p.induct("n")
-        moved = p.have(law(m + 1) == step(law(m)), [extends(law(m))])
+        moved = p.have(step(law(m)) == law(m + 1), [extends(law(m))])
         p.have(P(law(m + 1)), [moved, stays(law(m))])
-        fixed = use(logic.congruence, Lam(Y, W(1, step(law(m)), Y)), step(D), D)
-        p.have(W(1, step(law(m)), D) <= c * W(1, law(m), D), [shrinks(law(m), D), fixed])
-        p.have(
-            W(1, law(m + 1), D) == W(1, step(law(m)), D),
-            [use(logic.congruence, Lam(Y, W(1, Y, D)), law(m + 1), step(law(m)))],
+        closer = p.have(
+            W(1, law(m + 1), D) <= c * W(1, law(m), D),
+            [a_step_closer(P, step, c, D, law(m), law(m + 1))],
         )
-    p.have((L >= 0) & forall([x, y], R(x) - R(y) <= L * dist(x, y) ** 1), [lipschitz])
-    with p.show(onwards(0, abs(reward(n, x) - E(D, R)) <= L * first * c**n)):
+        p.qed([closer])
+    with p.show(onwards(0, moment(law(n), 1))):
         m = p.fix("n")
-        p.have(P(law(m)) & (W(1, law(m), D) <= first * c**m), [approaches(m)])
-        p.have(moment(law(m), 1) & moment(D, 1), [stays(law(m)), stays(D)])
-        both_ways = [weak_duality(1, *pair, R, R, L) for pair in ((law(m), D), (D, law(m)))]
-        p.have(
-            abs(E(law(m), R) - E(D, R)) <= L * W(1, law(m), D),
-            [*both_ways, symmetric(1, D, law(m))],
-        )
-        p.qed([expected_reward])
-    p.qed([limits.at_geometric_rate(rewards, E(D, R), L * first, c)])
+        p.qed([approaches(m), stays(law(m))])
+    p.have(moment(D, 1), [stays(D)])
+    p.qed([rewards_follow(K, R, L, A=first, c=c, D=D, x=x)])
