@@ -22,6 +22,7 @@ from verify import (
 )
 from verify.kernel.branch import Branch
 from verify.kernel.errors import KernelError
+from verify.kernel.evaluation import Evaluator, Witness
 from verify.kernel.normal import normal
 from verify.kernel.obligation import obligation
 from verify.kernel.oracles import sympy as oracle
@@ -69,6 +70,7 @@ TRUE = [
     tends(lambda n: summation(0, n, lambda i: i * c**i), c / (1 - c) ** 2),
     tends(lambda n: summation(1, n, lambda i: i / n**2), 0.5),
     tends(lambda n: (2**n + n) / (2**n + 1), 1),
+    tends(lambda n: c ** (n + m), 0),
 ]
 FALSE = [
     (a + b) ** 2 == a**2 + b**2,
@@ -130,6 +132,18 @@ def test_a_false_statement_is_refused_whatever_the_conditions(statement):
 )
 def test_a_missing_guard_is_refused(statement, guards):
     assert not confirms(statement, *guards)
+
+
+@pytest.mark.parametrize(
+    "one", [c ** (m + 1), summation(m, 0, lambda i: c ** (i + 1)) * (1 - c) + c**2]
+)
+def test_a_limit_does_not_take_a_base_for_nonzero_because_its_power_is(one):
+    """At c = 0 and m = −1 the divisor c·cᵐ is 0⁰, and the sequence is constantly 1."""
+    statement = normal(tends(lambda n: 1 / (c * n + 1) / one, 0))
+    point = Witness({c: 0, m: -1})
+    conditions = Reading(statement, closed_forms=True).conditions
+    met = [part for part in conditions if Evaluator(point).truth(part) is not False]
+    assert not confirms(statement, *met)
 
 
 def test_sample_points_overrule_the_algebra(monkeypatch):

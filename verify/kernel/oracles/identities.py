@@ -46,6 +46,7 @@ class Reading:
         self._closed_forms, self._taken = closed_forms, set(statement.free)
         self._variables: dict[Term, Var] = {}
         self._in_bases: set[Var] = set()
+        self._bases: list[Term] = []
         self.conditions: list[Term] = []
         self.counters: set[Var] = set()
         self.divisors: list[Term] = []
@@ -57,6 +58,7 @@ class Reading:
                 self.time = n = self._fresh(REAL)
                 late = Index(n, integer(n) & (n >= 1))
                 self.difference = self._read(normal(a(n)), (late,)) - self._read(b, ())
+                self._keep_powers_finite()
             case _:
                 raise Unreadable
         if self._in_bases & self.counters:
@@ -96,6 +98,12 @@ class Reading:
             if index.variable in condition.free:
                 condition = forall(index.variable, condition, where=index.range)
         self.conditions.append(normal(condition))
+
+    def _keep_powers_finite(self) -> None:
+        """A limit is read off at the point itself, where cᵐ⁺¹ may be defined and c·cᵐ not."""
+        for term, variable in self._variables.items():
+            for base in self._bases if variable in self.counters else ():
+                self._need((base != 0) | (term >= 0), ())
 
     def _read(self, term: Term, scope: tuple[Index, ...]) -> Term:
         match term:
@@ -147,6 +155,7 @@ class Reading:
             self._need(abs(base) < 1, ())
         read = self._read(base, ())
         self._in_bases |= read.free
+        self._bases.append(base)
         return read ** self._whole(exponent, scope)
 
     def _whole(self, term: Term, scope: tuple[Index, ...]) -> Term:
