@@ -10,11 +10,12 @@ from verify.derive.run import DerivationError, derive
 from verify.kernel.facts import analysis, logic, measure
 from verify.language.claims import Claim
 from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun
-from verify.language.symbols import variables
+from verify.language.symbols import function, variables
 from verify.language.terms import Lam, Var
-from verify.language.vocabulary.analysis import converges, has_sup, lim, sup, tends
-from verify.language.vocabulary.arithmetic import minimum
-from verify.language.vocabulary.logic import TRUE, choose, exists, forall
+from verify.language.vocabulary.analysis import converges, has_sup, iterate, lim, sup, tends
+from verify.language.vocabulary.arithmetic import ZERO, minimum
+from verify.language.vocabulary.functions import convex, is_subgradient, subgrad
+from verify.language.vocabulary.logic import TRUE, choose, exists, forall, implies
 from verify.language.vocabulary.probability import E, bind, discrete, integrable, moment
 from verify.theory.expectation import monotone
 
@@ -84,3 +85,29 @@ def test_a_claim_has_to_show_that_its_terms_exist(term, guard):
     run([guard], term == term, lambda p: None)
     with pytest.raises(DerivationError, match="open goal"):
         run([], term == term, lambda p: None)
+
+
+def test_to_name_a_subgradient_does_not_assume_that_there_is_one():
+    v = Var("v", VEC)
+    slope = subgrad(f, ZERO)
+    conclusion = implies(convex(f), slope == slope) & exists(v, is_subgradient(f, ZERO, v))
+    run([convex(f)], conclusion, lambda p: None)
+    with pytest.raises(DerivationError, match="open goal"):
+        run([], conclusion, lambda p: None)
+
+
+@pytest.mark.parametrize(
+    "conclusion",
+    [
+        function(lambda s, t: t, REAL, REAL)(1 / n, 1) == 1,
+        function(lambda s: Lam(x, s)(1 / s), REAL)(n) == n,
+        function(lambda g: n, a.sort)(function(lambda s, t: t, REAL, REAL)(1 / n)) == n,
+        Lam(a, n)(iterate(Lam(a, a), 1 / n - 1 / n, a)) == n,
+        Lam(x, n == n)(1 / n),
+    ],
+    ids=["curried", "nested", "partial", "function", "predicate"],
+)
+def test_an_argument_has_to_be_defined_even_if_it_is_not_used(conclusion):
+    run([n != 0], conclusion, lambda p: None)
+    with pytest.raises(DerivationError, match="open goal"):
+        run([], conclusion, lambda p: None)

@@ -15,8 +15,9 @@ from verify.language.vocabulary.logic import all_of, forall, implies
 
 def holds(formula: Term) -> Term:
     """The formula is defined and true. A premise is like an assumption: undefined, it fails."""
-    formula = _reduced(formula)
     match formula:
+        case App(function, _) if isinstance(_reduced(function), Lam):
+            return all_of(*_of_arguments(formula), holds(_reduced(formula)))
         case Op("and" | "implies", parts):
             return rebuild(formula, tuple([holds(part) for part in parts]))
         case Op("forall" | "exists" as quantifier, (Lam(variable, body),)):
@@ -36,9 +37,8 @@ def _conditions(term: Term) -> Iterator[Term]:
     match term:
         case Lam(variable, body):
             yield from (forall(variable, condition) for condition in defined(body))
-        case App(function, argument) if isinstance(_reduced(function), Lam):
-            yield from defined(_reduced(term))
-            yield from () if argument.sort.kind == "Fun" else defined(argument)
+        case App(function, _) if isinstance(_reduced(function), Lam):
+            yield from (*defined(_reduced(term)), *_of_arguments(term))
         case App(function, argument):
             yield from (*defined(function), *defined(argument))
         case Op("implies", (premise, conclusion)):
@@ -63,6 +63,16 @@ def _reduced(term: Term) -> Term:
     if isinstance(term, App) and isinstance(function := _reduced(term.function), Lam):
         return _reduced(apply(function, term.argument))
     return term
+
+
+def _of_arguments(term: Term) -> Iterator[Term]:
+    """The conditions of the arguments that `_reduced` puts in, whether or not they are used."""
+    if isinstance(term, App) and isinstance(function := _reduced(term.function), Lam):
+        yield from _of_arguments(term.function)
+        # The body of a function only has to be defined where the function is used.
+        written_out = isinstance(_reduced(term.argument), Lam)
+        yield from _of_arguments(term.argument) if written_out else defined(term.argument)
+        yield from _of_arguments(apply(function, term.argument))
 
 
 def _domain(term: Op) -> list[Term]:

@@ -11,7 +11,7 @@ from verify.language.claims import Claim
 from verify.language.errors import InputError
 from verify.language.substitution import fresh, replaced
 from verify.language.terms import Lam, Term, Var, conjuncts, is_op, subterms
-from verify.language.vocabulary.functions import is_subgradient, minimises
+from verify.language.vocabulary.functions import convex, is_subgradient, minimises
 from verify.language.vocabulary.logic import FALSE, all_of, forall, implies
 
 
@@ -54,11 +54,24 @@ def choices(claim: Claim) -> dict[Term, Var]:
     return chosen
 
 
+def _property(choice: Term, known_convex: set[Term]) -> Term:
+    """What is assumed of a choice. It is not that the choice is defined, nor anything about f.
+
+    The one exception is part of what a claim means: to use `argmin(f)` assumes a minimiser.
+    """
+    f = choice.args[0]
+    if choice.name == "argmin":
+        return minimises(f, choice)
+    supports = is_subgradient(*choice.args, choice)
+    return supports if f in known_convex else implies(convex(f), supports)
+
+
 def obligation(claim: Claim) -> Obligation:
     chosen = choices(claim)
     assumed = [holds(assumption) for assumption in claim.assumptions]
-    for term in chosen:  # without `holds`: a choice must not assume that its point is defined
-        assumed.append((minimises if term.name == "argmin" else is_subgradient)(*term.args, term))
+    declared = conjuncts(all_of(*assumed))
+    known_convex = {part.args[0] for part in declared if is_op(part, "convex", "strongly_convex")}
+    assumed += [_property(choice, known_convex) for choice in chosen]
     assumptions, goals = (
         dict.fromkeys(conjuncts(normal(replaced(formula, chosen))))
         for formula in (all_of(*assumed), holds(claim.conclusion))
