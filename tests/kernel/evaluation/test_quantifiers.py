@@ -27,6 +27,8 @@ a = Var("a", Fun(REAL, REAL))
 WITNESS = Witness({a: Table(((1, 5), (77, -2)), 1)})
 halve = function(lambda x: x / 2, REAL)
 apart = function(lambda x, y: abs(x - y), REAL, REAL)
+near, far = abs(t - 1), abs(t - 2)  # Python gives -1 and -2 the same hash
+huge = Num(2) ** 30000  # an enclosure of no width
 
 
 @pytest.mark.parametrize(
@@ -38,6 +40,10 @@ apart = function(lambda x, y: abs(x - y), REAL, REAL)
         (forall(t, 1 / t > 0, where=t >= 0), False),
         (forall(t, 1 / exp(t) > 0), True),
         (forall(t, exp(t) > 1, where=t >= 0), False),
+        (forall(t, near * far == far * near), True),
+        (forall(t, (near - far) ** 2 + 10 >= near), False),
+        (forall(t, (huge - huge) * exp(t) > 0), False),
+        (forall(t, t ** (4 * huge / huge) >= 0, where=t > 0), True),
         (forall(n, n * n != 49, where=between(n, 1, 6)), True),
         (forall(n, n * n != 49, where=between(n, 1, 7)), False),
         (forall([n, i], n + i <= 5, where=between(n, 1, 2) & between(i, n, 3)), True),

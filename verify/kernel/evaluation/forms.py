@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import cached_property, reduce
 from math import prod
 from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
 
 from verify.kernel.evaluation import numbers
 from verify.kernel.evaluation.algebra import eliminated, total
@@ -24,7 +25,9 @@ MAX_DEGREE = 16
 MAX_CORNER_SIDES = 8  # a box has 2^sides corners
 
 Range: TypeAlias = tuple[Number | None, Number | None]  # None is no bound
+# No two generators have one `order`, so a product of them is written in only one way.
 _serials = itertools.count()
+_atoms: WeakValueDictionary[object, Atom] = WeakValueDictionary()
 
 
 @dataclass(eq=False)
@@ -60,26 +63,23 @@ class Profile:
 
     def __call__(self, x: Number) -> Number:
         """A form has to lie in the domain for all values of its unknowns."""
-        return Form({(Atom(self, x),): ONE}) if isinstance(x, Form) else self.value(x)
+        if not isinstance(x, Form):
+            return self.value(x)
+        atom = _atoms.setdefault((self, frozenset(x.terms.items())), Atom(self, x))
+        return Form({(atom,): ONE})
 
     @property
     def rises(self) -> bool:
         return self.slopes[0] is not None and signs(self.slopes[0])[0] >= 0
 
 
+@dataclass(eq=False)
 class Atom:
-    """A profile of a form."""
+    """A profile of a form. Calling the profile makes one, and equal ones are one object."""
 
-    def __init__(self, profile: Profile, inner: Form) -> None:
-        self.profile, self.inner = profile, inner
-        self._key = (profile, frozenset(inner.terms.items()))
-        self.order = hash(self._key)
-
-    def __hash__(self) -> int:
-        return self.order
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Atom) and self._key == other._key
+    profile: Profile
+    inner: Form
+    order: int = field(default_factory=_serials.__next__)
 
     @property
     def open(self) -> tuple[bool, bool]:
@@ -204,7 +204,8 @@ def _least_sign(x: Form) -> int:
     if bound is None:
         return -1
     if is_zero(bound) and all(len(monomial) < 2 for monomial in x.terms):
-        return int(any(m[0].open[numbers.sign(c) < 0] for m, c in x.terms.items() if m))
+        pulls = ((m[0], numbers.sign(c)) for m, c in x.terms.items() if m)
+        return int(any(pull and generator.open[pull < 0] for generator, pull in pulls))
     return signs(bound)[0]
 
 

@@ -170,7 +170,7 @@ def power(base: Number, exponent: Number) -> Number:
             return power(scale * atom.inner, exponent)
     if exponent == 2:
         return base * base
-    whole = numbers.is_integer(exponent)
+    whole = type(exponent) is Fraction and exponent.denominator == 1
     if whole and exponent > 2:
         return _power(exponent, signed=True)(base)
     if at_most(ZERO, base) if less(ZERO, exponent) else less(ZERO, base):
