@@ -8,10 +8,11 @@ from verify.kernel.evaluation import Formula, Witness, check
 from verify.language.claims import Claim
 from verify.language.reader import read_claims
 from verify.language.sorts import REAL, VEC
-from verify.language.symbols import function
+from verify.language.symbols import function, variables
 from verify.language.terms import Var
 from verify.language.vocabulary.arithmetic import dot, norm
 from verify.language.vocabulary.functions import argmin, convex, grad, huber, smooth
+from verify.language.vocabulary.logic import implies
 
 CLAIMS = Path(__file__).parents[2] / "claims"
 NUMBERS = [Fraction(n) for n in ("0", "1/4", "1/2", "1/2", "1", "1", "1", "2", "3", "-1")]
@@ -70,3 +71,9 @@ def test_a_long_run_of_steps_is_evaluated_as_a_graph():
     claim = Claim((f, start), (convex(f), smooth(f, 1)), rate)
     witness = Witness({f: Formula(FUNCTIONS[2]), start: (201,)})
     assert check(claim, witness).status == "holds"
+
+
+def test_an_undefined_premise_merely_fails_inside_a_function_of_two_arguments():
+    a, b = variables("a b", REAL)
+    rule = function(lambda x, y: implies(1 / x > 0, y > 0) & (y > 1), REAL, REAL)
+    assert check(Claim((a, b), (), rule(a, b)), Witness({a: 0, b: 1})).status == "fails"

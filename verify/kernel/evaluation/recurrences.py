@@ -12,12 +12,12 @@ from fractions import Fraction
 from itertools import pairwise
 
 from verify.kernel.evaluation.points import is_plain
-from verify.kernel.evaluation.scopes import Closure, Scope, unfolded
+from verify.kernel.evaluation.scopes import Closure, Scope, reduced, unfolded
 from verify.kernel.evaluation.truth import Undecided
 from verify.kernel.evaluation.values import Value
 from verify.language.sorts import REAL
 from verify.language.substitution import apply, fresh
-from verify.language.terms import App, Lam, Op, Term, Var
+from verify.language.terms import Op, Term, Var
 
 MAX_ORDER = 40  # the fractions grow with every term, and twice this many terms are needed
 
@@ -87,7 +87,7 @@ def _order(scope: Scope, term: Term, n: Var) -> int:
         return 1
     if term is n:
         return 2
-    match term := _reduced(term):
+    match term := reduced(term):
         case Op("add" | "sub" | "neg", parts):
             return sum(_order(scope, part, n) for part in parts)
         case Op("mul", (left, right)):
@@ -108,12 +108,6 @@ def _order(scope: Scope, term: Term, n: Var) -> int:
             if n not in kernel.free | start.free | function.free and _is_shift(time, n):
                 return _reachable(scope.value(kernel), scope.value(start))
     raise Undecided("the formula shows no linear recurrence")
-
-
-def _reduced(term: Term) -> Term:
-    if isinstance(term, App) and isinstance(function := _reduced(term.function), Lam):
-        return _reduced(apply(function, term.argument))
-    return term
 
 
 def _is_shift(term: Term, n: Var) -> bool:
