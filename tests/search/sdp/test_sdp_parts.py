@@ -92,6 +92,11 @@ def test_numbers_are_recognised_only_if_chance_does_not_explain_them():
     assert roots.recognised(np.array([(1 + 2 * np.sqrt(2)) / 7])) == {0: (1 + 2 * p) / 7}
 
 
+def test_a_tiny_negative_number_is_rounded_to_any_tolerance():
+    value = -8.885486039481256e-10
+    assert abs(simplest(value, 1e-18) - value) <= 1e-18
+
+
 def test_the_null_space_solves_its_conditions():
     conditions = [{0: p, 1: q, 2: ONE}, {1: p + 1, 3: q}, {0: p, 1: q + p + 1, 2: ONE, 3: q}]
     basis = null_space(conditions, range(4), RING, PLANE.simplify)

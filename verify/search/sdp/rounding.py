@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from math import floor
 
 import numpy as np
 from flint import fmpq, fmpz_mat
@@ -22,10 +21,12 @@ MAX_CONSTANT_DEGREE = 3
 
 def simplest(value: float, tolerance: float) -> Fraction:
     """The first convergent of the continued fraction that is within the tolerance."""
-    (p, q), (old_p, old_q), rest = (floor(value), 1), (1, 0), value - floor(value)
+    # In integers: with rounding, the convergents may tend to another number and never come close.
+    above, below = float(value).as_integer_ratio()
+    (p, q), (old_p, old_q), rest = (above // below, 1), (1, 0), above % below
     while abs(value - p / q) > tolerance and rest:
-        whole, rest = divmod(1 / rest, 1)
-        (p, q), (old_p, old_q) = (int(whole) * p + old_p, int(whole) * q + old_q), (p, q)
+        (whole, rest), below = divmod(below, rest), rest
+        (p, q), (old_p, old_q) = (whole * p + old_p, whole * q + old_q), (p, q)
     return Fraction(p, q)
 
 
