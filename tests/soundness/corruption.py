@@ -6,11 +6,10 @@ As a script, it prints what becomes of each corrupted field, so that it can run 
 import copy
 import json
 import sys
-from pathlib import Path
 
 from verify.certificates import proofs, witnesses
 from verify.kernel.errors import KernelError
-from verify.kernel.verdicts import Proof
+from verify.kernel.verdicts import Proof, Refutation
 from verify.language.reader import parse_claims
 
 JUNK = (None, True, -1, 10**30, 0.5, "", "1/0", "9" * 5000, "theory:../x", "\ud800", [], [[]], {})
@@ -70,7 +69,7 @@ def no_entry(id):
     raise KernelError(f"there is no entry called {id}")
 
 
-def accepts(claim, proof, instance):
+def proves(claim, proof, instance):
     """Anything but a `KernelError` is a fault of a reader, and is raised."""
     try:
         Proof(claim, proofs.load(proof, no_entry), witnesses.load(instance))
@@ -79,17 +78,33 @@ def accepts(claim, proof, instance):
     return True
 
 
-def accepted_corruptions(claim, proof, instance):
-    """How many corruptions there are, one field at a time, and those that still prove the claim."""
+def refutes(claim, witness):
+    try:
+        Refutation(claim, witnesses.load(witness))
+    except KernelError:
+        return False
+    return True
+
+
+def accepted_corruptions(data, accepted):
+    """How many corruptions there are, one field at a time, and those that are accepted."""
     changes = [
         (path, *new)
-        for path in places(proof)
-        for new in ([], [None], [neighbour(at(proof, path))])
-        if new != [at(proof, path)]
+        for path in places(data)
+        for new in ([], [None], [neighbour(at(data, path))])
+        if new != [at(data, path)]
     ]
-    return len(changes), [c for c in changes if accepts(claim, edited(proof, *c), instance)]
+    return len(changes), [change for change in changes if accepted(edited(data, *change))]
+
+
+def survey(true_text, proof, instance, false_text, witness):
+    """`accepted_corruptions` of the proof of one claim, and of the witness against another."""
+    true, false = (parse_claims(text)[0].claim for text in (true_text, false_text))
+    return (
+        accepted_corruptions(proof, lambda damaged: proves(true, damaged, instance)),
+        accepted_corruptions(witness, lambda damaged: refutes(false, damaged)),
+    )
 
 
 if __name__ == "__main__":
-    text, *material = json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))
-    print(json.dumps([__debug__, accepted_corruptions(parse_claims(text)[0].claim, *material)]))
+    print(json.dumps([__debug__, survey(*json.load(sys.stdin))]))

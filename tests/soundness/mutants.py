@@ -33,7 +33,7 @@ OPERATORS = {
 NAMES = {"any": "all", "all": "any", "min": "max", "max": "min", "REAL": "VEC", "VEC": "REAL"}
 NAMES |= {"ZERO": "NONNEGATIVE", "NONNEGATIVE": "ZERO", "ANY": "NONNEGATIVE"}
 # A call of one of these is replaced by its argument.
-WRAPPERS = ("normal", "abs", "holds", "_reduced")
+WRAPPERS = ("normal", "abs", "holds", "reduced")
 # Types, messages and declarations, which decide nothing.
 SKIPPED_FIELDS = ("annotation", "returns", "decorator_list", "pattern", "exc")
 

@@ -8,7 +8,7 @@ from functools import reduce
 import z3
 from z3.z3num import Numeral
 
-# z3 counts its own steps, so most answers do not depend on the machine.
+# z3 counts its own steps. The time limit is for the algebraic numbers, whose steps it misses.
 Z3_STEPS, Z3_MILLISECONDS = 20_000, 100
 
 OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
@@ -137,7 +137,7 @@ def status(claim, values):
     return "undefined" if not defined else "holds" if true else "refuted"
 
 
-def ask_z3(claim, dimension, *, to_break):
+def ask_z3(claim, dimension, *, to_break, milliseconds=Z3_MILLISECONDS):
     """`sat`, `unsat` or `unknown`: whether values meet the assumptions, and break the claim."""
     sorts = claim.variables | {"fx": "real", "fy": "real", "gx": "vector", "gy": "vector"}
     make = {
@@ -147,7 +147,7 @@ def ask_z3(claim, dimension, *, to_break):
     }
     meaning = Symbolic({name: make[sort](name) for name, sort in sorts.items()})
     solver = z3.SimpleSolver() if "integer" in sorts.values() else z3.Tactic("qfnra-nlsat").solver()
-    solver.set(rlimit=Z3_STEPS, timeout=Z3_MILLISECONDS)
+    solver.set(rlimit=Z3_STEPS, timeout=milliseconds)
     solver.add(meaning.holds(*claim.assumptions, *claim.implied))
     if to_break:
         solver.add(z3.Not(meaning.holds(claim.conclusion)))

@@ -37,7 +37,7 @@ from verify.language.vocabulary.arithmetic import (
     norm,
     sqrt,
 )
-from verify.language.vocabulary.functions import argmin, is_subgradient, minimises, subgrad
+from verify.language.vocabulary.functions import argmin, convex, is_subgradient, minimises, subgrad
 from verify.language.vocabulary.logic import (
     all_of,
     exists,
@@ -119,7 +119,8 @@ def test_each_choice_is_a_new_variable_with_its_own_assumption():
     claim = Claim((f, u), (1 / f(u) > 0,), dot(argmin(f), subgrad(f, u)) >= 0)
     best, slope = choices(claim).values()
     assert (best.name, slope.name) == ("argmin1", "subgrad2")
-    wanted = (f(u) != 0, 1 / f(u) > 0, minimises(f, best), is_subgradient(f, u, slope))
+    supports = implies(convex(f), is_subgradient(f, u, slope))
+    wanted = (f(u) != 0, 1 / f(u) > 0, minimises(f, best), supports)
     assert all_of(*obligation(claim).assumptions) is normal(all_of(*wanted))
 
 

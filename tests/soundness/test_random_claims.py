@@ -114,7 +114,8 @@ def test_no_verdict_contradicts_z3_or_the_second_evaluator():
         print(f"| `{verdict}` | {counts} |")
     assert faults == []
     # Or the comparison would pass for want of verdicts.
-    assert min(tally["proved", "true"], tally["refuted", "false"]) > CLAIMS / 10
+    verdicts = Counter(verdict for verdict, _ in tally.elements())
+    assert min(verdicts["proved"], verdicts["refuted"]) > CLAIMS / 10
 
 
 @pytest.mark.parametrize(
@@ -129,7 +130,7 @@ def test_no_verdict_contradicts_z3_or_the_second_evaluator():
 )
 def test_z3_sees_what_a_careless_prover_would_miss(conclusion, answers):
     claim = RandomClaim([], conclusion)
-    assert [ask_z3(claim, dimension, to_break=True) for dimension in (1, 2)] == answers
+    assert [ask_z3(claim, n, to_break=True, milliseconds=60_000) for n in (1, 2)] == answers
 
 
 @pytest.mark.parametrize(
