@@ -7,7 +7,9 @@ from verify import (
     Derivation,
     E,
     Term,
+    W,
     all_discrete,
+    all_of,
     bind,
     dirac,
     discrete,
@@ -17,6 +19,7 @@ from verify import (
     forall,
     function,
     grad,
+    implies,
     integrable,
     lipschitz,
     minimum,
@@ -29,12 +32,13 @@ from verify import (
     use,
 )
 from verify.kernel.facts import measure
-from verify.language.terms import Num
+from verify.language.terms import Num, conjuncts
 from verify.theory import left_limits
 from verify.theory.almost_sure import bounded_has_moments, weaken
 from verify.theory.boundedness import member_is_discrete
 from verify.theory.decisions import actions_are_discrete
 from verify.theory.discounting import stationary_reward
+from verify.theory.images import bounded_has_mean
 from verify.theory.markov import same_mixture
 from verify.theory.noise import adds_its_square, monotone_on, one_fixed_law, surely_at_a_point
 
@@ -42,10 +46,12 @@ from ..i1_extremal_process import A, K, M, R, X, move, r, square, w
 from ..i3_stationary_bound import (
     P,
     bound,
-    has_one_fixed_law,
+    limit_exists,
     mean_square,
     multiplied,
+    other,
     scaled,
+    stationary,
     step_from,
 )
 from ..i3_stationary_bound import p as step
@@ -93,26 +99,7 @@ def stationary_bound(p: Derivation) -> None:
         p.qed([one_fixed_law(K, step, c)])
 
 
-@proves("theorem-64")
-def optimal_value_bounds_it(p: Derivation) -> None:
-    p.suppose()
-    acts, is_markov = p.assumed(2), p.assumed(3)
-    p.have(has_one_fixed_law, [one_fixed_law(K, step, c)])
-    p.suppose()
-    has_a_variance(p)
-    is_a_process(p)
-    policy = p.let("sigma", lambda v: move(v, step_from(v)), VEC)
-    with p.show(all_discrete(policy)):
-        p.unfold()
-        x = p.fix("x")
-        p.qed([actions_are_discrete(move, x), member_is_discrete(move(x), step_from(x))])
-    with p.show(forall(v, exists(X, policy(v) == move(v, X)))):
-        p.exhibit(step_from(p.fix("x")))
-    with p.show(forall(v, step_from(v) == policy(v), where=in_S(v))):
-        p.have(A(x := p.fix("x"), step_from(x)), [acts(x)])
-    with p.show(forall(X, step(X) == bind(X, policy), where=P(X) & discrete(X))):
-        law = p.fix("law")
-        p.qed([is_markov(law), same_mixture(law, in_S, step_from, policy)])
+def is_lipschitz(p: Derivation) -> None:
     with p.show(lipschitz(R, 2 * K)):
         p.unfold()
         x, y = p.fix("x"), p.fix("y")
@@ -120,13 +107,57 @@ def optimal_value_bounds_it(p: Derivation) -> None:
         p.have(abs(norm(x) - norm(y)) <= norm(x - y))
         p.have((abs(s - t) <= norm(x - y)) & (s + t >= 0) & (s + t <= 2 * K))
         p.have(abs(s**2 - t**2) <= 2 * K * abs(s - t))
-    p.have(P(dirac(w)), [surely_at_a_point(w, in_S)])
-    rewards = function(lambda t: expected_reward(policy, R, t, w), REAL)
-    p.have(
-        tends(rewards, E(D_star, R)), [stationary_reward(policy, R, 2 * K, P, step, c, D_star, w)]
-    )
-    bounds_the_limit(p, E(D_star, R), move=move, R=R, a=Num(0), b=K**2, sigma=policy, w=w)
+
+
+@proves("theorem-64")
+def optimal_value_bounds_it(p: Derivation) -> None:
+    """The steps from single points are a policy, whose rewards tend to the mean square of D*."""
+    has_a_variance(p)
+    is_a_process(p)
+    is_lipschitz(p)
+    p.have(integrable(D_star, R, 1), [bounded_has_mean(D_star, lambda v: v, R, 2 * K)])
+    p.have(integrable(D_star, squares, 1))
     p.have(mean_square <= E(D_star, R), [monotone_on(D_star, in_S, squares, R)])
+    p.have(P(dirac(w)), [surely_at_a_point(w, in_S)])
+    policy = p.let("sigma", lambda v: move(v, step_from(v)), VEC)
+    with p.show(all_discrete(policy)):
+        p.unfold()
+        x = p.fix("x")
+        p.qed([actions_are_discrete(move, x), member_is_discrete(move(x), step_from(x))])
+    rewards = function(lambda t: expected_reward(policy, R, t, w), REAL)
+    settles = tends(rewards, E(D_star, R))
+    with p.show(implies(settles & limit_exists, mean_square <= p["ell"])) as bounded:
+        p.suppose()
+        with p.show(forall(v, exists(X, policy(v) == move(v, X)))):
+            p.exhibit(step_from(p.fix("x")))
+        bounds_the_limit(p, E(D_star, R), move=move, R=R, a=Num(0), b=K**2, sigma=policy, w=w)
+    premises, conclusions = p.goal.args
+    *contracting, acting, mixing = conjuncts(premises)
+    extends = forall(X, step(X) == bind(X, policy), where=P(X) & discrete(X))
+    keeps = forall(X, moment(X, 1) & P(step(X)), where=P(X))
+    shrinks = forall(
+        [X, other], W(1, step(X), step(other)) <= c * W(1, X, other), where=P(X) & P(other)
+    )
+    fixes_a_law = p.have(implies(keeps & shrinks, conclusions.args[0]), [one_fixed_law(K, step, c)])
+    is_contraction = p.have(implies(all_of(*contracting), keeps & shrinks))
+    with p.show(implies(all_of(keeps, shrinks, extends, stationary), settles)) as converges:
+        p.suppose()
+        p.qed([stationary_reward(policy, R, 2 * K, P, step, c, D_star, w)])
+    with p.show(implies(acting & mixing, extends)) as is_the_policy:
+        p.suppose()
+        acts, mixes = p.assumed(0), p.assumed(1)
+        with p.show(forall(v, step_from(v) == policy(v), where=in_S(v))):
+            p.have(A(x := p.fix("x"), step_from(x)), [acts(x)])
+        law = p.fix("law")
+        same = p.have(
+            bind(law, step_from) == bind(law, policy), [same_mixture(law, in_S, step_from, policy)]
+        )
+        p.qed([mixes(law), same])
+    p.suppose()
+    with p.show(conclusions.args[1]):
+        p.suppose()
+        p.qed([is_contraction, is_the_policy, converges, bounded])
+    p.have(conclusions.args[0], [is_contraction, fixes_a_law])
 
 
 @proves("eq-260")

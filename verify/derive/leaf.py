@@ -163,6 +163,12 @@ class Leaf:
         hinted = [hint for hint in self.tactic.hints if isinstance(hint, General)]
         for hint in sorted(hinted, key=lambda hint: len(hint.sorts) > len(hint.given)):
             self._instantiate(hint, asked=True)
+        for general in tuple(self._asked):
+            if self.goal not in self.known.facts and not general.sorts:
+                self._instantiate(general, asked=True)
+        # Going on can be costly: an assumption such as P(x) ⇒ P(f(x)) has no last instance.
+        if self.goal in self.known.facts:
+            return
         for general in tuple(self.known.general):
             self._instantiate(general, asked=general in self._asked)
         for _ in range(MAX_ROUNDS):
