@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from verify.kernel.branch import Branch
 from verify.kernel.normal import normal
 from verify.language.sorts import REAL
-from verify.language.substitution import apply, fresh, substitute
+from verify.language.substitution import apply, fresh, reduced, substitute
 from verify.language.terms import App, Lam, Op, Term, conjuncts, rebuild
 from verify.language.vocabulary.arithmetic import between
 from verify.language.vocabulary.logic import all_of, forall, implies
@@ -16,8 +16,8 @@ from verify.language.vocabulary.logic import all_of, forall, implies
 def holds(formula: Term) -> Term:
     """The formula is defined and true. A premise is like an assumption: undefined, it fails."""
     match formula:
-        case App(function, _) if isinstance(_reduced(function), Lam):
-            return all_of(*_of_arguments(formula), holds(_reduced(formula)))
+        case App(function, _) if isinstance(reduced(function), Lam):
+            return all_of(*of_arguments(formula), holds(reduced(formula)))
         case Op("and" | "implies", parts):
             return rebuild(formula, tuple([holds(part) for part in parts]))
         case Op("forall" | "exists" as quantifier, (Lam(variable, body),)):
@@ -37,8 +37,8 @@ def _conditions(term: Term) -> Iterator[Term]:
     match term:
         case Lam(variable, body):
             yield from (forall(variable, condition) for condition in defined(body))
-        case App(function, _) if isinstance(_reduced(function), Lam):
-            yield from (*defined(_reduced(term)), *_of_arguments(term))
+        case App(function, _) if isinstance(reduced(function), Lam):
+            yield from (*defined(reduced(term)), *of_arguments(term))
         case App(function, argument):
             yield from (*defined(function), *defined(argument))
         case Op("implies", (premise, conclusion)):
@@ -58,21 +58,14 @@ def _conditions(term: Term) -> Iterator[Term]:
             yield from _domain(term)
 
 
-def _reduced(term: Term) -> Term:
-    """Apply a function that is written out at the head of the term."""
-    if isinstance(term, App) and isinstance(function := _reduced(term.function), Lam):
-        return _reduced(apply(function, term.argument))
-    return term
-
-
-def _of_arguments(term: Term) -> Iterator[Term]:
+def of_arguments(term: Term) -> Iterator[Term]:
     """The conditions of the arguments that `_reduced` puts in, whether or not they are used."""
-    if isinstance(term, App) and isinstance(function := _reduced(term.function), Lam):
-        yield from _of_arguments(term.function)
+    if isinstance(term, App) and isinstance(function := reduced(term.function), Lam):
+        yield from of_arguments(term.function)
         # The body of a function only has to be defined where the function is used.
-        written_out = isinstance(_reduced(term.argument), Lam)
-        yield from _of_arguments(term.argument) if written_out else defined(term.argument)
-        yield from _of_arguments(apply(function, term.argument))
+        written_out = isinstance(reduced(term.argument), Lam)
+        yield from of_arguments(term.argument) if written_out else defined(term.argument)
+        yield from of_arguments(apply(function, term.argument))
 
 
 def _domain(term: Op) -> list[Term]:

@@ -99,3 +99,10 @@ def substitute_sorts(term: Term, instances: Mapping[Sort, Sort]) -> Term:
         return rebuild(term, tuple([walk(arg) for arg in term.args]))
 
     return walk(term)
+
+
+def reduced(term: Term) -> Term:
+    """Apply a function that is written out at the head of the term."""
+    if isinstance(term, App) and isinstance(function := reduced(term.function), Lam):
+        return reduced(apply(function, term.argument))
+    return term

@@ -9,8 +9,8 @@ from functools import cached_property
 from verify.kernel.obligation import choices
 from verify.language.claims import Claim
 from verify.language.sorts import REAL, Sort
-from verify.language.substitution import apply, fresh, replaced
-from verify.language.terms import App, Lam, Op, Term, Var, conjuncts, is_op, subterms
+from verify.language.substitution import apply, fresh, reduced, replaced
+from verify.language.terms import Lam, Op, Term, Var, conjuncts, is_op, subterms
 from verify.language.vocabulary.functions import is_subgradient, minimises
 from verify.language.vocabulary.logic import all_of
 from verify.models.construction.plans import Stage, plan
@@ -80,13 +80,7 @@ def _opened(goal: Goal) -> Iterator[Goal]:
 
 def asserted(formula: Term) -> list[Term]:
     """The conjuncts, also those behind an applied abbreviation."""
-    formula = _reduced(formula)
+    formula = reduced(formula)
     if is_op(formula, "and", "true"):
         return [piece for part in formula.args for piece in asserted(part)]
     return [formula]
-
-
-def _reduced(term: Term) -> Term:
-    if isinstance(term, App) and isinstance(function := _reduced(term.function), Lam):
-        return _reduced(apply(function, term.argument))
-    return term

@@ -77,3 +77,9 @@ def test_an_undefined_premise_merely_fails_inside_a_function_of_two_arguments():
     a, b = variables("a b", REAL)
     rule = function(lambda x, y: implies(1 / x > 0, y > 0) & (y > 1), REAL, REAL)
     assert check(Claim((a, b), (), rule(a, b)), Witness({a: 0, b: 1})).status == "fails"
+
+
+def test_an_undefined_argument_counts_even_if_it_is_unused():
+    a = Var("a", REAL)
+    claim = Claim((a,), (), function(lambda _: a == a, REAL)(1 / a))
+    assert check(claim, Witness({a: 0})).status == "undefined"

@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 from typing import Literal
 from weakref import WeakKeyDictionary
 
-from verify.kernel.definedness import defined
+from verify.kernel.definedness import defined, of_arguments
 from verify.kernel.errors import require
 from verify.kernel.evaluation.evaluator import EFFORT, Evaluator, meant
 from verify.kernel.evaluation.numbers import is_exact, precision
 from verify.kernel.evaluation.points import coordinates
-from verify.kernel.evaluation.scopes import reduced
 from verify.kernel.evaluation.truth import Imprecise, Tie, Undecided, attempt
 from verify.kernel.evaluation.values import Value, Witness
 from verify.kernel.obligation import choices
 from verify.kernel.theorem import Theorem
 from verify.language.claims import Claim
-from verify.language.terms import Lam, Op, Term, Var, conjuncts, is_op
+from verify.language.substitution import reduced
+from verify.language.terms import App, Lam, Op, Term, Var, conjuncts, is_op
 from verify.language.vocabulary.functions import convex, is_subgradient, minimises
 from verify.language.vocabulary.logic import all_of, forall, implies
 
@@ -195,7 +195,9 @@ def sides(relation: Term, evaluator: Evaluator) -> tuple[Value, Value] | None:
 
 def _domain(formula: Term) -> Term:
     """Where a conclusion is defined. As in `holds`, a premise that is undefined merely fails."""
-    match formula := reduced(formula):
+    match formula:
+        case App() if reduced(formula) is not formula:
+            return all_of(*of_arguments(formula), _domain(reduced(formula)))
         case Op("and", parts):
             return all_of(*map(_domain, parts))
         case Op("implies", (premise, conclusion)):

@@ -12,11 +12,11 @@ from fractions import Fraction
 from itertools import pairwise
 
 from verify.kernel.evaluation.points import is_plain
-from verify.kernel.evaluation.scopes import Closure, Scope, reduced, unfolded
+from verify.kernel.evaluation.scopes import Closure, Scope, unfolded
 from verify.kernel.evaluation.truth import Undecided
 from verify.kernel.evaluation.values import Value
 from verify.language.sorts import REAL
-from verify.language.substitution import apply, fresh
+from verify.language.substitution import apply, fresh, reduced
 from verify.language.terms import Op, Term, Var
 
 MAX_ORDER = 40  # the fractions grow with every term, and twice this many terms are needed

@@ -14,8 +14,7 @@ from verify.kernel.evaluation.shapes import Shape
 from verify.kernel.evaluation.truth import Undecided
 from verify.kernel.evaluation.values import FiniteSpace, Law, Value
 from verify.language.sorts import REAL, VEC, Sort
-from verify.language.substitution import apply
-from verify.language.terms import App, Lam, Op, Term, Var
+from verify.language.terms import Lam, Op, Term, Var
 
 
 class Exhausted(Exception):
@@ -161,10 +160,3 @@ def unfolded(term: Op) -> Term:
         term.memo["unfolded"] = term.symbol.at(term.symbol.meaning, term.args)
     meaning: Term = term.memo["unfolded"]
     return meaning
-
-
-def reduced(term: Term) -> Term:
-    """Apply a function that is written out at the head of the term."""
-    if isinstance(term, App) and isinstance(function := reduced(term.function), Lam):
-        return reduced(apply(function, term.argument))
-    return term

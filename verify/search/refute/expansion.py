@@ -8,7 +8,7 @@ from operator import add, sub
 
 from verify.kernel.evaluation.values import Law, Value
 from verify.language.sorts import BOOL, REAL, VEC, Dist
-from verify.language.substitution import apply, substitute
+from verify.language.substitution import apply, reduced, substitute
 from verify.language.terms import App, Lam, Num, Op, Term, Var, as_term, is_op, rebuild, subterms
 from verify.language.vocabulary.arithmetic import norm
 from verify.language.vocabulary.functions import project
@@ -109,7 +109,7 @@ class Expansion:
         raise Unsupported(term.name)
 
     def _application(self, function: Term, argument: Term) -> Term:
-        if isinstance(function := _reduced(function), Lam):
+        if isinstance(function := reduced(function), Lam):
             return self.expand(apply(function, argument))
         if not isinstance(function, Var):
             raise Unsupported("a function that is neither a variable nor written out")
@@ -129,12 +129,6 @@ class Expansion:
                 others = self._atoms(right)
                 return [(pair(x, y), v * w) for x, v in self._atoms(left) for y, w in others]
         raise Unsupported("a distribution that is not built from variables")
-
-
-def _reduced(function: Term) -> Term:
-    if isinstance(function, App) and isinstance(head := _reduced(function.function), Lam):
-        return _reduced(apply(head, function.argument))
-    return function
 
 
 def _count(term: Term) -> int:
