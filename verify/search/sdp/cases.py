@@ -207,7 +207,6 @@ class Goal:
                 for candidate in search.candidates():
                     if found := self._with_edges(scaled, candidate):
                         return found
-                continue
             for vector in search.vanishing_vectors():
                 if found := self._split(vector == ZERO, first=True):
                     return found

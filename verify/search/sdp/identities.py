@@ -68,10 +68,15 @@ class IdentitySearch:
         return bool(self.first and self.first.feasible.all())
 
     def vanishing_vectors(self) -> list[Term]:
-        """Vectors that have to be zero. No sum of squares can use that until it is said."""
-        solved = self.first
-        if solved is None and self.face.dimension and self.face.span.elements:
-            solved = self.face.most_positive(self.deadline)
+        """Vectors that have to be zero. No sum of squares can use that until it is said.
+
+        A programme that needs one may still look feasible, since it is so in the limit.
+        """
+        face, solved = self.face, self.first
+        if self.is_feasible:
+            face, solved = face.without(face.strict), None
+        if solved is None and face.dimension and face.span.elements:
+            solved = face.most_positive(self.deadline)
         if not (solved and solved.nonnegative.all()):
             return []
         basis, names = self.program.basis, self.program.problem.region.names
