@@ -12,11 +12,11 @@ from verify import (
     discrete,
     function,
     ite,
-    law_after,
     maximum,
     series,
     summation,
 )
+from verify.language.vocabulary.decisions import law_after
 
 from .processes import R, S, a, any_policy, b, discount, gamma, policy, r, rewards, w
 

@@ -8,17 +8,15 @@ from verify import (
     Section,
     Term,
     Var,
-    best_mean,
     discrete,
     exists,
     forall,
     function,
     iterate,
-    law_after,
     natural,
     series,
-    sup_distance,
 )
+from verify.language.vocabulary.decisions import best_mean, law_after, sup_distance
 
 from .processes import (
     R,

@@ -6,6 +6,7 @@ evaluate it. Such a statement is tested through a bound at one discount.
 
 from verify import (
     REAL,
+    TRUE,
     Dist,
     E,
     Fun,
@@ -13,9 +14,9 @@ from verify import (
     Section,
     Var,
     all_of,
-    best_mean,
     bind,
     discrete,
+    dist,
     exists,
     forall,
     function,
@@ -23,6 +24,8 @@ from verify import (
     moment,
     tends_left,
 )
+from verify.language.vocabulary.analysis import complete
+from verify.language.vocabulary.decisions import best_mean
 
 from .h2_average_value import ON_POINT_MASSES, contracting_policy, settling
 from .h3_bellman_operator import V_star, fixed_point, one_step_ahead, process, value
@@ -101,18 +104,17 @@ with paper.theorem(
     extension = forall(D, f(D) == bind(D, policy), where=discrete(D))
     has_mean = function(lambda D: moment(D, 1), Dist(S))
     stationary = has_mean(D) & (f(D) == D)
+    is_complete = theorem.needs_premise(
+        complete(function(lambda _: TRUE, S), function(lambda x, y: dist(x, y), S, S)),
+        "On (0, 1], the map w ↦ w/2 fixes no law. Every space of the kernel is complete.",
+    )
     theorem.states(
         236,
         implies(
-            all_of(limit_exists, extension, contracts(f, has_mean)),
+            all_of(is_complete, limit_exists, extension, contracts(f, has_mean)),
             exists(D, ell >= E(D, R), where=stationary),
         ),
-    ).tested_through(
-        nearly_the_limit >= E(D, R), assuming=[*at_one_discount, bind(D, policy) == D]
-    ).note(
-        "The theorem needs S to be complete, which the paper does not say: w ↦ w/2 on (0, 1] fixes "
-        "no law. Every space is complete here, so the kernel can hold no witness of that need."
-    )
+    ).tested_through(nearly_the_limit >= E(D, R), assuming=[*at_one_discount, bind(D, policy) == D])
     proof.step(
         237, implies(limit_exists, ell >= long_run), "The average value", uses=[62]
     ).tested_through(nearly_the_limit >= r_star, assuming=at_one_discount)

@@ -25,11 +25,10 @@ from verify import (
     ite,
     minimum,
     norm,
-    optimal_value,
-    scatters,
     sup,
     variables,
 )
+from verify.language.vocabulary.decisions import optimal_value, scatters
 
 from .processes import discount, gamma
 

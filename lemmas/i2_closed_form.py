@@ -21,10 +21,10 @@ from verify import (
     implies,
     norm,
     push,
-    scatters,
     sup,
     uniform,
 )
+from verify.language.vocabulary.decisions import scatters
 
 from .i1_extremal_process import A, K, M, V_star, X, parameters, r, square, state, w
 from .processes import discount, gamma

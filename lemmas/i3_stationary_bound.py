@@ -64,10 +64,9 @@ stationary, mean_square = p(D_star) == D_star, E(D_star, square)
 has_one_fixed_law = exists(
     D, forall(other, other == D, where=P(other) & (p(other) == other)), where=P(D) & (p(D) == D)
 )
+moves_each_point = forall(D, p(D) == bind(D, step_from), where=P(D))
 markov_process = all_of(
-    contracts(p, P),
-    forall(v, A(v, step_from(v)), where=norm(v) <= K),
-    forall(D, p(D) == bind(D, step_from), where=P(D)),
+    contracts(p, P), forall(v, A(v, step_from(v)), where=norm(v) <= K), moves_each_point
 )
 limit_exists = tends_left(lambda gamma: (1 - gamma) * V_star(gamma, w), 1, ell)
 acts_where_it_lives = almost_surely(D_star, lambda v: A(v, step_from(v)))
@@ -101,13 +100,14 @@ with paper.theorem(
     process_on_laws(theorem)
     state(theorem)
     theorem.real("ell")
+    theorem.needs_premise(
+        moves_each_point, "Theorem 66, which rests on this one, fails without it."
+    )
+    theorem.needs_premise(limit_exists, "The paper never shows that the limit exists.")
     bounded_by_the_limit = implies(stationary & limit_exists, ell >= mean_square)
     theorem.states(
         241, implies(markov_process, has_one_fixed_law & bounded_by_the_limit)
-    ).tested_through(below_the_closed_form, assuming=of_a_stationary_law).note(
-        "Two premises are not printed. The limit has to exist, which the paper never shows. And p "
-        "has to move each point on its own, p(D) = ∫ p(δ_w) dD, as Theorem 66 shows by a witness."
-    )
+    ).tested_through(below_the_closed_form, assuming=of_a_stationary_law)
     restated = theorem.case()
 
 with paper.theorem(

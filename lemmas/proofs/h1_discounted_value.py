@@ -12,8 +12,8 @@ from verify import (
     natural,
     proves,
     summation,
-    within,
 )
+from verify.language.vocabulary.decisions import within
 from verify.theory import limits, sums
 from verify.theory.markov import after_a_step, reward_within
 

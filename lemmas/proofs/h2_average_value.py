@@ -19,8 +19,8 @@ from verify import (
     summation,
     tends,
     tends_left,
-    within,
 )
+from verify.language.vocabulary.decisions import within
 from verify.theory import left_limits, limits, series, summability, sums
 from verify.theory.discounting import of_a_constant, scaled_value, value_is_the_sum
 from verify.theory.markov import first_step, reward_within

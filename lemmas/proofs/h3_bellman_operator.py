@@ -1,23 +1,9 @@
 """The supremum Bellman operator is a monotone contraction."""
 
-from verify import (
-    REAL,
-    Derivation,
-    Term,
-    Var,
-    bellman,
-    best_mean,
-    forall,
-    function,
-    iterate,
-    natural,
-    proves,
-    solves_bellman,
-    sup_distance,
-    use,
-)
+from verify import REAL, Derivation, Term, Var, forall, function, iterate, natural, proves, use
 from verify.kernel.facts import analysis, decisions, logic
 from verify.language.vocabulary.analysis import complete
+from verify.language.vocabulary.decisions import bellman, best_mean, solves_bellman, sup_distance
 from verify.theory.boundedness import below_distance, distance_at_most, same_values, value_within
 from verify.theory.decisions import (
     best_is_monotone,

@@ -8,22 +8,24 @@ from verify import (
     Term,
     Var,
     W,
-    bellman,
-    best_mean,
     converges,
-    discounted_value,
     forall,
     function,
     moment,
-    optimal_value,
     proves,
     tends,
     tends_left,
     use,
-    within,
 )
 from verify.kernel.facts import analysis, measure
 from verify.language.vocabulary.analysis import complete
+from verify.language.vocabulary.decisions import (
+    bellman,
+    best_mean,
+    discounted_value,
+    optimal_value,
+    within,
+)
 from verify.theory import left_limits, limits
 from verify.theory.boundedness import same_values
 from verify.theory.decisions import below_best

@@ -7,12 +7,8 @@ from verify import (
     E,
     Term,
     Var,
-    all_discrete,
-    bellman,
-    best_mean,
     dirac,
     discrete,
-    discrete_actions,
     dot,
     forall,
     function,
@@ -21,8 +17,14 @@ from verify import (
     moment,
     norm,
     proves,
-    scatters,
     sup,
+)
+from verify.language.vocabulary.decisions import (
+    all_discrete,
+    bellman,
+    best_mean,
+    discrete_actions,
+    scatters,
     within,
 )
 from verify.theory.boundedness import same_values, squeezed

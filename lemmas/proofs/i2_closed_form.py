@@ -23,12 +23,11 @@ from verify import (
     norm,
     proves,
     push,
-    scatters,
     sup,
     uniform,
-    within,
 )
 from verify.kernel.facts import calculus
+from verify.language.vocabulary.decisions import scatters, within
 from verify.theory.almost_sure import of_push, weaken
 from verify.theory.boundedness import squeezed, value_within
 from verify.theory.noise import (

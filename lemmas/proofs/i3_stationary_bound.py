@@ -8,14 +8,12 @@ from verify import (
     E,
     Term,
     W,
-    all_discrete,
     all_of,
     bind,
     dirac,
     discrete,
     dot,
     exists,
-    expected_reward,
     forall,
     function,
     grad,
@@ -33,6 +31,7 @@ from verify import (
 )
 from verify.kernel.facts import measure
 from verify.language.terms import Num, conjuncts
+from verify.language.vocabulary.decisions import all_discrete, expected_reward
 from verify.theory import left_limits
 from verify.theory.almost_sure import bounded_has_moments, weaken
 from verify.theory.boundedness import member_is_discrete

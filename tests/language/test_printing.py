@@ -119,3 +119,10 @@ def test_an_expectation_prints_as_it_was_written():
 )
 def test_names_in_latex(name, typeset):
     assert name_latex(name) == typeset
+
+
+def test_a_function_without_a_name_is_shown_at_its_argument():
+    difference = Lam(a, Lam(b, a - b))
+    assert text(2 * difference(b, a)) == "2*(b - a)"
+    assert text(difference(b, a), {difference: "d"}) == "d(b, a)"
+    assert text(Lam(a, b)(1 / i)) == "(a ↦ b)(1/i)"

@@ -158,3 +158,19 @@ def test_a_quoted_fact_is_cited_only_if_the_statement_follows(check):
             fact.states(None, bound).quotes("calculus.gradient_inequality")
     """
     assert check(text).verdicts == {"fact-0": "cited", "fact-1": "refuted"}
+
+
+@pytest.mark.parametrize(("statement", "status"), [("implies(large, x**2 >= x)", 0), ("x >= x", 2)])
+def test_an_added_premise_is_shown_and_has_to_be_in_the_statement(check, statement, status):
+    text = f"""
+    from verify import implies
+    with paper.lemma(1, "") as lemma:
+        x = lemma.real("x")
+        large = lemma.needs_premise(x >= 1, "Small numbers shrink.")
+        lemma.states(None, {statement})
+    """
+    run = check(text)
+    assert run.status == status
+    if status == 0:
+        assert run.entries["lemma-1"]["added_hypotheses"] == ["x >= 1"]
+        assert check(text, "--as-printed").status == 1

@@ -62,10 +62,14 @@ class Erratum:
 
 @dataclass(frozen=True, eq=False)
 class AddedHypothesis:
-    """An assumption of the claim that the paper does not state. A witness must show the need."""
+    """What the claim takes for granted and the paper does not state.
+
+    A witness must show the need of an assumption. A premise is one that no witness can evaluate.
+    """
 
     formula: Term
     explanation: str
+    is_premise: bool = False
 
 
 @dataclass(frozen=True, eq=False)

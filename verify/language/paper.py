@@ -12,7 +12,7 @@ from verify.language.claims import AddedHypothesis, Claim, Entry, Erratum, Failu
 from verify.language.errors import InputError, Location, SortError
 from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Sort
 from verify.language.symbols import function
-from verify.language.terms import Term, TermLike, Var, as_term
+from verify.language.terms import Term, TermLike, Var, as_term, subterms
 from verify.language.vocabulary.arithmetic import integer
 from verify.language.vocabulary.logic import all_of
 from verify.language.vocabulary.probability import moment
@@ -139,6 +139,11 @@ class Scope:
         self.assume(formula)
         self._added.append(AddedHypothesis(formula, explanation))
 
+    def needs_premise(self, formula: Term, explanation: str) -> Term:
+        """An unstated hypothesis that no witness can evaluate. Make it a premise of the result."""
+        self._added.append(AddedHypothesis(formula, explanation, is_premise=True))
+        return formula
+
     def case(self, *assumptions: Term) -> Scope:
         """A part of the proof with its own assumptions and declarations."""
         inner = Scope(self._section, self._result, self._title, self._uses)
@@ -157,6 +162,10 @@ class Scope:
         self._must_state = False
         parts = statement if isinstance(statement, Mapping) else {}
         whole = all_of(*statement.values()) if isinstance(statement, Mapping) else statement
+        if any(
+            need.is_premise and need.formula not in set(subterms(whole)) for need in self._added
+        ):
+            raise InputError("what needs_premise returns has to be a premise of the statement")
         line = self._add(self._result, "result", whole, self._title, self._uses)
         line.amend(result="", added=tuple(self._added))
         if equation is not None:

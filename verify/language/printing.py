@@ -12,6 +12,7 @@ from fractions import Fraction
 from itertools import chain, count, pairwise
 from typing import ClassVar, NamedTuple
 
+from verify.language.substitution import apply
 from verify.language.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
 
 # A formula of more nodes than this fills a screen, so its repeated parts get names.
@@ -133,7 +134,18 @@ class Printer(ABC):
         if term in self._short:
             scope.abbreviated[term] = None
             return Piece(self.name(self._short[term]))
-        return self._written(term)
+        applied = self._applied(term)
+        return self._written(term) if applied is term else self.piece(applied)
+
+    def _applied(self, term: Term) -> Term:
+        """`(x ↦ x^2)(y)` reads better as `y^2`, if the argument is small and nothing is lost."""
+        if isinstance(term, App) and not self.is_named(term):
+            function, argument = self._applied(term.function), term.argument
+            if isinstance(function, Lam) and not self.is_named(function):
+                is_small = not any(part.args for part in argument.args)
+                if not argument.args or (is_small and function.variable in function.body.free):
+                    return self._applied(apply(function, argument))
+        return term
 
     def is_open(self, term: Term, *operations: str) -> bool:
         """Whether the term is one of these operations, and is shown as such and not by a name."""

@@ -62,7 +62,10 @@ def _entry(outcome: Outcome, timed: bool) -> dict[str, Any]:
             erratum=erratum and {"severity": erratum.severity, "explanation": erratum.explanation},
             needs=[
                 {"hypothesis": n.hypothesis.text, "explanation": n.explanation}
-                | {"verdict": n.without.verdict, **_witness(n.without.witness)}
+                | {
+                    "verdict": n.without and n.without.verdict,
+                    **_witness(n.without and n.without.witness),
+                }
                 for n in outcome.added
             ],
             attained=outcome.attained and dict(outcome.attained.values),

@@ -93,7 +93,7 @@ def _entry(outcome: Outcome) -> Iterator[str]:
         yield from _check(outcome.erratum.repair)
     for need in outcome.added:
         yield rf"\emph{{Added hypothesis:}} ${need.hypothesis.latex}$. {escaped(need.explanation)}"
-        yield from _witness(need.without)
+        yield from _witness(need.without) if need.without else ()
     yield from (rf"\textbf{{Fails:}} {escaped(reason)}" for reason in outcome.failures)
 
 

@@ -145,7 +145,7 @@ def _finding(finding: Finding) -> Iterator[str]:
         facts.append(f"Printed: {code(outcome.check.statement.conclusion.text)}")
     for need in outcome.added:
         facts.append(f"Needs {code(need.hypothesis.text)}. {escaped(need.explanation)}")
-        facts += _witness(need.without, "Witness without it")
+        facts += _witness(need.without, "Witness without it") if need.without else []
     if outcome.added and not outcome.erratum:
         facts.append(f"With what it needs, it is {outcome.check.verdict}.")
     facts.append(f"Results that rest on it: {escaped(', '.join(finding.affects)) or 'none'}")

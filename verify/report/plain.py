@@ -76,7 +76,7 @@ def _body(outcome: Outcome) -> Iterator[str]:
         yield from _check(outcome.check, "Statement")
     for need in outcome.added:
         yield f"Added hypothesis: {need.hypothesis.text}. {need.explanation}"
-        yield from _indented(_evidence(need.without, "Without it"))
+        yield from _indented(_evidence(need.without, "Without it") if need.without else ())
     if outcome.attained:
         yield from ("Equality at:", *_indented(wording.values(outcome.attained)))
     if outcome.standing.verdict == "tested":

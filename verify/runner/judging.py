@@ -23,6 +23,8 @@ from verify.runner.outcomes import (
 )
 from verify.runner.tasks import ATTAINS, PRINTED, STATEMENT, WITHOUT, Settings
 
+UNCHECKED = " That it is needed is not checked by machine."
+
 
 def judge(entry: Entry, checks: Mapping[str, Check], settings: Settings, seconds: float) -> Outcome:
     """`checks` has a check for each of the entry's tasks, by part."""
@@ -39,7 +41,11 @@ def judge(entry: Entry, checks: Mapping[str, Check], settings: Settings, seconds
         check = checks.get(PRINTED, Check(as_read, "unreadable", "reading"))
     names = let_names(entry.standing)
     added = tuple(
-        Need(describing.formula(need.formula, names), need.explanation, checks[f"{WITHOUT}{index}"])
+        Need(
+            describing.formula(need.formula, names),
+            need.explanation + UNCHECKED * need.is_premise,
+            checks.get(f"{WITHOUT}{index}"),
+        )
         for index, need in enumerate(entry.added)
     )
     outcome = replace(outcome, check=check, erratum=correction, added=added)
@@ -109,7 +115,7 @@ def _faults(outcome: Outcome) -> Iterator[str]:
     if erratum and printed.verdict != erratum.fails_as:
         yield f"its printed form is recorded as {erratum.fails_as}, but is {printed.verdict}"
     for need in outcome.added:
-        if need.without.witness is None:
+        if need.without and need.without.witness is None:
             yield f"no witness shows that it needs {need.hypothesis.text}"
 
 

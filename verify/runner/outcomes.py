@@ -101,11 +101,11 @@ class Correction:
 
 @dataclass(frozen=True)
 class Need:
-    """An added hypothesis, and what becomes of the claim without it."""
+    """An added hypothesis, and what becomes of the claim without it, if that can be checked."""
 
     hypothesis: Formula
     explanation: str
-    without: Check
+    without: Check | None
 
 
 @dataclass(frozen=True)

@@ -74,7 +74,11 @@ def _refuted(outcome: Outcome) -> Iterator[tuple[str, Check]]:
     parts = {STATEMENT: outcome.standing}
     if outcome.erratum and outcome.erratum.severity != "misprint":
         parts[PRINTED] = outcome.check
-    parts |= {f"{WITHOUT}{index}": need.without for index, need in enumerate(outcome.added)}
+    parts |= {
+        f"{WITHOUT}{index}": need.without
+        for index, need in enumerate(outcome.added)
+        if need.without
+    }
     return ((part, found) for part, found in parts.items() if found.verdict == "refuted")
 
 

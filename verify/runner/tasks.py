@@ -47,7 +47,7 @@ def tasks_of(entry: Entry) -> list[Task]:
     if entry.standing is None:
         return []
     parts = [STATEMENT, *([PRINTED] if entry.erratum and entry.claim else [])]
-    parts += [f"{WITHOUT}{index}" for index in range(len(entry.added))]
+    parts += [f"{WITHOUT}{index}" for index, need in enumerate(entry.added) if not need.is_premise]
     parts += [ATTAINS] if ATTAINS in entry.examples else []
     return [Task(entry.id, part) for part in parts]
 
