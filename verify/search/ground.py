@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from verify.kernel import theorem as kernel
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
-from verify.language.substitution import fresh, replaced
-from verify.language.terms import Term, Var, is_op, subterms
-from verify.search import rules
+from verify.language.terms import Term, is_op, subterms
+from verify.search import abstraction
 from verify.search.arithmetic.laurent import Unliftable
 from verify.search.atoms.catalogue import Catalogue
 from verify.search.atoms.hints import Hint
@@ -51,30 +51,8 @@ def prove_from(
         if is_op(term, "div")
         and tree.node.linear.vanishing & tree.algebra.divisors.get(term, set())
     ]
-    return _whatever(doubtful, premises, goal, deadline, effort) if doubtful else None
-
-
-def _whatever(
-    quotients: Sequence[Term],
-    premises: Sequence[Theorem],
-    goal: Term,
-    deadline: Deadline,
-    effort: Effort,
-) -> Theorem | None:
-    """A quotient whose divisor may be zero still has some value: prove the goal for any."""
-    taken = set(goal.free).union(*(premise.conclusion.free for premise in premises))
-    names: dict[Term, Var] = {}
-    for quotient in quotients:
-        names[quotient] = fresh(f"quotient{len(names)}", quotient.sort, taken)
-    general = {normal(replaced(premise.conclusion, names)): premise for premise in premises}
-    found = prove_from(
-        [*map(kernel.assume, general)], replaced(goal, names), deadline, effort=effort
-    )
-    if found is None:
+    if not doubtful:
         return None
-    used = [formula for formula in general if formula in found.hypotheses]
-    for formula in reversed(used):
-        found = kernel.discharge(formula, found)
-    for name in reversed(names.values()):
-        found = kernel.generalise(name, found)
-    return rules.by_logic(goal, kernel.specialise(found, *names), *(general[f] for f in used))
+    # A quotient whose divisor may be zero still has some value: prove the goal for any.
+    again = partial(prove_from, deadline=deadline, effort=effort)
+    return abstraction.for_any(doubtful, premises, goal, again)

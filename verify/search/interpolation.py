@@ -11,7 +11,7 @@ from typing import Literal
 from verify import theory
 from verify.kernel.facts import calculus, logic
 from verify.kernel.theorem import Theorem
-from verify.language.terms import App, Op, Term, conjuncts, is_op, subterms
+from verify.language.terms import App, Num, Op, Term, conjuncts, is_op, subterms
 from verify.search.deadline import Deadline
 from verify.search.ground import prove_from
 from verify.search.rules import by_logic, detach, instance
@@ -31,9 +31,13 @@ class Sample:
 
 
 def instances(
-    known: Sequence[Theorem], goal: Term, *, pairs: Literal["few", "all"]
+    known: Sequence[Theorem], goal: Term, *, pairs: Literal["few", "all"], apart: bool = False
 ) -> list[Theorem]:
-    """Quantifier-free consequences. "few" pairs a point with its neighbours and the minimiser."""
+    """Quantifier-free consequences. "few" pairs a point with its neighbours and the minimiser.
+
+    `apart` states smoothness and strong convexity in separate inequalities, as textbooks do. They
+    say less, but a loose bound follows from them with simpler weights.
+    """
     terms = list(subterms(goal, *(t.conclusion for t in known), under_binders=False))
     declared: dict[Term, list[Theorem]] = defaultdict(list)
     for theorem in known:
@@ -42,7 +46,7 @@ def instances(
     found: list[Theorem] = []
     for f, facts in declared.items():
         if f.sort.parts[1].kind == "Real" and f.sort.parts[0].kind in ("Real", "Vec"):
-            found += _Function(f, facts, known, terms).consequences(few=pairs == "few")
+            found += _Function(f, facts, known, terms).consequences(pairs == "few", apart)
         else:
             found += _distances(f, facts, terms)
     found += _projections(known, terms)
@@ -103,11 +107,11 @@ class _Function:
         self.convex = bool(self.facts["convex"] or self.facts["strongly_convex"])
         self.minimisers = {t.conclusion.args[1]: t for t in self.facts["minimises"]}
 
-    def consequences(self, *, few: bool) -> Iterator[Theorem]:
+    def consequences(self, few: bool, apart: bool) -> Iterator[Theorem]:
         yield from self.basics
         yield from self._clashes()
         if self.convex or self.facts["is_subgradient"]:
-            yield from self._convex(few)
+            yield from self._convex(few, apart)
         if not self.convex:
             yield from self._not_convex(few)
 
@@ -120,7 +124,7 @@ class _Function:
                 for other in self.facts[name]:
                     yield _lemma(lemma, [*strong.conclusion.args, _constant(other)], strong, other)
 
-    def _convex(self, few: bool) -> Iterator[Theorem]:
+    def _convex(self, few: bool, apart: bool) -> Iterator[Theorem]:
         f, samples = self.f, self._subgradients()
         for smooth in self.facts["smooth"][:1]:
             # A smooth function has one slope at a point, so one sample there is enough.
@@ -141,12 +145,12 @@ class _Function:
             values, reasons = [a.point, a.slope, b.point, b.slope], (a.reason, b.reason)
             for smooth in self.facts["smooth"]:
                 L = _constant(smooth)
-                for fact in strong:
+                for fact in () if apart else strong:
                     constants = [f, _constant(fact), L]
                     yield _lemma("strongly_cocoercive", constants + values, fact, smooth, *reasons)
-                if not strong:
+                if apart or not strong:
                     yield _lemma("cocoercive", [f, L, *values], smooth, *reasons)
-        if self._may_degenerate():
+        if (apart and strong) or self._may_degenerate():
             for a, b in self._pairs(samples, few):
                 values = [a.point, a.slope, b.point]
                 for fact in strong:
@@ -198,7 +202,7 @@ class _Function:
                 some = detach(instance(calculus.subgradient_exists, f, x), *self.premises)
                 reasons.append(detach(instance(logic.choice, some.conclusion.args[0]), some))
         order = {term: k for k, term in enumerate(self.terms)}
-        samples = [Sample(*reason.conclusion.args[1:], reason) for reason in reasons]
+        samples = [Sample(r.conclusion.args[1], r.conclusion.args[2], r) for r in reasons]
         return sorted(samples, key=lambda sample: order.get(sample.point, -1))
 
     def _pairs(self, samples: Sequence[Sample], few: bool) -> list[tuple[Sample, Sample]]:
@@ -211,7 +215,7 @@ class _Function:
 
     def _may_degenerate(self) -> bool:
         """Where the curvature has no room, interpolation loses sight of the function's values."""
-        floors = [_constant(fact) for fact in self.facts["strongly_convex"]] or [0]
+        floors = [_constant(fact) for fact in self.facts["strongly_convex"]] or [Num(0)]
         return not any(
             self._shown(_constant(smooth) > floor)
             for smooth in self.facts["smooth"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,7 +12,7 @@ from verify.kernel.theorem import Theorem
 from verify.language.claims import Claim
 from verify.language.sorts import REAL
 from verify.language.terms import Lam, Term, conjuncts, is_op, subterms
-from verify.search import handover, induction, interpolation, residues, rules
+from verify.search import handover, induction, interpolation, quotients, residues, rules
 from verify.search.atoms.inventory import atoms_in
 from verify.search.deadline import Deadline
 from verify.search.ground import prove_from
@@ -93,24 +93,34 @@ class _Search:
     ) -> Iterator[Theorem | None]:
         """With the inequalities of the function classes, between few pairs of points or all.
 
-        A bound on a method is usually one semidefinite programme, so that is tried at once.
+        A bound on a method is usually one semidefinite programme, so that is tried at once. Where
+        its weights are too intricate, weaker inequalities or names for quotients may simplify them.
         """
         share = partial(self.deadline.share, FIRST_SHARE)
         few = interpolation.instances(known, goal, pairs="few")
         atoms = [a for f in (goal, *(t.conclusion for t in (*known, *few))) for a in atoms_in(f)]
         plain = is_op(goal, "le", "lt") and not any(is_op(a, *NEEDS_FACTS) for a in atoms)
 
-        def by_squares(classes: Sequence[Theorem]) -> Theorem | None:
-            deadline = self.deadline.share(LIKELY_SHARE)
+        def by_squares(classes: Sequence[Theorem], deadline: Deadline) -> Theorem | None:
             if plain:
                 return handover.directly([*known, *classes], goal, deadline)
             return prove_from([*known, *classes], goal, deadline, effort="squares")
 
-        if few:
-            yield by_squares(few)
+        others: list[Callable[[Deadline], Theorem | None]] = []
+        if {"strongly_convex", "smooth"} <= {theorem.conclusion.name for theorem in known}:
+            apart = partial(interpolation.instances, known, goal, pairs="few", apart=True)
+            others.append(lambda deadline: by_squares(apart(), deadline))
+        if named := quotients.among(goal, *(theorem.conclusion for theorem in known)):
+            others.append(partial(quotients.prove, named, [*known, *few], goal))
+        first = share() if others else self.deadline.share(LIKELY_SHARE)
+        yield by_squares(few, first) if few else None
+        was_stopped = bool(few and others and first.passed)
+        yield from (attempt(share()) for attempt in others)
+        if was_stopped:
+            yield by_squares(few, self.deadline.share(LIKELY_SHARE))
         every = interpolation.instances(known, goal, pairs="all") if few else []
         if len(every) > len(few):
-            yield by_squares(every)
+            yield by_squares(every, self.deadline.share(LIKELY_SHARE))
         if len(every) > max(len(few), MAX_FEW):
             yield prove_from([*known, *few], goal, share())
         yield prove_from([*known, *every], goal, self.deadline if last else share())
