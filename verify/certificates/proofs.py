@@ -11,7 +11,6 @@ from verify.kernel import certificate as parts
 from verify.kernel import theorem as kernel
 from verify.kernel.errors import KernelError, require
 from verify.kernel.theorem import Theorem
-from verify.language.terms import Term
 
 # What each rule and each part of a certificate takes, in order: a [t]erm, an earlier [s]tep,
 # a [p]art of a certificate, a [n]ame or a pair of s[o]rts. A capital is a list of them, and *
@@ -116,7 +115,7 @@ def load(data: Any, resolve: Callable[[str], Theorem]) -> Theorem:
         return list(map(read, _letters(kinds, len(values)), values))
 
     with reading():
-        made["t"] = cast("list[Term]", load_terms(data["terms"]))
+        made["t"] = load_terms(data["terms"])
         for head, *values in data["parts"]:
             made["p"].append(getattr(parts, head)(*arguments(PARTS[head], values)))
         for head, *values in data["steps"]:

@@ -257,7 +257,8 @@ class Printer(ABC):
             case App(function, argument):
                 arguments = [argument]
                 while isinstance(function, App) and not self.is_named(function):
-                    function, arguments = function.function, [function.argument, *arguments]
+                    arguments.insert(0, function.argument)
+                    function = function.function
                 return Piece(self.at(function, Level.ATOM) + self.bracket(self.listed(arguments)))
             case Op("and" | "or" as name, parts):
                 return self._connective(name, parts)

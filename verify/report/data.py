@@ -63,8 +63,8 @@ def _entry(outcome: Outcome, timed: bool) -> dict[str, Any]:
             needs=[
                 {"hypothesis": n.hypothesis.text, "explanation": n.explanation}
                 | {
-                    "verdict": n.without and n.without.verdict,
-                    **_witness(n.without and n.without.witness),
+                    "verdict": n.without.verdict if n.without else None,
+                    **_witness(n.without.witness if n.without else None),
                 }
                 for n in outcome.added
             ],

@@ -6,23 +6,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from verify import (
-    REAL,
-    Dist,
-    E,
-    Fun,
-    Space,
-    Var,
-    converges,
-    discounted_value,
-    expected_reward,
-    lim,
-    series,
-    summation,
-    tends,
-)
+from verify import REAL, Dist, E, Fun, Space, Var, converges, lim, series, summation, tends
 from verify.kernel.evaluation import Evaluator, FiniteSpace, Law, Table, Undecided, Witness
 from verify.kernel.evaluation.recurrences import is_stable, limit, shortest_recurrence
+from verify.language.vocabulary.decisions import discounted_value, expected_reward
 from verify.models.mdp import Process
 
 S = Space("S")

@@ -42,7 +42,7 @@ def scattered_law(request: Request) -> Recipe | None:
             back = scalars.share(tape) * weight / 2
             displacements += [(step, weight - back), (vectors.scaled(-ONE, step), back)]
         for size in _sizes(radius):
-            made = measures.law(
+            made = laws.law(
                 (vectors.plus(centre, vectors.scaled(size, step)), weight)
                 for step, weight in displacements
             )
@@ -104,4 +104,4 @@ def _widest(centre: Vector, reach: Fraction, grid: Sequence[Fraction], axis: Vec
         raise Unmet
     low, high = near[0], near[-1]
     up = (middle - low) / (high - low) if high > low else ONE
-    return measures.law([(vectors.scaled(low, axis), 1 - up), (vectors.scaled(high, axis), up)])
+    return laws.law([(vectors.scaled(low, axis), 1 - up), (vectors.scaled(high, axis), up)])
