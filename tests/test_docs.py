@@ -113,3 +113,15 @@ def test_a_run_is_true_only_if_all_pass_and_reads_well(engines):
 def test_a_slip_in_a_call_says_what_to_write(source, timeout, advice):
     with pytest.raises(verify.InputError, match=advice):
         verify.check(source, timeout=timeout)
+
+
+def shown_in(output, excerpt):
+    lines = [" ".join(line.split()) for line in excerpt.splitlines() if line[0] not in "$…"]
+    return all(line in " ".join(output.split()) for line in lines)
+
+
+def test_the_readme_shows_real_output(cli, write):
+    (_, table), (_, claims), (_, session) = blocks("../README.md", "text", "claims", "console")
+    write("step.claims", claims)
+    assert shown_in(cli("check", "step.claims").out, session)
+    assert shown_in((ROOT / "reports" / "report.md").read_text("utf-8").replace("|", " "), table)
