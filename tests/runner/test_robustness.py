@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -57,7 +58,9 @@ def stored():
 def command(*words, flags=()):
     line = [sys.executable, *flags, "-m", "verify", *words]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(line, text=True, start_new_session=True, **pipes)
+    # A shell's background job ignores Ctrl-C, and would hand that down.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(line, text=True, start_new_session=True, preexec_fn=heed, **pipes)
 
 
 def test_a_stuck_solver_is_stopped_and_the_other_claims_stand(check, monkeypatch):
