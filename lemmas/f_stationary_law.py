@@ -20,6 +20,17 @@ from .setting import D_star, G, eta, eta_star, gradient_descent, lam, law, p, st
 
 paper = Section("F", "Stochastic gradient descent is a contraction")
 
+# The losses 0 and w on the line with η = λ = 1: the state is 0 or −1, whatever it was before.
+HALF_WAY = {
+    "m": 2,
+    "lam": 1,
+    "eta": 1,
+    "G": 1,
+    "H": 0,
+    "loss": lambda i, w: (i - 1) * w,
+    "D_star": {-1: 0.5, 0: 0.5},
+}
+
 with paper.theorem(
     8, "Descent converges geometrically to one stationary law", uses=[3, 5, 7, 26, 44]
 ) as theorem:
@@ -47,8 +58,10 @@ with paper.theorem(
         repair=all_of(
             contraction, existence, uniqueness, implies(stationary, (at_start <= G / lam) & rate)
         ),
-    ).tested_through(all_of(contraction, at_start <= G / lam, rate), assuming=[stationary]).note(
-        "The equality fails even for the least G: with one Huber loss, descent never leaves 0. "
+    ).tested_through(all_of(contraction, at_start <= G / lam, rate), assuming=[stationary]).example(
+        "printed", **HALF_WAY, z=1, X=0, Y=0, T=0
+    ).note(
+        "The equality fails even for the least G, as in the witness. "
         "The proof cites a Corollary 6, which is Corollary 7, and Theorem 44 without its "
         "hypothesis λ ≤ 1, which is not needed."
     )

@@ -50,6 +50,21 @@ def machines(scope: Scope) -> tuple[Term, Term, Term]:
     return k, T, H_c
 
 
+# One loss w on the line, so w* = −1. Two steps of length ½ cover three quarters of the way.
+FAR_START = {
+    "m": 1,
+    "lam": 1,
+    "G": 1,
+    "H": 0,
+    "loss": lambda i, w: w,
+    "w_star": -1,
+    "eta": 0.5,
+    "k": 1,
+    "T": 2,
+    "H_c": 1,
+    "w_0": 23,
+}
+
 with paper.theorem(
     72, "The cost of k machines averaged, with T rounded up", uses=[9, 11, 34, 71]
 ) as theorem:
@@ -66,7 +81,7 @@ with paper.theorem(
     )
     theorem.states(298, excess <= bound).note(
         "T is any whole number of steps that is at least the printed one. H_c is ‖∇c‖_Lip."
-    )
+    ).example("without-0", **FAR_START)
     theorem.claim(
         "steps-are-whole", natural(steps_needed(k)), "The printed T is a number of steps"
     ).erratum(

@@ -1,5 +1,7 @@
 """Errata, added hypotheses, citations and printed proofs, on a small paper."""
 
+from pathlib import Path
+
 import pytest
 
 SQUARE = """
@@ -174,3 +176,15 @@ def test_an_added_premise_is_shown_and_has_to_be_in_the_statement(check, stateme
     if status == 0:
         assert run.entries["lemma-1"]["added_hypotheses"] == ["x >= 1"]
         assert check(text, "--as-printed").status == 1
+
+
+def test_a_statement_with_an_added_premise_is_not_called_printed(cli, module):
+    text = """
+    from verify import implies
+    with paper.lemma(1, "") as lemma:
+        x = lemma.real("x")
+        lemma.states(None, implies(lemma.needs_premise(x >= 1, "Small ones shrink."), x**2 >= x))
+    """
+    assert cli("report", module("a.py", text), "--out", "out").status == 0
+    assert "- Amended: `x >= 1 implies" in Path("out/report.md").read_text("utf-8")
+    assert "<dt>Amended" in Path("out/report.html").read_text("utf-8")

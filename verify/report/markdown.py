@@ -142,7 +142,7 @@ def _finding(finding: Finding) -> Iterator[str]:
             + (f", where {', '.join(defined)}" if defined else "")
         )
     else:
-        facts.append(f"Printed: {code(outcome.check.statement.conclusion.text)}")
+        facts.append(f"{wording.origin(outcome)}: {code(outcome.check.statement.conclusion.text)}")
     for need in outcome.added:
         facts.append(f"Needs {code(need.hypothesis.text)}. {escaped(need.explanation)}")
         facts += _witness(need.without, "Witness without it") if need.without else []

@@ -53,6 +53,11 @@ def verdict(outcome: Outcome) -> str:
     return phrase
 
 
+def origin(outcome: Outcome) -> str:
+    """The label of a conclusion. One that has an added premise inside it is not what is printed."""
+    return "Printed" if all(need.without for need in outcome.added) else "Amended"
+
+
 def evidence(check: Check) -> str:
     """In a few words, why the verdict is believed."""
     if check.verdict in ("proved", "cited"):
