@@ -38,7 +38,7 @@ PARTS = {
     "evaluation": [f"verify.kernel.evaluation.{name}" for name in EVALUATION_MODULES],
 }
 TESTS = {
-    "proofs": [*sorted(HERE.parent.glob("kernel/test_*.py")), HERE / "test_kernel_edges.py"],
+    "proofs": sorted([*HERE.parent.glob("kernel/test_*.py"), *HERE.glob("test_kernel_*.py")]),
     "evaluation": [HERE.parent / "kernel"],
 }
 # These start another process, which would not have the fault.
@@ -95,8 +95,8 @@ class Campaign:
         gc.freeze()  # or each child would copy every page that the collector looks at
         for mutant in self.mutants:
             self.fates[fate := self._fate(mutant)] += 1
-            if fate == "survived":
-                print(f"survived, line {mutant.lines.start}: {mutant.name}", flush=True)
+            if fate in ("survived", "hung"):
+                print(f"{fate}, line {mutant.lines.start}: {mutant.name}", flush=True)
         return True
 
     def _trace(self):
