@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from verify import REAL, VEC, Dist, Fun, Space, Var, dot, huber, norm, variables
-from verify.certificates.showing import describe
+from verify.certificates.showing import describe, show
 from verify.kernel.evaluation import Evaluator, Formula, Table, Witness
 from verify.language.claims import Claim
 from verify.language.terms import Lam, Num
@@ -70,3 +70,17 @@ def test_every_sort_is_declared_as_a_set():
 
 def test_latex_holds_no_mathematics_in_unicode():
     assert latex.escaped("λ‖x‖² ≤ δ") == r"$\lambda$$\|$x$\|$\textsuperscript{2} $\leq$ $\delta$"
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        (Fraction(-2, 3), "-2/3"),
+        (5 * 10**9000, "5e+9000"),
+        (Fraction(-25, 10**401), "-2.5e-400"),
+        (10**400 + 1, "≈ 1.0e+400"),
+    ],
+    ids=["short", "vast", "tiny", "long"],
+)
+def test_a_number_is_exact_or_marked_as_rounded(value, shown):
+    assert show(value) == shown

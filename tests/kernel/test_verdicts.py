@@ -299,7 +299,7 @@ def test_witnesses_survive_json_and_read_well():
     assert describe(restored) == {
         "M": "{p0, p1} with d(p0, p1) = 1",
         "x": "-1 + 2*sqrt(2)",
-        "t": "≈ 1.0e+5000",
+        "t": "1e+5000",
         "D": "1/2·δ[p0] + 1/2·δ[p1]",
         "a": "p1",
         "family": "{1 ↦ w ↦ w^2; otherwise x ↦ 3}",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from decimal import Context, Decimal
 from fractions import Fraction
 
 from verify.kernel.evaluation import (
@@ -64,6 +65,8 @@ def show(value: Value, dimension: int | None = None) -> str:
             return str(value)
         case Surd(roots):
             return " + ".join(_root(*root) for root in roots).replace("+ -", "- ")
+        case int() | Fraction() if (decimal := _rounded(value)) == value:
+            return f"{decimal:e}"
         case int() | Fraction() | Real():
             return f"≈ {enclose(value).approximately(SHOWN_DIGITS)}"
         case tuple():
@@ -92,6 +95,10 @@ def _is_short(value: Value) -> bool:
     return type(value) in (int, Fraction) and all(
         part.bit_length() <= MAX_SHOWN_BITS for part in value.as_integer_ratio()
     )
+
+
+def _rounded(value: int | Fraction) -> Decimal:
+    return Context(SHOWN_DIGITS).divide(*value.as_integer_ratio()).normalize()
 
 
 def _space(space: FiniteSpace | Sort) -> str:

@@ -33,6 +33,8 @@ def _laws(inventory: Inventory) -> Iterator[Hint]:
     yield from _raised_goal(inventory)
     for atom in inventory.named("pow"):
         yield from _nested(inventory, *atom.args)
+    for atom in inventory.named("pow", 0):
+        yield from _parity(inventory, *atom.args)
     for base, exponents in _grouped(inventory, by=0):
         yield from _sums(inventory, base, exponents)
     for exponent, bases in _grouped(inventory, by=1):
@@ -56,6 +58,19 @@ def _term_by_term(inventory: Inventory, base: Term, exponent: Term) -> Iterator[
         parts = map(inventory.algebra.term, (first, laurent.minus(poly, first)))
         if 0 < poly[monomial] <= MAX_GENERATION:
             yield from at(lemmas.power_sum, base, exponent, *parts)
+
+
+def _parity(inventory: Inventory, base: Term, exponent: Term) -> Iterator[Hint]:
+    """a^(2p + k) is the square of a^p times a^k, which gives its sign when a may be negative."""
+    poly = inventory.poly(exponent) or {}
+    half = {monomial: weight / 2 for monomial, weight in poly.items() if monomial}
+    if half and all(weight.q == 1 for weight in half.values()):
+        even = inventory.algebra.term(laurent.scaled(half, 2)) if 0 in poly else exponent
+        p = inventory.algebra.term(half)
+        yield from at(lemmas.power_sum, base, even, p, p)
+        yield from at(lemmas.power_sum, base, 0, p, -p)
+        if rest := inventory.constant(exponent - even):
+            yield from at(lemmas.power_sum, base, exponent, even, rest)
 
 
 def _raised_goal(inventory: Inventory) -> Iterator[Hint]:

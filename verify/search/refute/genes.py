@@ -17,7 +17,7 @@ Genome: TypeAlias = list[fmpq]
 
 _SMALL = [fmpq(p, q) for p, q in [(2, 1), (1, 2)] * 3 + [(3, 1), (1, 3), (3, 2), (2, 3), (4, 1)]]
 # The largest powers of ten that a draw uses. Doubles end at 10^308, and some claims fail later.
-MODERATE, WIDE, EXTREME = 2, 16, 500
+MODERATE, WIDE, EXTREME, VAST = 2, 16, 500, 12_000
 # Bits that a varied number keeps beyond those of the step.
 GUARD_BITS = 10
 MAX_CHANGE = 700.0  # exp overflows soon after

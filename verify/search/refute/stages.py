@@ -20,7 +20,7 @@ from verify.search.deadline import Deadline
 from verify.search.refute.data import as_data
 from verify.search.refute.diophantine import solutions
 from verify.search.refute.formulas import Unsupported
-from verify.search.refute.genes import EXTREME, MODERATE, WIDE
+from verify.search.refute.genes import EXTREME, MODERATE, VAST, WIDE
 from verify.search.refute.judge import Judge
 from verify.search.refute.problem import Cases, Problem, Reading
 from verify.search.refute.program import Program
@@ -163,7 +163,7 @@ class _Search:
 
     def _at_all_scales(self, problem: Problem, work: int) -> Witness | None:
         with ctx.workprec(HIGH_PRECISION):
-            return self._sample(problem, 1, work, (WIDE, EXTREME, 60))
+            return self._sample(problem, 1, work, (WIDE, EXTREME, 60, VAST))
 
     def _sample(
         self, problem: Problem, dimension: int, work: int, decades: Sequence[int]
