@@ -44,7 +44,9 @@ TESTS = {
 # These start another process, which would not have the fault.
 DESELECTED = "not optimised_python and not imports_nothing_untrusted"
 # A mutant hangs if a test takes this much more processor time than it did with its lines traced.
-PATIENCE_SECONDS = 1.5
+PATIENCE_SECONDS = 5
+# Loaded first, or whichever test happens to need one first would seem to hang.
+SLOW_IMPORTS = ("mpmath", "sympy", "ot")
 MEMORY_BYTES = 4 * 2**30
 
 
@@ -85,6 +87,8 @@ class Campaign:
 
     def pytest_runtestloop(self, session):
         self.items = session.items
+        for name in SLOW_IMPORTS:
+            import_module(name)
         # Explaining a failure takes longer than finding it.
         pytest.Function.repr_failure = lambda *_: "failed"
         self.seconds, self.reaching, failed = forked(self._trace)
