@@ -1,0 +1,185 @@
+"""What a witness may hold, and what becomes of its choices, its ties and its theorems."""
+
+from fractions import Fraction
+
+import pytest
+
+from verify.kernel.certificate import Contradiction, Given
+from verify.kernel.errors import KernelError
+from verify.kernel.evaluation import (
+    Evaluator,
+    FiniteSpace,
+    Formula,
+    Hull,
+    Interpolant,
+    Law,
+    Pair,
+    Point,
+    Sample,
+    Surd,
+    Table,
+    Witness,
+    check,
+)
+from verify.kernel.theorem import assume, certify, discharge
+from verify.language import sorts
+from verify.language.claims import Claim
+from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Space
+from verify.language.symbols import variables
+from verify.language.terms import Lam, Num, Var
+from verify.language.vocabulary.arithmetic import dist, exp, log
+from verify.language.vocabulary.functions import argmin, subgrad
+from verify.language.vocabulary.logic import FALSE, TRUE, implies, ite
+
+M = Space("M")
+TWO_POINTS = FiniteSpace.discrete(2)
+x, t = variables("x t", REAL)
+f = Var("f", Fun(REAL, REAL))
+ONE_SAMPLE = (Sample(0, 0, 0),)
+tie = exp(log(2)) <= 2
+
+
+@pytest.mark.parametrize(
+    ("sort", "value"),
+    [
+        (REAL, Surd(((-2, Fraction(1)),))),
+        (REAL, Surd(((0, Fraction(1)),))),
+        (REAL, Surd(((2, Fraction(1)), (3, 0.5)))),
+        (REAL, Surd(((2.0, Fraction(1)),))),
+        (REAL, Formula(TRUE)),
+        (REAL, Formula(x)),
+        (REAL, Formula(1)),
+        (BOOL, 1),
+        (sorts.Pair(REAL, BOOL), Pair(True, True)),
+        (sorts.Pair(REAL, BOOL), Pair(1, 1)),
+        (M, Point(TWO_POINTS, 2)),
+        (M, Point(TWO_POINTS, -1)),
+        (M, Point(FiniteSpace.discrete(3), 0)),
+        (Dist(REAL), Law(((0, 0.5), (1, 0.5)))),
+        (Dist(REAL), Law([(0, 1)])),
+        (Dist(REAL), Law(((0, 1, 2),))),
+        (Dist(REAL), Law(([0, 1],))),
+        (Fun(REAL, REAL), Table(((0, True),), 0)),
+        (Fun(REAL, REAL), Table((), True)),
+        (Fun(REAL, REAL), Hull((0,))),
+        (Fun(REAL, BOOL), Hull(())),
+        (Fun(M, BOOL), Hull(TWO_POINTS.points)),
+        (Fun(REAL, BOOL), Interpolant(ONE_SAMPLE)),
+        (Fun(M, REAL), Interpolant((Sample(*TWO_POINTS.points, 0),))),
+        (Fun(REAL, REAL), Interpolant(())),
+        (Fun(REAL, REAL), Interpolant(((0, 0, 0),))),
+        (Fun(REAL, REAL), Interpolant(ONE_SAMPLE, convexity=0.5)),
+        (Fun(REAL, REAL), Interpolant(ONE_SAMPLE, convexity=-1, smoothness=1)),
+    ],
+)
+def test_a_value_has_to_be_of_its_sort(sort, value):
+    with pytest.raises(KernelError):
+        Evaluator(Witness({Var("v", sort): value}, spaces={M: TWO_POINTS}))
+
+
+@pytest.mark.parametrize(
+    ("dimension", "spaces"),
+    [
+        (0, {}),
+        (1.0, {}),
+        (10**6, {}),
+        (1, {M: BOOL}),
+        (1, {VEC: REAL}),
+        (1, {"M": REAL}),
+        (1, {M: FiniteSpace(((0, 1), (1,)))}),
+        (1, {M: FiniteSpace(((0, 0.5), (0.5, 0)))}),
+        (1, {M: FiniteSpace(((0, 1), (1, 1)))}),
+        (1, {M: FiniteSpace(((0, 1, 1), (1, 0, 0), (1, 0, 0)))}),
+    ],
+)
+def test_the_sorts_have_to_make_sense(dimension, spaces):
+    with pytest.raises(KernelError):
+        Evaluator(Witness({}, dimension, spaces))
+
+
+@pytest.mark.parametrize(("sort", "values"), [(REAL, (1, 6)), (VEC, ((0, 0), (3, 4)))])
+def test_a_space_may_stand_for_numbers_or_vectors(sort, values):
+    p, q = variables("p q", M)
+    assert Evaluator(Witness({p: values[0], q: values[1]}, 2, {M: sort})).value(dist(p, q)) == 5
+
+
+@pytest.mark.parametrize("values", [{}, {x: 1, t: 1}])
+def test_a_witness_is_for_just_the_variables_of_the_claim(values):
+    with pytest.raises(KernelError, match="the witness has"):
+        check(Claim((x,), (), FALSE), Witness(values))
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "status"),
+    [
+        (tie, "tie"),
+        (exp(log(2)) == 2, "tie"),
+        (tie | (exp(log(2)) < 2), "tie"),
+        (tie & (exp(log(2)) < 2), "undecided"),
+        (tie == FALSE, "undecided"),
+        (ite(tie, FALSE, TRUE), "undecided"),
+        (ite(tie, 1, 0) <= 0, "undecided"),
+    ],
+    ids=repr,
+)
+def test_a_tie_is_reported_only_where_equality_would_make_the_claim_true(conclusion, status):
+    assert check(Claim((), (), conclusion), Witness({}), lenient=True).status == status
+
+
+def test_an_assumption_that_ties_is_met_only_in_a_test():
+    claim = Claim((), (tie,), FALSE)
+    assert check(claim, Witness({}), lenient=True).status == "fails"
+    finding = check(claim, Witness({}))
+    assert (finding.status, finding.met) == ("undecided", False)
+
+
+def test_a_value_that_cannot_be_evaluated_meets_no_assumption():
+    finding = check(Claim((x,), (), FALSE), Witness({x: Formula(Num(1) / 0)}))
+    assert (finding.status, finding.met) == ("undecided", False)
+
+
+def test_the_false_link_is_found_under_a_premise():
+    claim = Claim((x,), (), implies(x > 0, (x < 3) & (x < 2)))
+    assert check(claim, Witness({x: 2})).formula is (x < 2)
+
+
+@pytest.mark.parametrize(
+    ("body", "slope", "status"),
+    [(abs(t), 1, "fails"), (abs(t), -1, "holds"), (abs(t), 2, "unmet"), (t * t, 1, "unmet")],
+)
+def test_a_given_subgradient_is_checked_and_used(body, slope, status):
+    claim = Claim((f, x), (), subgrad(f, x) <= 0)
+    values = {f: Formula(Lam(t, body)), x: 0, Var("subgrad1", REAL): slope}
+    assert check(claim, Witness(values)).status == status
+
+
+@pytest.mark.parametrize(
+    ("theorem", "complaint"), [(assume(argmin(f) == 3), "has a choice"), (x == 3, "only a theorem")]
+)
+def test_only_a_theorem_without_choices_is_relied_on(theorem, complaint):
+    with pytest.raises(KernelError, match=complaint):
+        Evaluator(Witness({})).learn([theorem], {})
+
+
+@pytest.mark.parametrize(("value", "known"), [(1, True), (0, None)])
+def test_a_theorem_counts_only_where_its_hypotheses_and_premises_are_true(value, known):
+    positive, unknown = x > 0, log(0)
+    goal = (unknown - unknown == 0) & ~(unknown < unknown)
+    absurd = Contradiction((), (), Given(goal.args[0]))
+    theorem = certify([assume(positive), assume(x < 5)], goal, absurd)
+    for form in (theorem, discharge(positive, theorem)):
+        evaluator = Evaluator(Witness({x: value}))
+        evaluator.learn([form], {})
+        assert evaluator.truth(goal) is known
+        assert evaluator.truth(unknown - unknown + 1 == 1) is known
+        assert evaluator.truth(unknown < unknown) is (known and False)
+
+
+def test_an_assigned_value_replaces_what_was_computed_before():
+    evaluator = Evaluator(Witness({x: 1}))
+    assert evaluator.value(x + 1) == 2
+    evaluator.assign(x, 5)
+    evaluator.assign(t, 1)
+    evaluator.assign(t, 2)
+    assert evaluator.value(x + t) == 7
+    assert evaluator.value(x + 1) == 6
