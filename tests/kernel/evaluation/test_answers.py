@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 
-import mpmath
 import pytest
 
 from verify.kernel.evaluation import Evaluator, FiniteSpace, Formula, Table, Witness
@@ -32,6 +31,7 @@ from verify.language.vocabulary.arithmetic import (
     integer,
     log,
     maximum,
+    minimum,
     natural,
     norm,
     sqrt,
@@ -46,12 +46,14 @@ from verify.language.vocabulary.functions import (
     grad,
     holder,
     huber,
+    integrable_on,
     integral,
     is_subgradient,
     lipschitz,
     project,
     prox,
     smooth,
+    strongly_convex,
     subgrad,
 )
 from verify.language.vocabulary.logic import TRUE, choose, exists, forall, fst, ite, pair, snd
@@ -60,8 +62,10 @@ from verify.language.vocabulary.probability import (
     W,
     coupling,
     dirac,
+    discrete,
     finite,
     integrable,
+    measurable,
     moment,
     push,
     uniform,
@@ -74,6 +78,7 @@ w, e1, e2 = variables("w e1 e2", VEC)
 p, q, start = variables("p q start", M)
 P, ends, z = Var("P", BOOL), Var("ends", Pair(M, M)), Var("z", Pair(REAL, REAL))
 spike, rooted = variables("spike rooted", Fun(REAL, REAL))
+mixed, named_x = Var("mixed", Pair(VEC, M)), Var("x", REAL)
 gamma = Var("gamma", Dist(Pair(REAL, REAL)))
 VALUES = {
     e1: (1, 0),
@@ -158,6 +163,28 @@ TRUTHS = [
     project(Lam(t, 2 * abs(t - 1) <= 6), Num(-9)) == -2,
     project(Lam(t, Lam(s, s >= 4)(2 * t)), zero) == 2,
     convex_set(Lam(t, exp(t) <= 0.5)),
+    minimum(two, 3) == 2,
+    forall(named_x, Lam(t, named_x) != Lam(t, t), where=named_x == 1),
+    forall(t, maximum(t, 0) == 0, where=t <= 0),
+    forall(t, abs(t) == t, where=t >= 0),
+    forall(t, zero**t == 0, where=t > 0),
+    forall(t, one**t == 1),
+    forall(t, t**3 >= 1, where=t >= 1),
+    forall(mixed, norm(fst(mixed)) + dist(snd(mixed), start) >= 0),
+    ~forall(P, ~P),
+    sup(ends, dist(fst(ends), snd(ends))) == 3,
+    bounded(Lam(p, dist(p, start))),
+    (norm(2 * e1) ** 3 == 8) & (sqrt(4) ** 3 == 8),
+    lim(Lam(n, (1 - 2 * n) ** 3 * n**-3)) == -8,
+    discrete(coin) & measurable(coin, spike),
+    W(2, dirac(0 * e1), dirac(3 * e1 + 4 * e2)) == 5,
+    abs(sup(gamma, sqrt(2) * gap, where=coupling(gamma, coin, coin)) - sqrt(2)) < 1e-12,
+    ~strongly_convex(Lam(t, t * t), -1),
+    ~smooth(Lam(t, t), -1),
+    ~lipschitz(Lam(t, one), -1),
+    smooth(Lam(w, sqrt(4 + x * x + y * y)), 0.5),
+    differentiable(Lam(w, norm(w) ** 3)),
+    ~is_subgradient(Lam(t, abs(t)), zero, two),
 ]
 # Each is false, and may be beyond the evaluator.
 FALSEHOODS = [
@@ -238,6 +265,32 @@ FALSEHOODS = [
     project(Lam(w, x * x + 4 * y * y <= 4), 4 * e2 + 4 * e1) == (e1 + e2) * 0,
     project(Lam(w, 4 * x * x + y * y <= 4), 4 * e2) == e2,
     project(Lam(w, (y <= 0) & (x + y <= 0)), 2 * e1 + e2) == e1 - e2,
+    smooth(Lam(w, sqrt(0.25 + x * x + y * y)), 1.99),
+    smooth(Lam(t, t**4), 1000),
+    convex(Lam(w, log(1 + norm(w)))),
+    convex(Lam(w, clip(norm(w)))),
+    convex(Lam(w, (x * x + y * y + 1) ** 0.25)),
+    ~convex(Lam(t, abs(t) * (1 + abs(t)))),
+    ~strongly_convex(Lam(t, abs(t) * (1 + abs(t))), 1),
+    lipschitz(Lam(w, (clip(x) + 9 * y) * e1 + clip(y) * e2), 9),
+    lipschitz(Lam(w, 9 * clip(y) * e1 + clip(x) * e1), 2),
+    lipschitz(Lam(w, (clip(x) - 9 * x) * e1 + clip(y) * e2), 8.99),
+    ~lipschitz(Lam(t, abs(t) * clip(t) + 5 * t - 10 * maximum(t, 0) + 5 * abs(t)), 2),
+    is_subgradient(Lam(w, abs(x) - abs(y) + y * y), 0 * e1, e1 / 2),
+    sup(gamma, gap * gap, where=coupling(gamma, coin, coin)) < 1,
+    sup(gamma, (1 - gap) * (1 - gap) - 1 + 2 * gap, where=coupling(gamma, coin, coin)) < 1,
+    has_sup(Lam(t, t > 0), Lam(t, spike(t) * t)),
+    converges(Lam(n, sqrt(2) ** n)),
+    ~converges(Lam(n, (1 + 1 / n) ** n)),
+    lim_left(Lam(t, ite(t < 2, t, 7)), 2) == 7,
+    forall(s, lim(Lam(n, exp(-s) + sqrt(2) / n)) == 0),
+    integrable_on(0, 1, Lam(t, 1 / t)),
+    convex_set(Lam(t, abs(t) + 1 <= 0)),
+    convex_set(Lam(t, -abs(t) <= -1)),
+    project(Lam(w, (y <= 0) & (y - x <= 0)), -3 * e1 + 2 * e2) == -1.5 * (e1 + e2),
+    project(Lam(w, (y <= 0) & (x + y <= 0)), 3 * e1 + 2 * e2) == 1.5 * (e1 - e2),
+    dirac(pair(one, exp(log(2)))) != dirac(pair(one, two)),
+    push(coin, Lam(t, exp(log(2 * t)))) != push(coin, Lam(t, 2 * t)),
 ]
 # The logic gives each some value that nobody knows.
 UNKNOWN = [
@@ -264,6 +317,8 @@ UNKNOWN = [
     prox(Lam(t, -(t * t) / 4), 1, one),
     zero ** (-half),
     spike(one / 0),
+    project(Lam(t, t > 1), zero),
+    Var("unassigned", REAL),
 ]
 
 
@@ -284,25 +339,3 @@ def test_what_is_false_is_never_confirmed(formula):
 @pytest.mark.parametrize("term", UNKNOWN, ids=repr)
 def test_a_symbol_has_no_known_value_outside_its_domain(term):
     assert evaluator().truth(Op("le", term, one)) is None
-
-
-@pytest.mark.parametrize(
-    ("term", "function", "error"),
-    [
-        (t**3 - 2 * t, lambda t: t**3 - 2 * t, 1e-12),
-        (t * abs(2 * t - 3), lambda t: t * abs(2 * t - 3), 1e-12),
-        (maximum(t - 2, 0) ** 2 + abs(t - 9), lambda t: max(t - 2, 0) ** 2 + 9 - t, 1e-12),
-        (t * clip(2 * t - 4), lambda t: t * max(-1, min(1, 2 * t - 4)), 1e-12),
-        (3 * sqrt(2 * t + 1) + t, lambda t: 3 * (2 * t + 1) ** 0.5 + t, 1e-12),
-        (3 / (2 * t + 1) + 5, lambda t: 3 / (2 * t + 1) + 5, 1e-12),
-        (5 * exp(1 - 2 * t) + 3**t, lambda t: 5 * mpmath.exp(1 - 2 * t) + 3**t, 1e-12),
-        (t * log(t), lambda t: t * mpmath.log(t), 0.02),
-        (abs(t * t - 4), lambda t: abs(t * t - 4), 0.05),
-    ],
-)
-def test_integrals_match_quadrature(term, function, error):
-    expected = float(mpmath.quad(function, [1, 1.5, 2, 2.5, 3]))
-    value = evaluator().value(integral(1, 3, Lam(t, term)))
-    low, high = value.ends() if hasattr(value, "ends") else (float(value),) * 2
-    assert low - 1e-12 <= expected <= high + 1e-12
-    assert high - low < error

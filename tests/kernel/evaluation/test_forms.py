@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import pairwise, product
 
 import pytest
+from mpmath import libmp
 
 from verify.kernel.evaluation import Undecided, forms, numbers, profiles
 from verify.kernel.evaluation.enclosures import Interval
@@ -29,6 +30,8 @@ ONE_VARIABLE = {
     "root": lambda t: power(t, HALF),
     "root of a cube": lambda t: power(4 * power(t, 3 * HALF), HALF),
     "reciprocal": lambda t: 1 / t,
+    "inverse root": lambda t: power(t, -HALF),
+    "power of a power": lambda t: power(power(t, Fraction(4)), HALF),
     "inverse square": lambda t: power(t, -TWO),
     "exponential": lambda t: power(3 * EXP(t / 8), TWO),
     "decay": lambda t: power(HALF, t),
@@ -131,6 +134,7 @@ def test_a_profile_keeps_within_its_range_its_slopes_and_its_curvature(name):
         ("product", [(ONE, THREE), (ONE, THREE)], (1, 9)),
         ("product", [(-TWO, THREE), (ONE, THREE)], (-6, 9)),
         ("product", [(HALF, None), (THREE, None)], (1.5, None)),
+        ("product", [(ZERO, None), (ZERO, None)], (0, None)),
         ("cubic", [(ONE, THREE), (ONE, THREE)], (1, 27)),
         ("bowl", [(None, None), (None, None)], (-3, None)),
         ("trough", [(None, None), (ONE, THREE)], (2, None)),
@@ -208,6 +212,16 @@ def test_an_enclosure_that_touches_a_singularity_is_undecided(operation):
 
 
 def test_an_enclosure_that_is_not_a_number_has_any_sign():
-    from mpmath import libmp
-
     assert Interval((libmp.fnan, libmp.fone)).signs() == (-1, 1)
+
+
+@pytest.mark.parametrize("argument", [10**6, -(10**6), 2**5000], ids=["large", "small", "infinite"])
+def test_an_enclosure_too_long_to_write_out_has_no_ends(argument):
+    with pytest.raises(Undecided):
+        numbers.exp(Fraction(argument)).ends()
+
+
+def test_a_power_is_only_taken_where_it_is_defined_for_every_value():
+    for span, exponent in (((None, -ONE), HALF), ((-ONE, ONE), -ONE), ((ZERO, ONE), -HALF)):
+        with pytest.raises(Undecided):
+            power(Coordinate(span).form, exponent)

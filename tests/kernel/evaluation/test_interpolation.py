@@ -5,9 +5,10 @@ from fractions import Fraction
 import pytest
 
 from verify.kernel.errors import KernelError
-from verify.kernel.evaluation import Evaluator, Hull, Interpolant, Sample, Witness
-from verify.language.sorts import BOOL, REAL, Fun
+from verify.kernel.evaluation import Evaluator, Formula, Hull, Interpolant, Sample, Witness
+from verify.language.sorts import BOOL, REAL, VEC, Fun
 from verify.language.terms import Num, Var
+from verify.language.vocabulary.arithmetic import exp, log
 from verify.language.vocabulary.functions import (
     argmin,
     convex,
@@ -111,3 +112,18 @@ def test_a_hull_knows_its_corners():
     evaluator = Evaluator(Witness({C: Hull((1, 3))}))
     assert [evaluator.truth(C(x)) for x in (0, 1, 2, 3, 4)] == [False, True, None, True, False]
     assert evaluator.truth(convex_set(C) & (project(C, Num(7)) == three)) is True
+
+
+def test_a_gradient_vanishes_only_if_all_its_coordinates_do():
+    g = Var("g", Fun(VEC, REAL))
+    data = Interpolant((Sample((1, 0), (1, 0), 1), Sample((0, 0), (0, 0), 0)), convexity=0)
+    assert Evaluator(Witness({g: data}, 2)).value(argmin(g)) == (0, 0)
+
+
+def test_a_sample_may_be_repeated():
+    assert through((0, 0, 1), (0, 0, 1)).value(f(0)) == 1
+
+
+def test_data_that_cannot_be_checked_is_refused():
+    with pytest.raises(KernelError, match="not exact enough"):
+        through((0, 0, 0), (1, 0, Formula(exp(log(2)))), lipschitz=2)

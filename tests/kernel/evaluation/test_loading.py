@@ -27,7 +27,7 @@ from verify.language.claims import Claim
 from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Space
 from verify.language.symbols import variables
 from verify.language.terms import Lam, Num, Var
-from verify.language.vocabulary.arithmetic import dist, exp, log
+from verify.language.vocabulary.arithmetic import dist, exp, log, sqrt
 from verify.language.vocabulary.functions import argmin, subgrad
 from verify.language.vocabulary.logic import FALSE, TRUE, implies, ite
 
@@ -119,6 +119,7 @@ def test_a_witness_is_for_just_the_variables_of_the_claim(values):
         (tie == FALSE, "undecided"),
         (ite(tie, FALSE, TRUE), "undecided"),
         (ite(tie, 1, 0) <= 0, "undecided"),
+        (0 * sqrt(exp(log(2)) - 2) <= 1, "undecided"),
     ],
     ids=repr,
 )
@@ -129,6 +130,7 @@ def test_a_tie_is_reported_only_where_equality_would_make_the_claim_true(conclus
 def test_an_assumption_that_ties_is_met_only_in_a_test():
     claim = Claim((), (tie,), FALSE)
     assert check(claim, Witness({}), lenient=True).status == "fails"
+    assert not check(Claim((), (~tie,), FALSE), Witness({}), lenient=True).met
     finding = check(claim, Witness({}))
     assert (finding.status, finding.met) == ("undecided", False)
 
@@ -151,6 +153,26 @@ def test_a_given_subgradient_is_checked_and_used(body, slope, status):
     claim = Claim((f, x), (), subgrad(f, x) <= 0)
     values = {f: Formula(Lam(t, body)), x: 0, Var("subgrad1", REAL): slope}
     assert check(claim, Witness(values)).status == status
+
+
+def test_a_choice_is_checked_even_after_one_that_the_kernel_fills_in():
+    claim = Claim((f, x), (), argmin(f) + subgrad(f, x) <= 0)
+    values = {f: Formula(Lam(t, t * t)), x: 0, Var("subgrad2", REAL): 1}
+    assert check(claim, Witness(values)).status == "unmet"
+
+
+def test_an_instance_need_not_meet_the_conclusion():
+    assert check(Claim((), (), FALSE), Witness({}), assumptions_only=True).status == "holds"
+
+
+def test_a_witness_does_not_change_with_the_dictionaries_that_it_was_made_of():
+    inner, spaces = {t: 1}, {M: REAL}
+    values = {x: Formula(t, inner)}
+    witness = Witness(values, 1, spaces)
+    for given in (inner, values, spaces):
+        given.clear()
+    assert Evaluator(witness).value(x) == 1
+    assert witness.spaces == {M: REAL}
 
 
 @pytest.mark.parametrize(
@@ -183,3 +205,10 @@ def test_an_assigned_value_replaces_what_was_computed_before():
     evaluator.assign(t, 2)
     assert evaluator.value(x + t) == 7
     assert evaluator.value(x + 1) == 6
+
+
+def test_a_term_deeper_than_the_stack_is_evaluated():
+    term = x
+    for _ in range(2000):
+        term = term + 1
+    assert Evaluator(Witness({x: 1})).value(term) == 2001

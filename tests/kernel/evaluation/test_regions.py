@@ -4,14 +4,15 @@ from fractions import Fraction
 
 import pytest
 
-from verify.kernel.evaluation import Evaluator, Table, Witness
+from verify.kernel.evaluation import Evaluator, Formula, Table, Witness
 from verify.kernel.evaluation.regions import Region
-from verify.language.sorts import BOOL, REAL, Fun
+from verify.language.sorts import BOOL, REAL, Dist, Fun, Pair
 from verify.language.symbols import variables
 from verify.language.terms import Lam, Num, Var
 from verify.language.vocabulary.analysis import tends
 from verify.language.vocabulary.arithmetic import between, integer, sqrt
-from verify.language.vocabulary.logic import exists, forall, implies
+from verify.language.vocabulary.logic import exists, forall, fst, implies
+from verify.language.vocabulary.probability import coupling, product, push, uniform
 
 t, i, c = variables("t i c", REAL)
 few, most = variables("few most", Fun(REAL, BOOL))
@@ -40,6 +41,7 @@ CONDITIONS = [
     ),
     *(t < sqrt(5), -sqrt(5) < t, t > 1.5, t >= -1.5, t < -1.5, (t >= 1) & (t <= 1)),
     *(integer(2 * t), c > 1, c > 3, (t == 1) | (t > 2), (t == 1) | between(t, 2, 3)),
+    *(t + 1 < c, c < t + 3, -t <= c, -t < c, c <= -t),
     *(few(t), most(t), few(t + 1), S(t, t)),
     exists(i, t == i / 2, where=between(i, 1, 3)),
     exists(i, t == i, where=i > 0),
@@ -103,3 +105,17 @@ def test_a_small_region_is_listed(condition, members):
 )
 def test_only_the_premises_about_a_variable_narrow_its_range(body):
     assert Evaluator(Witness(VALUES)).truth(forall(t, body)) is False
+
+
+def test_only_a_coupling_of_fixed_laws_is_read_as_one():
+    coin, pairs = uniform(2), Dist(Pair(REAL, REAL))
+    gamma = Var("gamma", pairs)
+    evaluator = Evaluator(Witness({gamma: Formula(product(coin, coin))}))
+    own = push(gamma, lambda z: fst(z))
+    for condition, read in (
+        (coupling(gamma, coin, coin), True),
+        (coupling(gamma, own, coin), False),
+        (coupling(gamma, coin, own), False),
+        (coupling(push(gamma, lambda z: z), coin, coin), False),
+    ):
+        assert (Region.of(evaluator.value(Lam(gamma, condition))).couplings is not None) == read
