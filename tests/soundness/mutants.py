@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
 
+from verify.kernel.evaluation.numbers import ONE
+from verify.language.sorts import REAL, VEC
+
 OPERATORS = {
     ast.Add: [ast.Sub],
     ast.Sub: [ast.Add],
@@ -31,7 +34,11 @@ OPERATORS = {
     ast.NotIn: [ast.In],
 }
 NAMES = {"any": "all", "all": "any", "min": "max", "max": "min", "REAL": "VEC", "VEC": "REAL"}
-NAMES |= {"ZERO": "NONNEGATIVE", "NONNEGATIVE": "ZERO", "ANY": "NONNEGATIVE"}
+NAMES |= {"ZERO": "ONE"}
+# In the certificate checker, ZERO is a set of signs.
+SIGN_NAMES = {"ZERO": "NONNEGATIVE", "NONNEGATIVE": "ZERO", "ANY": "NONNEGATIVE"}
+# For a module that does not import them: a mutant that dies of a NameError tests nothing.
+SPARE_NAMES = {"ONE": ONE, "REAL": REAL, "VEC": VEC}
 # A call of one of these is replaced by its argument.
 WRAPPERS = ("normal", "abs", "holds", "reduced")
 # Types, messages and declarations, which decide nothing.
@@ -59,8 +66,10 @@ class Mutant:
 
     def install(self, code, functions):
         """Put the fault into this process, wherever the module's functions have been imported."""
+        namespace = vars(sys.modules[self.module])
+        namespace.update(SPARE_NAMES | namespace)
         if not self.in_function:
-            exec(code, vars(sys.modules[self.module]))
+            exec(code, namespace)
         codes = {_identity(inner): inner for inner in _codes(code)}
         for function in functions:
             if (new := codes.get(_identity(function.__code__))) is not None:
@@ -80,8 +89,9 @@ def _codes(code):
 
 def mutants_of(module):
     tree, seen = ast.parse(Path(module.__file__).read_text(encoding="utf-8")), Counter()
+    names = NAMES | SIGN_NAMES if hasattr(module, "NONNEGATIVE") else NAMES
     for node, function, statement in _places(tree, "", tree):
-        for replacement in _replacements(node):
+        for replacement in _replacements(node, names):
             ast.copy_location(replacement, node)
             change = f"{_short(node)} → {_short(replacement)}"
             name = f"{module.__name__.rpartition('.')[2]}.{function or 'constant'}: {change}"
@@ -129,7 +139,7 @@ def _but(node, **changes):
     return type(node)(**{**dict(ast.iter_fields(node)), **changes})
 
 
-def _replacements(node):
+def _replacements(node, names):
     match node:
         case ast.Expr(ast.Call() | ast.Yield() | ast.YieldFrom()) | ast.AugAssign() | ast.Raise():
             yield ast.Pass()
@@ -156,7 +166,7 @@ def _replacements(node):
             yield ast.Constant(not truth)
         case ast.Constant(int(number)):
             yield ast.Constant(number + 1)
-        case ast.Name(name, ast.Load()) if name in NAMES:
-            yield _but(node, id=NAMES[name])
+        case ast.Name(name, ast.Load()) if name in names:
+            yield _but(node, id=names[name])
         case ast.Call(args=[inner]) if _calls(node, *WRAPPERS):
             yield copy.copy(inner)
