@@ -20,9 +20,11 @@ ROUNDING = 1e-9
 
 ONE_VARIABLE = {
     "line": lambda t: 3 - 2 * t,
+    "decay to the left": lambda t: power(HALF, -t) - power(Fraction(1, 9), t),
     "parabola": lambda t: t * t - 2 * t,
     "cap": lambda t: t - t * t,
     "cubic": lambda t: t * t * t,
+    "concave cubic": lambda t: t - t * t * t,
     "quartic": lambda t: t * t * t * t - 1,
     "third power": lambda t: power(t - 1, THREE),
     "fourth power": lambda t: power(t - 1, Fraction(4)),
@@ -225,3 +227,7 @@ def test_a_power_is_only_taken_where_it_is_defined_for_every_value():
     for span, exponent in (((None, -ONE), HALF), ((-ONE, ONE), -ONE), ((ZERO, ONE), -HALF)):
         with pytest.raises(Undecided):
             power(Coordinate(span).form, exponent)
+
+
+def test_an_enclosure_between_two_enclosures_holds_both():
+    assert Interval.between(Interval.between(0, 1), Interval.between(2, 3)).ends() == (0, 3)

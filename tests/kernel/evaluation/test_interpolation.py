@@ -111,6 +111,7 @@ def test_a_steep_sample_forces_a_smooth_function_lower(height, least):
 def test_a_hull_knows_its_corners():
     evaluator = Evaluator(Witness({C: Hull((1, 3))}))
     assert [evaluator.truth(C(x)) for x in (0, 1, 2, 3, 4)] == [False, True, None, True, False]
+    assert evaluator.truth(C(1.25)) is None
     assert evaluator.truth(convex_set(C) & (project(C, Num(7)) == three)) is True
 
 

@@ -3,7 +3,15 @@ from fractions import Fraction
 
 import pytest
 
-from verify.kernel.evaluation import Evaluator, FiniteSpace, Law, Table, Witness
+from verify.kernel.evaluation import (
+    Evaluator,
+    FiniteSpace,
+    Law,
+    Table,
+    Undecided,
+    Witness,
+    transport,
+)
 from verify.kernel.evaluation.enclosures import Interval
 from verify.language.sorts import REAL, VEC, Dist, Fun, Pair, Space
 from verify.language.symbols import variables
@@ -75,6 +83,8 @@ def test_wasserstein_distances_match_pot(order, dimension):
         (finite(2, lambda i: i) == finite(2, lambda i: i), False),
         (E(die, lambda i: 1 / i) > 0, False),  # the function is undefined at 0
         (W(0, die, coin) >= 0, False),
+        (dirac(sqrt(2)) == push(coin, lambda i: sqrt(2) + 0 * i), True),
+        (dirac(sqrt(2)) == dirac(sqrt(3)), False),
         (inf(gamma, gap, where=coupling(gamma, die, coin)) == W(1, die, coin), True),
         (sup(gamma, gap, where=coupling(gamma, coin, coin)) == 1, True),
         (exists(gamma, gap <= 2, where=coupling(gamma, die, coin)), True),
@@ -91,6 +101,7 @@ def test_a_finite_space_is_enumerated():
     phi, D, x = Var("phi", Fun(M, M)), Var("D", Dist(M)), Var("x", M)
     values = {phi: Table(((c, b),), a), D: Law(((a, HALF), (c, HALF)))}
     evaluator = Evaluator(Witness(values, spaces={M: space}))
+    assert evaluator.holds(exists(x, phi(x) == x, where=dist(x, phi(x)) > 0)) is False
     assert evaluator.holds(lipschitz(phi, HALF)) is True
     assert evaluator.holds(lipschitz(phi, 0.49)) is False
     assert evaluator.value(W(1, D, push(D, phi))) == 1
@@ -103,3 +114,20 @@ def test_boxes_give_enclosures():
     assert evaluator.value(norm(mean(X))).ends() == (2, 3)
     assert evaluator.value(W(1, X, Y)).ends() == (1, 2)
     assert evaluator.truth(W(1, X, Y) <= 1.5) is None
+
+
+@pytest.mark.parametrize(
+    ("flow", "sources", "sinks"),
+    [
+        pytest.param([{1: 1}, {0: 1}], [0, 0], [1, 1], id="dearer than the dual"),
+        pytest.param([{1: 1}, {0: 1}], [0, 0], [2, 2], id="the dual is infeasible"),
+        pytest.param([{0: 2, 1: -1}, {0: -1, 1: 2}], [0, 0], [0, 0], id="a negative amount"),
+        pytest.param([{0: 1}, {}], [0, 0], [1, 0], id="mass is lost"),
+    ],
+)
+def test_the_solver_of_a_transport_problem_is_not_believed(monkeypatch, flow, sources, sinks):
+    halves, costs = [HALF, HALF], [[Fraction(1), Fraction(2)], [Fraction(2), Fraction(1)]]
+    assert transport.transport(halves, halves, costs)[0] == 1
+    monkeypatch.setattr(transport, "_solve", lambda *_: (flow, sources, sinks))
+    with pytest.raises(Undecided, match="not shown to be optimal"):
+        transport.transport(halves, halves, costs)

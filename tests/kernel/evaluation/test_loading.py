@@ -161,6 +161,16 @@ def test_a_choice_is_checked_even_after_one_that_the_kernel_fills_in():
     assert check(claim, Witness(values)).status == "unmet"
 
 
+def test_a_convex_function_without_a_minimiser_refutes_nothing():
+    claim = Claim((f,), (), FALSE & (argmin(f) <= argmin(f)))
+    assert not check(claim, Witness({f: Formula(Lam(t, t))})).met
+
+
+def test_a_function_that_is_not_convex_is_given_no_subgradient():
+    claim = Claim((f, x), (), FALSE & (subgrad(f, x) <= 0))
+    assert not check(claim, Witness({f: Formula(Lam(t, -t * t)), x: 0})).met
+
+
 def test_an_instance_need_not_meet_the_conclusion():
     assert check(Claim((), (), FALSE), Witness({}), assumptions_only=True).status == "holds"
 

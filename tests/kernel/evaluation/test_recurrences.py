@@ -9,7 +9,9 @@ import pytest
 from verify import REAL, Dist, E, Fun, Space, Var, converges, lim, series, summation, tends
 from verify.kernel.evaluation import Evaluator, FiniteSpace, Law, Table, Undecided, Witness
 from verify.kernel.evaluation.recurrences import is_stable, limit, shortest_recurrence
+from verify.language.terms import Num
 from verify.language.vocabulary.decisions import discounted_value, expected_reward
+from verify.language.vocabulary.probability import dirac
 from verify.models.mdp import Process
 
 S = Space("S")
@@ -48,6 +50,28 @@ def test_a_series_that_diverges_is_undefined(rate):
 def test_terms_that_diverge_may_cancel():
     assert at(Fraction(2)).value(lim(lambda n: c ** (n + 1) - 2 * c**n + 7)) == 7
     assert at(HALF).truth(tends(lambda n: c**n, 1)) is False
+
+
+def test_the_order_of_a_product_is_the_product_of_the_orders():
+    def powers(n, bases):
+        return sum(Num(Fraction(1, base)) ** n for base in bases)
+
+    product = lim(lambda n: powers(n, (1, 2, 3, 5)) * powers(n, (1, 7, 11, 13)))
+    assert at(HALF).value(product) == 1
+
+
+@pytest.mark.parametrize(
+    "sequence",
+    [
+        lambda n: expected_reward(lambda y: dirac(n), lambda y: y, n, c),
+        lambda n: expected_reward(lambda y: dirac(y), lambda y: y, n, n),
+        lambda n: expected_reward(lambda y: dirac(y), lambda y: n, n, c),
+        lambda n: n**n,
+    ],
+)
+def test_a_chain_or_a_base_that_changes_with_time_has_no_recurrence(sequence):
+    with pytest.raises(Undecided, match="no linear recurrence"):
+        limit(at(HALF).value(lim(sequence).args[0]))
 
 
 @pytest.mark.parametrize("sequence", [lambda n: 1 / n, lambda n: c ** (n * n), lambda n: n**c])

@@ -10,6 +10,7 @@ from verify.language.vocabulary.analysis import bounded, inf, summation
 from verify.language.vocabulary.arithmetic import ZERO, dot, exp, log, maximum, minimum, norm, sqrt
 from verify.language.vocabulary.functions import (
     argmin,
+    closed,
     convex,
     convex_set,
     differentiable,
@@ -57,6 +58,7 @@ round_huber = on_vectors(lambda w: huber(norm(w - u) / 2))
 LEAST_CONSTANTS = [
     (smooth, ridge, 25),
     (smooth, bowl, 6),
+    (smooth, on_vectors(lambda w: dot(u, w) ** 2), 50),
     (smooth, cost, 26),
     (smooth, log_loss, Fraction(25, 4)),
     (smooth, round_huber, Fraction(1, 4)),
@@ -137,6 +139,9 @@ def test_moduli_are_tight(f, modulus):
         ),
         (convex_set(on_vectors(lambda w: norm(w) >= 1)), False),
         (convex_set(on_numbers(lambda t: (t >= 1) & (t <= 0))), False),
+        (convex(on_numbers(lambda t: (t - 1) ** 4 + abs(t))), True),
+        (closed(on_numbers(lambda t: t >= 1)), True),
+        (project(on_numbers(lambda t: 4 * t <= 1), 0.375) == 0.25, True),
     ],
 )
 def test_known_answers(formula, expected):
@@ -152,6 +157,14 @@ def test_known_answers(formula, expected):
         smooth(on_numbers(lambda t: huber(abs(t) + 1)), 10),
         minimises(on_numbers(lambda t: t**2 - t**4 / 10**30), 0),
         lipschitz(on_numbers(lambda t: t**2 / 10**30), 1),
+        forall(x, convex(on_vectors(lambda w: dot(w, w) - dot(e1, x) * dot(e1, w) ** 2))),
+        convex(on_vectors(lambda w: exp(-huber(dot(e1, w)) - abs(dot(e2, w))))),
+        holder(on_numbers(lambda t: minimum(t, 0)), 0.5, 100),
+        lipschitz(on_vectors(lambda w: huber(dot(e1, w)) * e1 + huber(9 * dot(e2, w)) * e2), 8.9),
+        lipschitz(on_vectors(lambda w: abs(dot(e1, w)) * e1 - 9 * abs(dot(e2, w)) * e2), 8.9),
+        ~lipschitz(
+            on_numbers(lambda t: (5 * t - 5 * maximum(t, 0)) * e1 - 5 * minimum(t, 0) * e1), 1
+        ),
     ],
 )
 def test_what_is_false_is_never_confirmed(formula):
