@@ -28,6 +28,7 @@ from verify.search.refute import refute
 HAIR, PERCENT = Fraction(1, 10**9), Fraction(1, 100)
 # Of processor time. A search that must fail uses all it is given; one that must succeed, far less.
 FAILING_SECONDS, AMPLE_SECONDS = 1 if LONG else 0.1, 60
+SURVEY_SECONDS = 3  # to see whether a bound is attained
 
 PAPER = Library(load([]))
 EXAMPLES = Library(load([Path(__file__).parents[2] / "docs" / "examples"]))
@@ -72,7 +73,8 @@ def proof_from(lemma, claim):
 
 def counterexample(claim, *, quick=False):
     witness = refute(claim, after(AMPLE_SECONDS), quick=quick)
-    return witness or tester.test(claim, examples=100 if quick else 1000).witness
+    examples, seconds = (100, SURVEY_SECONDS) if quick else (1000, AMPLE_SECONDS)
+    return witness or tester.test(claim, examples=examples, deadline=after(seconds)).witness
 
 
 @pytest.mark.parametrize("id", [*ATTAINED, *UNMARKED])
