@@ -135,7 +135,7 @@ class Strategy:
 
     def _signs(self) -> Move | None:
         linear = self.tree.node.linear
-        while linear.find_signs():
+        while linear.find_signs(self.deadline):
             pass
         return self._conflict(linear.absurd)
 

@@ -16,6 +16,7 @@ from verify.search.deadline import Deadline
 from verify.search.sdp import solver
 from verify.search.sdp.algebra import Table, null_space, pair
 from verify.search.sdp.bounds import Bound
+from verify.search.sdp.faces import Face, Span
 from verify.search.sdp.fitting import polynomial_vectors
 from verify.search.sdp.region import Region
 from verify.search.sdp.rounding import NumberField, simplest
@@ -142,3 +143,10 @@ def test_a_sign_proof_has_the_value_and_the_sign_that_it_claims(poly, strict, ho
         value, signs = arithmetic.checked(found.proof)
         assert value.numerator == poly * value.denominator
         assert signs <= ({1} if strict else {0, 1})
+
+
+def test_a_face_whose_members_are_all_rounding_errors_has_no_solution(monkeypatch):
+    nothing = np.zeros((3, 0, 1))
+    monkeypatch.setattr(Face, "span", Span(nothing, nothing, elements=[], signed=[0]))
+    monkeypatch.setattr(Face, "strict", [0])
+    assert Face(None, (), ()).solve(LATER) is None

@@ -13,6 +13,7 @@ from verify.language.terms import Num, Op, Term, is_op
 from verify.search.arithmetic import laurent, rows
 from verify.search.arithmetic.laurent import UNIT, Algebra, Poly, Unliftable, powers, variable
 from verify.search.arithmetic.rows import TRIVIAL, Row
+from verify.search.deadline import Deadline
 from verify.search.simplex import Sign, Tableau, Weights
 
 _ARITHMETIC = frozenset({"add", "sub", "neg", "mul", "div", "dot", "pow"})
@@ -96,11 +97,13 @@ class Linear:
         if self.absurd is None and (weights := self._tableau.conflict()) is not None:
             self.absurd = self._combined(weights)
 
-    def find_signs(self) -> bool:
+    def find_signs(self, deadline: Deadline | None = None) -> bool:
         """Look for the signs of the atoms in products. Says whether there was a new one."""
         products = [m for m in self._monomials if m < 0 or laurent.degree(m) > 1]
         found = False
         for atom in laurent.atoms_of(products):
+            if deadline is not None and deadline.passed:
+                break
             known = self.signs.get(atom)
             if self.absurd is not None or (known is not None and known.sign is Sign.POSITIVE):
                 continue

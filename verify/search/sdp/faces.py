@@ -176,8 +176,9 @@ class Face:
         return Span(change @ members, change @ multipliers, elements, signed)
 
     def solve(self, deadline: Deadline, *, every: bool = False) -> Solved | None:
-        """None if no strict row is left, so that nothing here could be absurd."""
-        return self.most_positive(deadline, every=every) if self.strict else None
+        """None if no strict row or no member is left, so that nothing here could be absurd."""
+        solvable = self.strict and self.dimension
+        return self.most_positive(deadline, every=every) if solvable else None
 
     def most_positive(self, deadline: Deadline, *, every: bool = False) -> Solved:
         size = len(self.span.elements)
