@@ -27,6 +27,7 @@ def plain_huber(x):
         (5 * exp(1 - 2 * t) + 3**t, lambda t: 5 * mpmath.exp(1 - 2 * t) + 3**t, 1e-12),
         (t * t * huber(2 * t - 4), lambda t: t * t * plain_huber(2 * t - 4), 1e-12),
         (abs(t - sqrt(4.5)), lambda t: abs(t - 4.5**0.5), 0.02),
+        (maximum(t - 2, 0) + t, lambda t: max(t - 2, 0) + t, 1e-12),
         (t * log(t), lambda t: t * mpmath.log(t), 0.02),
         (abs(t * t - 4), lambda t: abs(t * t - 4), 0.05),
     ],

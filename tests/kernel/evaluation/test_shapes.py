@@ -141,6 +141,8 @@ def test_moduli_are_tight(f, modulus):
         (convex_set(on_numbers(lambda t: (t >= 1) & (t <= 0))), False),
         (convex(on_numbers(lambda t: (t - 1) ** 4 + abs(t))), True),
         (closed(on_numbers(lambda t: t >= 1)), True),
+        (squared_hinge(-2) == 4.5, True),
+        (abs(logistic(2) - log(1 + exp(-2))) < SLIGHTLY, True),
         (project(on_numbers(lambda t: 4 * t <= 1), 0.375) == 0.25, True),
     ],
 )
@@ -157,6 +159,7 @@ def test_known_answers(formula, expected):
         smooth(on_numbers(lambda t: huber(abs(t) + 1)), 10),
         minimises(on_numbers(lambda t: t**2 - t**4 / 10**30), 0),
         lipschitz(on_numbers(lambda t: t**2 / 10**30), 1),
+        minimises(on_numbers(lambda t: abs(t) - 2 * abs(abs(t) + t)), 0),
         forall(x, convex(on_vectors(lambda w: dot(w, w) - dot(e1, x) * dot(e1, w) ** 2))),
         convex(on_vectors(lambda w: exp(-huber(dot(e1, w)) - abs(dot(e2, w))))),
         holder(on_numbers(lambda t: minimum(t, 0)), 0.5, 100),
