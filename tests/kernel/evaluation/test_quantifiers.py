@@ -108,6 +108,7 @@ def test_known_answers(formula, expected):
         tends(lambda k: (-1) ** k, 1),
         series(0, lambda k: 2**k) == -1,
         sup(t, t, where=(t > 0) & (t < 7)) < 7,
+        sup(t, -a(t)) < 2,
         forall(t, t - t * t * t >= 0, where=(t >= -1) & (t <= 1)),
         forall(n, n < 2, where=integer(n) & (n > 0) & (n < 2 + exp(-900))),
         forall(n, n > 1, where=integer(n) & (n < 3) & (n > 1 - exp(-900))),
