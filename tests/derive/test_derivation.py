@@ -13,6 +13,7 @@ from verify.language.symbols import variables
 from verify.language.terms import Lam, Var
 from verify.language.vocabulary.analysis import iterate, summation
 from verify.language.vocabulary.arithmetic import dot, natural, norm
+from verify.language.vocabulary.functions import differentiable
 from verify.language.vocabulary.logic import exists, forall
 from verify.language.vocabulary.probability import E, moment
 from verify.theory.expectation import integrate
@@ -113,3 +114,8 @@ def test_fingerprints_see_through_algebra_under_binders():
 
     assert mark(norm(u - v) ** 2) == mark(dot(u, u) - 2 * dot(v, u) + norm(v) ** 2)
     assert mark(norm(u - v) ** 2) != mark(norm(u + v) ** 2)
+
+
+@pytest.mark.parametrize("point", [x, u], ids=["line", "space"])
+def test_a_lemma_about_vectors_applies_where_only_its_binder_shows_the_sort(point):
+    proved(Claim((a,), (), differentiable(Lam(point, a))), lambda p: None)

@@ -29,6 +29,7 @@ class Form:
     values: tuple[Term, ...]
     guards: tuple[Term, ...]
     conclusions: tuple[Term, ...]
+    on_the_line: bool = False  # whether ℝ stands for the statement's ℝⁿ
 
     @cached_property
     def wanted(self) -> frozenset[str]:
@@ -75,7 +76,11 @@ class General:
         return chosen.instance(chosen.forms[0], Binding())
 
     def instance(self, form: Form, binding: Binding) -> Theorem:
-        return instance(self.theorem, *(binding.fill(value) for value in form.values))
+        # The values need not tell: w ↦ b is differentiable for a number b, whatever w is.
+        theorem = self.theorem
+        if form.on_the_line:
+            theorem = kernel.instantiate(theorem, (VEC, REAL))
+        return instance(theorem, *(binding.fill(value) for value in form.values))
 
     @cached_property
     def sorts(self) -> list[Sort]:
@@ -119,17 +124,15 @@ class General:
             options[sort] = (
                 (VEC, REAL) if sort == VEC else (hole, VEC, REAL) if sort in measured else (hole,)
             )
+        given = [values.get(k) for k in range(len(self.sorts))]
         return [
-            _opened(
-                substitute_sorts(self.statement, sorts | dict(zip(options, choice, strict=True))),
-                [values.get(k) for k in range(len(self.sorts))],
-            )
+            _opened(self.statement, sorts | dict(zip(options, choice, strict=True)), given)
             for choice in product(*options.values())
         ]
 
 
-def _opened(formula: Term, given: list[Term | None]) -> Form:
-    values: list[Term] = []
+def _opened(statement: Term, sorts: dict[Sort, Sort], given: list[Term | None]) -> Form:
+    formula, values = substitute_sorts(statement, sorts), list[Term]()
     for k, value in enumerate(given):
         predicate = formula.args[0]
         values.append(Var(f"?{k}", predicate.sort.parts[0]) if value is None else value)
@@ -138,7 +141,7 @@ def _opened(formula: Term, given: list[Term | None]) -> Form:
     while is_op(formula, "implies"):
         guards += conjuncts(formula.args[0])
         formula = formula.args[1]
-    return Form(tuple(values), tuple(guards), tuple(conjuncts(formula)))
+    return Form(tuple(values), tuple(guards), tuple(conjuncts(formula)), sorts.get(VEC) == REAL)
 
 
 def exposed(formula: Term, depth: int = 0) -> Iterator[Term]:

@@ -89,7 +89,7 @@ class Leaf:
         is_more = len(everything) > len(related)
         if is_more and (found := self._arithmetic(everything, "normal", 0.2)):
             return found
-        if library.is_past("convexity"):
+        if library.is_past("convexity") and not self.tactic.deadline.passed:
             everything += interpolation.instances(everything, self.goal, pairs="all")
         if len(everything) == len(related):
             return self._arithmetic(related, "full", 1)

@@ -59,7 +59,7 @@ def _conditions(term: Term) -> Iterator[Term]:
 
 
 def of_arguments(term: Term) -> Iterator[Term]:
-    """The conditions of the arguments that `_reduced` puts in, whether or not they are used."""
+    """The conditions of the arguments that `reduced` puts in, whether or not they are used."""
     if isinstance(term, App) and isinstance(function := reduced(term.function), Lam):
         yield from of_arguments(term.function)
         # The body of a function only has to be defined where the function is used.
