@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from verify.kernel import theorem as kernel
 from verify.kernel.certificate import Clash
 from verify.kernel.facts import Fact
@@ -60,7 +58,3 @@ def close(obligation: Obligation, theorem: Theorem) -> Theorem:
     for variable in reversed(obligation.variables):
         theorem = kernel.generalise(variable, theorem)
     return theorem
-
-
-def conjunction(parts: Sequence[Theorem]) -> Theorem:
-    return by_logic(all_of(*(part.conclusion for part in parts)), *parts)
