@@ -79,6 +79,7 @@ p, q, start = variables("p q start", M)
 P, ends, z = Var("P", BOOL), Var("ends", Pair(M, M)), Var("z", Pair(REAL, REAL))
 spike, rooted = variables("spike rooted", Fun(REAL, REAL))
 mixed, named_x = Var("mixed", Pair(VEC, M)), Var("x", REAL)
+placed = Var("placed", Pair(M, REAL))
 gamma = Var("gamma", Dist(Pair(REAL, REAL)))
 VALUES = {
     e1: (1, 0),
@@ -93,6 +94,7 @@ coin, die = uniform(2), uniform(6)
 gap = E(gamma, Lam(z, abs(fst(z) - snd(z))))
 clip = Lam(t, grad(Lam(s, huber(s)), t))
 flip = Lam(t, dirac(1 - t))
+biased = Lam(s, finite(2, Lam(t, ite(t == 1, s, 1 - s))))
 MILLION = 10**6
 
 TRUTHS = [
@@ -185,6 +187,15 @@ TRUTHS = [
     smooth(Lam(w, sqrt(4 + x * x + y * y)), 0.5),
     differentiable(Lam(w, norm(w) ** 3)),
     ~is_subgradient(Lam(t, abs(t)), zero, two),
+    one / 0 == one / 0,
+    Lam(w, x + x) == Lam(w, dot(2 * e1, w)),
+    pair(spike, one) == pair(spike, two - 1),
+    # One number, written with different radicands.
+    dirac(sqrt(8) * e1) == dirac(2 * sqrt(2) * e1),
+    dirac(sqrt(8) * (e1 + e2)) == dirac(2 * sqrt(2) * (e1 + e2)),
+    dirac(pair(sqrt(8), one)) == dirac(pair(2 * sqrt(2), one)),
+    biased(sqrt(8) / 4) == biased(sqrt(2) / 2),
+    biased(sqrt(8) / 4) != biased(sqrt(3) / 2),
 ]
 # Each is false, and may be beyond the evaluator.
 FALSEHOODS = [
@@ -291,6 +302,17 @@ FALSEHOODS = [
     project(Lam(w, (y <= 0) & (x + y <= 0)), 3 * e1 + 2 * e2) == 1.5 * (e1 - e2),
     dirac(pair(one, exp(log(2)))) != dirac(pair(one, two)),
     push(coin, Lam(t, exp(log(2 * t)))) != push(coin, Lam(t, 2 * t)),
+    pair(Lam(t, t), one) == pair(Lam(t, t * t), one),
+    pair(Lam(t, t + t), one) != pair(Lam(t, 2 * t), one),
+    forall(t, biased(t) != dirac(one), where=(t >= 0) & (t <= 1)),
+    forall(t, biased(t) != dirac(two), where=(t >= 0) & (t < 1)),
+    W(1, biased(sqrt(half)), coin) < 0.2,
+    W(1, biased(sqrt(half)), coin) > 0.21,
+    convex(Lam(w, x * x - y**4)),
+    smooth(Lam(w, x * x + x * y**4), 2),
+    ~is_subgradient(Lam(t, sqrt(t * t + 3 * maximum(t, 0) ** 2)), zero, two),
+    ~bounded(Lam(t, (exp(log(2)) - 2) * t + 1)),
+    forall(placed, snd(placed) <= MILLION),
 ]
 # The logic gives each some value that nobody knows.
 UNKNOWN = [
@@ -318,6 +340,7 @@ UNKNOWN = [
     zero ** (-half),
     spike(one / 0),
     project(Lam(t, t > 1), zero),
+    argmin(Lam(t, exp(t))),
     Var("unassigned", REAL),
 ]
 

@@ -223,6 +223,12 @@ def test_an_enclosure_too_long_to_write_out_has_no_ends(argument):
         numbers.exp(Fraction(argument)).ends()
 
 
+@pytest.mark.parametrize("bounds", [(libmp.fone, libmp.finf), (libmp.fninf, libmp.fone)])
+def test_a_half_line_has_no_ends(bounds):
+    with pytest.raises(Undecided):
+        Interval(bounds).ends()
+
+
 def test_a_power_is_only_taken_where_it_is_defined_for_every_value():
     for span, exponent in (((None, -ONE), HALF), ((-ONE, ONE), -ONE), ((ZERO, ONE), -HALF)):
         with pytest.raises(Undecided):

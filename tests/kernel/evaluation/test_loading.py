@@ -1,6 +1,7 @@
 """What a witness may hold, and what becomes of its choices, its ties and its theorems."""
 
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
@@ -29,7 +30,7 @@ from verify.language.symbols import variables
 from verify.language.terms import Lam, Num, Var
 from verify.language.vocabulary.arithmetic import dist, exp, log, sqrt
 from verify.language.vocabulary.functions import argmin, subgrad
-from verify.language.vocabulary.logic import FALSE, TRUE, implies, ite
+from verify.language.vocabulary.logic import FALSE, TRUE, choose, implies, ite
 
 M = Space("M")
 TWO_POINTS = FiniteSpace.discrete(2)
@@ -169,6 +170,18 @@ def test_a_convex_function_without_a_minimiser_refutes_nothing():
 def test_a_function_that_is_not_convex_is_given_no_subgradient():
     claim = Claim((f, x), (), FALSE & (subgrad(f, x) <= 0))
     assert not check(claim, Witness({f: Formula(Lam(t, -t * t)), x: 0})).met
+
+
+def test_a_subgradient_at_an_unknown_point_is_not_believed_through_a_theorem():
+    slope = Var("subgrad1", REAL)
+    claim = Claim((f,), (), subgrad(f, choose(Lam(t, t > 0))) <= 1)
+    witness = Witness({f: Formula(Lam(t, abs(t))), slope: 5})
+    assert check(claim, witness, theorems=[assume(~(slope <= 1))]).status == "undecided"
+
+
+def test_a_look_alike_of_a_claim_is_not_checked():
+    with pytest.raises(KernelError, match="a claim and a witness"):
+        check(SimpleNamespace(variables=(), assumptions=(), conclusion=FALSE), Witness({}))
 
 
 def test_an_instance_need_not_meet_the_conclusion():

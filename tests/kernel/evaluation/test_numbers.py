@@ -1,3 +1,4 @@
+import math
 import random
 from fractions import Fraction
 
@@ -5,7 +6,7 @@ import mpmath
 import pytest
 
 from verify.kernel.errors import KernelError
-from verify.kernel.evaluation import Evaluator, Surd, Witness, numbers
+from verify.kernel.evaluation import Evaluator, Surd, Undecided, Witness, numbers
 from verify.kernel.oracles.mpmath import confirms
 from verify.kernel.theorem import consult
 from verify.language.sorts import REAL
@@ -102,3 +103,19 @@ def test_values_enclose_those_of_plain_mpmath(seed):
         slack = mpmath.mpf(2) ** -1900
         assert low - slack <= expected <= high + slack
         assert high - low < 1e-40 * (1 + abs(expected))
+
+
+@pytest.mark.parametrize("scale", [Fraction(1, 10**30), Fraction(1), Fraction(10**30)])
+@pytest.mark.parametrize("digits", [0, 9, 40])
+def test_a_root_lies_between_its_decimal_neighbours(digits, scale):
+    below = Fraction(math.isqrt(2 * 100**digits), 10**digits)
+    above, root = below + Fraction(1, 10**digits), numbers.sqrt(Fraction(2))
+    gaps = (root - below, below - root, root - above, above - root)
+    assert [numbers.sign(scale * gap) for gap in gaps] == [1, -1, -1, 1]
+
+
+@pytest.mark.parametrize("operation", [numbers.sqrt, numbers.log])
+def test_a_negative_number_has_no_root_and_no_logarithm(operation):
+    for size in (Fraction(2), numbers.sqrt(Fraction(2)), numbers.exp(Fraction(1))):
+        with pytest.raises(Undecided):
+            operation(-size)

@@ -1,5 +1,6 @@
 """Limits of linearly recurrent sequences."""
 
+import itertools
 from fractions import Fraction
 from random import Random
 
@@ -9,7 +10,7 @@ import pytest
 from verify import REAL, Dist, E, Fun, Space, Var, converges, lim, series, summation, tends
 from verify.kernel.evaluation import Evaluator, FiniteSpace, Law, Table, Undecided, Witness
 from verify.kernel.evaluation.recurrences import is_stable, limit, shortest_recurrence
-from verify.language.terms import Num
+from verify.language.terms import Lam, Num
 from verify.language.vocabulary.decisions import discounted_value, expected_reward
 from verify.language.vocabulary.probability import dirac
 from verify.models.mdp import Process
@@ -120,3 +121,30 @@ def test_stability_is_that_of_the_roots(seed):
     tail = [Fraction(random.randint(-70, 70), 101) for _ in range(random.randint(1, 5))]
     roots = np.roots([1, *map(float, tail)])
     assert is_stable([Fraction(1), *tail]) == (max(abs(roots), default=0) < 1)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_sum_of_geometric_terms_tends_to_the_weight_of_its_constant_one(seed):
+    random = Random(seed)
+    rates = random.sample([Fraction(k, 4) for k in range(-4, 6)], random.randint(1, 4))
+    weights = {rate: random.choice([-2, -1, 1, 3]) for rate in rates}
+    first, *others = (weight * Num(rate) ** c for rate, weight in weights.items())
+    settles = all(-1 < rate <= 1 for rate in rates)
+    sequence = at(HALF).value(Lam(c, sum(others, first)))
+    assert limit(sequence) == (weights.get(1, 0) if settles else None)
+
+
+def test_the_shortest_recurrence_is_no_longer_than_one_that_the_terms_obey():
+    for a, b, first, second in itertools.product(map(Fraction, (-1, 0, 1, 2)), repeat=4):
+        terms = [first, second]
+        while len(terms) < 8:
+            terms.append(a * terms[-1] + b * terms[-2])
+        found = shortest_recurrence(terms[:4])
+        assert len(found) <= 3
+        assert not any(np.convolve(found, terms)[len(found) - 1 : len(terms)])
+
+
+def test_a_walk_that_never_returns_has_no_recurrence():
+    walk = lim(lambda n: expected_reward(lambda y: dirac(y + 1), lambda y: y, n, c))
+    with pytest.raises(Undecided, match="a few known states"):
+        limit(at(HALF).value(walk.args[0]))
