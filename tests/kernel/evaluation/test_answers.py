@@ -77,7 +77,7 @@ s, t, n = variables("s t n", REAL)
 w, e1, e2 = variables("w e1 e2", VEC)
 p, q, start = variables("p q start", M)
 P, ends, z = Var("P", BOOL), Var("ends", Pair(M, M)), Var("z", Pair(REAL, REAL))
-spike, rooted = variables("spike rooted", Fun(REAL, REAL))
+spike, rooted, motley = variables("spike rooted motley", Fun(REAL, REAL))
 mixed, named_x = Var("mixed", Pair(VEC, M)), Var("x", REAL)
 placed = Var("placed", Pair(M, REAL))
 gamma = Var("gamma", Dist(Pair(REAL, REAL)))
@@ -86,6 +86,7 @@ VALUES = {
     e2: (0, 1),
     start: SPACE.points[0],
     spike: Table(((7, 5), (7, 6)), 1),
+    motley: Table(((7, 5), (Formula(sqrt(8)), 6)), 1),
     rooted: Table(((Formula(exp(log(2))), 5),), 1),
 }
 x, y = dot(e1, w), dot(e2, w)
@@ -190,10 +191,16 @@ TRUTHS = [
     one / 0 == one / 0,
     Lam(w, x + x) == Lam(w, dot(2 * e1, w)),
     pair(spike, one) == pair(spike, two - 1),
+    abs(summation(1, MILLION, Lam(t, two ** (t - MILLION))) - 2) < 1e-12,
+    lim_left(Lam(t, ite(t >= 2.5, 7, t)), 2) == 2,
+    forall(s, exists(s, tends_left(Lam(t, s * s), 2, s)), where=s == 5),
+    ~lipschitz(Lam(t, pair(t, t)), 1),
+    ~lipschitz(Lam(p, dist(p, start)), 0.5),
     # One number, written with different radicands.
     dirac(sqrt(8) * e1) == dirac(2 * sqrt(2) * e1),
     dirac(sqrt(8) * (e1 + e2)) == dirac(2 * sqrt(2) * (e1 + e2)),
     dirac(pair(sqrt(8), one)) == dirac(pair(2 * sqrt(2), one)),
+    motley(2 * sqrt(2)) == 6,
     biased(sqrt(8) / 4) == biased(sqrt(2) / 2),
     biased(sqrt(8) / 4) != biased(sqrt(3) / 2),
 ]
@@ -313,6 +320,17 @@ FALSEHOODS = [
     ~is_subgradient(Lam(t, sqrt(t * t + 3 * maximum(t, 0) ** 2)), zero, two),
     ~bounded(Lam(t, (exp(log(2)) - 2) * t + 1)),
     forall(placed, snd(placed) <= MILLION),
+    holder(clip, -1, 0.5),
+    holder(Lam(t, abs(t)), 0.5, 100),
+    ~is_subgradient(Lam(w, maximum(abs(x) + y, 0)), 0 * e1, e1 + e2),
+    sup(gamma, sqrt(2) * gap, where=coupling(gamma, coin, coin)) > sqrt(2),
+    recurse(Lam(n, Lam(t, t + maximum(1 - n, 0))), MILLION, one) == 1,
+    forall(t, (t**4) ** 0.25 == t),
+    project(Lam(t, t * t - huber(t) <= 4), Num(9)) == 2,
+    # The nearest point is a corner, which projecting on one constraint after the other misses.
+    project(Lam(w, (y <= 0) & (x + y <= 0)), e1 + 2 * e2) != 0,
+    project(Lam(w, (y <= 0) & (y - x <= 0)), 2 * e2 - e1) != 0,
+    project(Lam(w, (y <= 3) & (norm(w) <= 5)), 8 * e1 + 9 * e2) != 4 * e1 + 3 * e2,
 ]
 # The logic gives each some value that nobody knows.
 UNKNOWN = [

@@ -1,4 +1,4 @@
-"""Bounds on derivatives, against matrices that are written out."""
+"""Linear algebra and bounds on derivatives, against matrices that are written out."""
 
 from fractions import Fraction
 from itertools import product
@@ -56,3 +56,21 @@ def test_the_norm_of_a_jacobian_is_that_of_its_worst_corner(
     norm = Fraction(max(np.linalg.norm(corner.astype(float), 2) for corner in corners))
     assert bounds.jacobians_within(forms, UNKNOWNS, norm + SLIGHTLY) is True
     assert bounds.jacobians_within(forms, UNKNOWNS, norm - SLIGHTLY) is False
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_system_is_solved_just_if_its_right_side_adds_no_rank(seed):
+    rng = Random(seed)
+    width, height = rng.randint(1, 3), rng.randint(1, 4)
+    rows = np.array([[rng.randint(-1, 1) for _ in range(width + 1)] for _ in range(height)])
+    exact = rows.astype(object) * Fraction(1)
+    matrix, right = exact[:, :-1], exact[:, -1]
+    solution = algebra.solve(matrix, right)
+    if np.linalg.matrix_rank(rows) > np.linalg.matrix_rank(rows[:, :-1]):
+        assert solution is None
+    else:
+        assert list(matrix @ solution) == list(right)
+
+
+def test_an_empty_sum_is_zero():
+    assert algebra.total([]) == 0

@@ -237,3 +237,19 @@ def test_a_power_is_only_taken_where_it_is_defined_for_every_value():
 
 def test_an_enclosure_between_two_enclosures_holds_both():
     assert Interval.between(Interval.between(0, 1), Interval.between(2, 3)).ends() == (0, 3)
+
+
+def test_a_base_that_may_be_negative_has_no_fractional_power_above_two():
+    with pytest.raises(Undecided):
+        power(Coordinate().form, 5 * HALF)
+
+
+def test_a_product_has_no_floor_if_a_factor_may_be_negative():
+    doubtful, positive = Coordinate((Interval.between(-1, 1), None)), Coordinate((ONE, None))
+    assert least(doubtful.form * positive.form) is None
+
+
+@pytest.mark.parametrize("corner", [-ONE, ONE])
+def test_a_clip_has_no_slope_at_its_corners(corner):
+    with pytest.raises(Undecided):
+        profiles.CLIP.derivative(corner)

@@ -131,3 +131,18 @@ def test_the_solver_of_a_transport_problem_is_not_believed(monkeypatch, flow, so
     monkeypatch.setattr(transport, "_solve", lambda *_: (flow, sources, sinks))
     with pytest.raises(Undecided, match="not shown to be optimal"):
         transport.transport(halves, halves, costs)
+
+
+@pytest.mark.parametrize(
+    ("costs", "flow"),
+    [
+        pytest.param([[0, 2], [0, 2]], [{0: 1, 1: 1}, {}], id="one sink takes all"),
+        pytest.param([[0, 0], [2, 2]], [{0: 1}, {0: 1}], id="one source gives all"),
+    ],
+)
+def test_a_plan_that_is_free_has_to_have_both_marginals(monkeypatch, costs, flow):
+    halves = [HALF, HALF]
+    assert transport.transport(halves, halves, costs)[0] == 1
+    monkeypatch.setattr(transport, "_solve", lambda *_: (flow, [0, 0], [0, 0]))
+    with pytest.raises(Undecided, match="not shown to be optimal"):
+        transport.transport(halves, halves, costs)

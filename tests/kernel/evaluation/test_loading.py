@@ -19,6 +19,7 @@ from verify.kernel.evaluation import (
     Sample,
     Surd,
     Table,
+    Undecided,
     Witness,
     check,
 )
@@ -224,6 +225,7 @@ def test_an_assigned_value_replaces_what_was_computed_before():
     evaluator = Evaluator(Witness({x: 1}))
     assert evaluator.value(x + 1) == 2
     evaluator.assign(x, 5)
+    assert evaluator.value(x + 1) == 6
     evaluator.assign(t, 1)
     evaluator.assign(t, 2)
     assert evaluator.value(x + t) == 7
@@ -235,3 +237,17 @@ def test_a_term_deeper_than_the_stack_is_evaluated():
     for _ in range(2000):
         term = term + 1
     assert Evaluator(Witness({x: 1})).value(term) == 2001
+
+
+def test_a_function_deeper_than_the_stack_is_undecided():
+    body = t
+    for _ in range(2000):
+        body = body + 1
+    with pytest.raises(Undecided, match="nested too deeply"):
+        Evaluator(Witness({f: Formula(Lam(t, body))})).value(f(0))
+
+
+def test_a_check_that_runs_out_of_effort_is_undecided():
+    claim = Claim((x,), (), x * x + 1 > x)
+    statuses = {check(claim, Witness({x: 1}), effort=steps).status for steps in range(20)}
+    assert statuses == {"undecided", "holds"}
