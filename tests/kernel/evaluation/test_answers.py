@@ -86,7 +86,7 @@ VALUES = {
     e2: (0, 1),
     start: SPACE.points[0],
     spike: Table(((7, 5), (7, 6)), 1),
-    motley: Table(((7, 5), (Formula(sqrt(8)), 6)), 1),
+    motley: Table(((7, 5), (Formula(exp(log(2))), 6)), 1),
     rooted: Table(((Formula(exp(log(2))), 5),), 1),
 }
 x, y = dot(e1, w), dot(e2, w)
@@ -193,14 +193,13 @@ TRUTHS = [
     pair(spike, one) == pair(spike, two - 1),
     abs(summation(1, MILLION, Lam(t, two ** (t - MILLION))) - 2) < 1e-12,
     lim_left(Lam(t, ite(t >= 2.5, 7, t)), 2) == 2,
-    forall(s, exists(s, tends_left(Lam(t, s * s), 2, s)), where=s == 5),
+    forall([s, n], exists(s, tends_left(Lam(t, n * s * s), 2, s)), where=(s == 5) & (n == 1)),
     ~lipschitz(Lam(t, pair(t, t)), 1),
     ~lipschitz(Lam(p, dist(p, start)), 0.5),
     # One number, written with different radicands.
     dirac(sqrt(8) * e1) == dirac(2 * sqrt(2) * e1),
     dirac(sqrt(8) * (e1 + e2)) == dirac(2 * sqrt(2) * (e1 + e2)),
     dirac(pair(sqrt(8), one)) == dirac(pair(2 * sqrt(2), one)),
-    motley(2 * sqrt(2)) == 6,
     biased(sqrt(8) / 4) == biased(sqrt(2) / 2),
     biased(sqrt(8) / 4) != biased(sqrt(3) / 2),
 ]
@@ -320,6 +319,10 @@ FALSEHOODS = [
     ~is_subgradient(Lam(t, sqrt(t * t + 3 * maximum(t, 0) ** 2)), zero, two),
     ~bounded(Lam(t, (exp(log(2)) - 2) * t + 1)),
     forall(placed, snd(placed) <= MILLION),
+    motley(2) == 1,
+    lipschitz(Lam(w, clip(9 * clip(x)) * e1 + clip(9 * clip(y)) * e2), 8.99),
+    lipschitz(Lam(w, (clip(x + y) - y) * e1 - x * e2 + clip(x + y + 1) * (e1 + e2) / 100), 1.1),
+    project(Lam(t, exp(t) <= 0.5), zero) == project(Lam(t, exp(t) <= 0.25), zero),
     holder(clip, -1, 0.5),
     holder(Lam(t, abs(t)), 0.5, 100),
     ~is_subgradient(Lam(w, maximum(abs(x) + y, 0)), 0 * e1, e1 + e2),

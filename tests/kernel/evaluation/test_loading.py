@@ -23,6 +23,7 @@ from verify.kernel.evaluation import (
     Witness,
     check,
 )
+from verify.kernel.evaluation.scopes import within_limits
 from verify.kernel.theorem import assume, certify, discharge
 from verify.language import sorts
 from verify.language.claims import Claim
@@ -251,3 +252,8 @@ def test_a_check_that_runs_out_of_effort_is_undecided():
     claim = Claim((x,), (), x * x + 1 > x)
     statuses = {check(claim, Witness({x: 1}), effort=steps).status for steps in range(20)}
     assert statuses == {"undecided", "holds"}
+
+
+def test_an_overflow_of_the_stack_is_never_swallowed():
+    with pytest.raises(Undecided, match="nested too deeply"), within_limits():
+        raise RecursionError
