@@ -52,6 +52,7 @@ tie = exp(log(2)) <= 2
         (REAL, Formula(TRUE)),
         (REAL, Formula(x)),
         (REAL, Formula(1)),
+        (REAL, Formula(x + 1, {x: 0, x + 1: 5})),
         (BOOL, 1),
         (sorts.Pair(REAL, BOOL), Pair(True, True)),
         (sorts.Pair(REAL, BOOL), Pair(1, 1)),
