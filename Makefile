@@ -28,7 +28,7 @@ picture: $(VENV)/.installed-dev
 soundness: $(VENV)/.installed-dev
 	VERIFY_LONG=1 $(BIN)/pytest -q -s tests/soundness
 	$(BIN)/python -m tests.soundness.mutation proofs
-	$(BIN)/python -m tests.soundness.mutation evaluation --sample 300
+	$(BIN)/python -m tests.soundness.mutation evaluation
 
 # ROWS chooses among the rows of docs/performance.md.
 benchmark: $(VENV)/.installed-benchmark

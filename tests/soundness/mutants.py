@@ -7,6 +7,7 @@ import copy
 import sys
 from collections import Counter
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from types import CodeType
 
@@ -69,11 +70,29 @@ class Mutant:
         namespace = vars(sys.modules[self.module])
         namespace.update(SPARE_NAMES | namespace)
         if not self.in_function:
+            before = dict(namespace)
             exec(code, namespace)
+            self._rebuild_constants(namespace, before)
         codes = {_identity(inner): inner for inner in _codes(code)}
         for function in functions:
             if (new := codes.get(_identity(function.__code__))) is not None:
                 function.__code__ = new
+
+    def _rebuild_constants(self, namespace, before):
+        """A changed constant reaches those that are made of it, and the modules that import it."""
+
+        def changed():
+            return {name for name, old in before.items() if namespace[name] is not old}
+
+        for statement in self.tree.body:
+            later = statement.lineno >= self.lines.stop
+            if later and isinstance(statement, ast.Assign | ast.AnnAssign):
+                used = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+                if used & changed():
+                    exec(compile(ast.Module([statement], []), "<constant>", "exec"), namespace)
+        for module, name in product(list(sys.modules.values()), changed()):
+            if name in vars(module) and vars(module)[name] is before[name]:
+                setattr(module, name, namespace[name])
 
 
 def _identity(code):

@@ -30,8 +30,9 @@ HERE = Path(__file__).parent
 PROOF_MODULES = (
     "theorem certificate branch lifting polynomials normal definedness obligation verdicts"
 )
+# `guesses` is not trusted: every point that it offers is checked.
 EVALUATION_MODULES = sorted(
-    file.stem for file in Path(evaluation.__file__).parent.glob("[a-z]*.py")
+    {file.stem for file in Path(evaluation.__file__).parent.glob("[a-z]*.py")} - {"guesses"}
 )
 PARTS = {
     "proofs": [f"verify.kernel.{name}" for name in PROOF_MODULES.split()],
@@ -152,8 +153,8 @@ def main():
     mutants = [m for module in modules for m in mutants_of(module) if options.only in m.name]
     size = min(options.sample or len(mutants), len(mutants))
     chosen = sorted(Random(options.seed).sample(range(len(mutants)), size))
-    listed = tomllib.loads((HERE / "harmless.toml").read_text(encoding="utf-8"))["harmless"]
-    harmless = {name for group in listed for name in group["mutants"]}
+    listed = tomllib.loads((HERE / f"harmless_{options.part}.toml").read_text(encoding="utf-8"))
+    harmless = {name for group in listed["harmless"] for name in group["mutants"]}
     campaign = Campaign(modules, [mutants[number] for number in chosen], harmless)
     quiet = [
         "-qq",
@@ -171,8 +172,7 @@ def main():
     tally = campaign.fates
     counts = ", ".join(f"{tally[f]} {f}" for f in ("killed", "hung", "harmless", "survived"))
     print(f"{size} of {len(mutants)} mutants: {counts}")
-    # Of the evaluator, only the rate is measured.
-    return int(options.part == "proofs" and tally["survived"] > 0)
+    return int(tally["survived"] > 0)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import pytest
 
-from verify.kernel.evaluation import Evaluator, FiniteSpace, Formula, Table, Witness
+from verify.kernel.evaluation import Evaluator, FiniteSpace, Formula, Hull, Table, Witness
 from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Space
 from verify.language.symbols import variables
-from verify.language.terms import Lam, Num, Op, Var
+from verify.language.terms import App, Lam, Num, Op, Var
 from verify.language.vocabulary.analysis import (
     bounded,
     complete,
@@ -81,7 +81,16 @@ spike, rooted, motley = variables("spike rooted motley", Fun(REAL, REAL))
 mixed, named_x = Var("mixed", Pair(VEC, M)), Var("x", REAL)
 placed = Var("placed", Pair(M, REAL))
 gamma = Var("gamma", Dist(Pair(REAL, REAL)))
+anything, segment = variables("anything segment", Fun(REAL, BOOL))
+fair, stepper = Var("fair", Fun(Dist(REAL), BOOL)), Var("stepper", Fun(REAL, REAL, REAL))
+abroad, tagged = Var("abroad", Pair(Space("N"), REAL)), Var("tagged", Pair(Dist(REAL), REAL))
+odd = Var("odd", REAL)
 VALUES = {
+    odd: 4321,
+    anything: Table((), True),
+    segment: Hull((1, 3)),
+    fair: Table(((Formula(uniform(2)), False),), True),
+    stepper: Table((), Table(((1, 2),), 3)),
     e1: (1, 0),
     e2: (0, 1),
     start: SPACE.points[0],
@@ -97,6 +106,14 @@ clip = Lam(t, grad(Lam(s, huber(s)), t))
 flip = Lam(t, dirac(1 - t))
 biased = Lam(s, finite(2, Lam(t, ite(t == 1, s, 1 - s))))
 MILLION = 10**6
+ramp = maximum(x, 0) * e1
+pole = Lam(t, 1 / (s + 2 - t))
+
+
+def twice_and_zero(value):
+    """A law with two atoms that no precision tells apart."""
+    return push(uniform(3), Lam(t, ite(t == 1, exp(log(value)), ite(t == 2, value, 0))))
+
 
 TRUTHS = [
     choose(Lam(t, between(t, 1, 3) & (t * t == 4))) == 2,
@@ -196,6 +213,50 @@ TRUTHS = [
     forall([s, n], exists(s, tends_left(Lam(t, n * s * s), 2, s)), where=(s == 5) & (n == 1)),
     ~lipschitz(Lam(t, pair(t, t)), 1),
     ~lipschitz(Lam(p, dist(p, start)), 0.5),
+    Op("forall", anything),
+    Op("exists", segment),
+    Op("sup", anything, spike) == 5,
+    exists(t, t * t * t == odd**3),
+    exists(t, (t >= 10) & (t <= 20) & ((t - 15) ** 2 < 1)),
+    exists(t, t < -5000),
+    exists(gamma, (gap > 1.9 - gap) & coupling(gamma, coin, coin)),
+    ~forall(placed, snd(placed) <= 0),
+    dist(choose(Lam(p, dist(p, start) > 2)), start) == 3,
+    choose(Lam(ends, dist(fst(ends), start) + dist(snd(ends), start) == 0)) == pair(start, start),
+    has_sup(Lam(t, t < 0), Lam(t, exp(t) + MILLION)),
+    sup(gamma, gap / 3, where=coupling(gamma, coin, coin)) == Fraction(1, 3),
+    W(1, dirac(zero), biased(sqrt(half))) == 2 - sqrt(half),
+    W(1, biased(sqrt(half)), dirac(zero)) == 2 - sqrt(half),
+    twice_and_zero(2) != twice_and_zero(9),
+    maximum(2, exp(log(2))) > 1,
+    sqrt(sqrt(2) - 1) ** 2 == sqrt(2) - 1,
+    forall(t, t**0 == 1),
+    forall(t, t**3 <= 1, where=t <= 1),
+    forall(t, sqrt(t) >= 2, where=t >= 4),
+    forall(t, (half**t) ** 2 == half ** (2 * t)),
+    forall(t, abs(t) == -t, where=t <= 0),
+    summation(MILLION, MILLION + 1, Lam(t, t)) == 2 * MILLION + 1,
+    summation(1, MILLION, Lam(t, ite(natural(t), 1, 0))) == MILLION,
+    forall(s, summation(1, MILLION, Lam(t, s)) == MILLION * s),
+    recurse(Lam(n, Lam(t, ite(integer(n), t, 0))), MILLION, one) == 1,
+    recurse(stepper, 2, one) == 3,
+    lim(Lam(n, App(Lam(t, (-half) ** t), n))) == 0,
+    lim_left(Lam(t, ite(t > 1, t, 7)), 2) == 2,
+    lim_left(Lam(t, exp(t - 2)), 2) == 1,
+    convex(Lam(t, maximum(0, t))),
+    convex(Lam(t, t * t * t * t)),
+    convex(Lam(w, norm((exp(1) * x + y - 1) * e1))),
+    smooth(Lam(w, norm(ramp) ** 2), 2),
+    smooth(Lam(w, dot(ramp, ramp)), 2),
+    ~smooth(Lam(t, -exp(t)), 5),
+    ~smooth(Lam(t, t * t * t * t), 5),
+    ~differentiable(Lam(w, abs(x))),
+    ~is_subgradient(Lam(t, abs(t) + MILLION * t * t), zero, Num(Fraction(1001, 1000))),
+    holder(Lam(t, clip(t) / 10), 0.5, 0.15),
+    convex_set(Lam(w, norm(w - 77 * e1) ** 2 <= 1)),
+    convex_set(Lam(w, w == e1)),
+    convex_set(Lam(t, (t >= 0) & (one < 2) & (one <= 2))),
+    project(Lam(t, abs(t) <= 0), Num(5)) == 0,
     # One number, written with different radicands.
     dirac(sqrt(8) * e1) == dirac(2 * sqrt(2) * e1),
     dirac(sqrt(8) * (e1 + e2)) == dirac(2 * sqrt(2) * (e1 + e2)),
@@ -330,6 +391,17 @@ FALSEHOODS = [
     recurse(Lam(n, Lam(t, t + maximum(1 - n, 0))), MILLION, one) == 1,
     forall(t, (t**4) ** 0.25 == t),
     project(Lam(t, t * t - huber(t) <= 4), Num(9)) == 2,
+    ~convex_set(anything),
+    ~convex_set(Lam(t, anything(t))),
+    project(Lam(t, (-abs(t) <= 1) & (t >= 0)), Num(-5)) == 1,
+    ~lipschitz(Lam(p, exp(log(2)) * dist(p, start)), 2),
+    Op("forall", fair),
+    forall(abroad, dist(abroad, abroad) >= 1),
+    forall(tagged, pair(coin, one) != tagged),
+    forall(n, E(finite(n + 1, Lam(t, 1 / (n + 1))), Lam(t, t)) == 1, where=natural(n)),
+    sup(gamma, gap, where=coupling(gamma, biased(sqrt(half)), coin)) == 0,
+    forall(s, tends_left(pole, 2, lim_left(pole, 2)), where=s >= 0),
+    fst(lim_left(Lam(t, pair(t, t)), 2)) < 2,
     # The nearest point is a corner, which projecting on one constraint after the other misses.
     project(Lam(w, (y <= 0) & (x + y <= 0)), e1 + 2 * e2) != 0,
     project(Lam(w, (y <= 0) & (y - x <= 0)), 2 * e2 - e1) != 0,
@@ -363,6 +435,7 @@ UNKNOWN = [
     project(Lam(t, t > 1), zero),
     argmin(Lam(t, exp(t))),
     Var("unassigned", REAL),
+    Var("argmin", REAL),
 ]
 
 

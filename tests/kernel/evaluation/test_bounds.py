@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from verify.kernel.evaluation import algebra, bounds
+from verify.kernel.evaluation import Undecided, algebra, bounds
 from verify.kernel.evaluation.forms import Coordinate
 from verify.kernel.evaluation.profiles import CLIP, SIGMOID, absolute, huber
 
@@ -74,3 +74,15 @@ def test_a_system_is_solved_just_if_its_right_side_adds_no_rank(seed):
 
 def test_an_empty_sum_is_zero():
     assert algebra.total([]) == 0
+
+
+@pytest.mark.parametrize("known", [0, 1])
+def test_a_coefficient_may_not_depend_on_another_unknown(known):
+    with pytest.raises(Undecided):
+        bounds.Parts(x * y, [UNKNOWNS[known]])
+
+
+def test_many_ridges_are_bounded_only_in_a_gradient_map():
+    ridges = algebra.total(CLIP(x + Fraction(k)) for k in range(9))
+    assert bounds.jacobians_within([ridges], UNKNOWNS[:1], Fraction(9)) is True
+    assert bounds.jacobians_within([ridges], UNKNOWNS, Fraction(9)) is False

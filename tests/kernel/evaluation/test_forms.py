@@ -253,3 +253,16 @@ def test_a_product_has_no_floor_if_a_factor_may_be_negative():
 def test_a_clip_has_no_slope_at_its_corners(corner):
     with pytest.raises(Undecided):
         profiles.CLIP.derivative(corner)
+
+
+def test_one_strict_term_gives_a_sum_its_sign():
+    t = Coordinate((ZERO, None)).form
+    assert (EXP(-t) + t).signs() == (1, 1)
+    assert (-EXP(t)).signs() == (-1, -1)
+
+
+def test_a_maximum_is_the_argument_that_is_never_smaller():
+    t, unit = Coordinate((ZERO, None)).form, Interval.between(0, 1)
+    for larger, smaller in ((t, ZERO), (ONE, unit)):
+        assert maximum(larger, smaller) is larger
+        assert maximum(smaller, larger) is larger

@@ -128,3 +128,7 @@ def test_a_sample_may_be_repeated():
 def test_data_that_cannot_be_checked_is_refused():
     with pytest.raises(KernelError, match="not exact enough"):
         through((0, 0, 0), (1, 0, Formula(exp(log(2)))), lipschitz=2)
+
+
+def test_the_slopes_of_a_function_that_is_only_lipschitz_mean_nothing():
+    assert through((0, 5, 0), lipschitz=1).truth(lipschitz(f, 1)) is True

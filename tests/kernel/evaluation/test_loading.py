@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from types import SimpleNamespace
+from unittest.mock import ANY
 
 import pytest
 
@@ -23,6 +24,7 @@ from verify.kernel.evaluation import (
     Witness,
     check,
 )
+from verify.kernel.evaluation.forms import Coordinate
 from verify.kernel.evaluation.scopes import within_limits
 from verify.kernel.theorem import assume, certify, discharge
 from verify.language import sorts
@@ -82,6 +84,20 @@ def test_a_value_has_to_be_of_its_sort(sort, value):
 
 
 @pytest.mark.parametrize(
+    ("variable", "value"), [(x, 0.5), (x, Coordinate().form), (f, 3), (f, Lam(t, t))]
+)
+def test_a_test_too_needs_values_of_the_right_sorts(variable, value):
+    with pytest.raises(KernelError):
+        Evaluator(Witness({variable: value}), lenient=True)
+
+
+def test_only_a_test_takes_a_python_function():
+    assert Evaluator(Witness({f: abs}), lenient=True).value(f(-2)) == 2
+    with pytest.raises(KernelError):
+        Evaluator(Witness({f: abs}))
+
+
+@pytest.mark.parametrize(
     ("dimension", "spaces"),
     [
         (0, {}),
@@ -90,6 +106,9 @@ def test_a_value_has_to_be_of_its_sort(sort, value):
         (1, {M: BOOL}),
         (1, {VEC: REAL}),
         (1, {"M": REAL}),
+        (1, {M: ANY}),
+        (1, {M: FiniteSpace([(0, 1), (1, 0)])}),
+        (1, {M: FiniteSpace(([0, 1], [1, 0]))}),
         (1, {M: FiniteSpace(((0, 1), (1,)))}),
         (1, {M: FiniteSpace(((0, 0.5), (0.5, 0)))}),
         (1, {M: FiniteSpace(((0, 1), (1, 1)))}),
@@ -124,6 +143,7 @@ def test_a_witness_is_for_just_the_variables_of_the_claim(values):
         (ite(tie, FALSE, TRUE), "undecided"),
         (ite(tie, 1, 0) <= 0, "undecided"),
         (0 * sqrt(exp(log(2)) - 2) <= 1, "undecided"),
+        (sqrt(exp(log(2)) - 2) == sqrt(exp(log(2)) - 2), "undecided"),
     ],
     ids=repr,
 )
@@ -187,6 +207,14 @@ def test_a_look_alike_of_a_claim_is_not_checked():
         check(SimpleNamespace(variables=(), assumptions=(), conclusion=FALSE), Witness({}))
 
 
+def test_a_look_alike_of_a_witness_is_not_checked():
+    fake = SimpleNamespace(values={}, dimension=1, spaces={})
+    with pytest.raises(KernelError, match="a claim and a witness"):
+        check(Claim((), (), FALSE), fake)
+    with pytest.raises(KernelError, match="not a witness"):
+        Evaluator(fake)
+
+
 def test_an_instance_need_not_meet_the_conclusion():
     assert check(Claim((), (), FALSE), Witness({}), assumptions_only=True).status == "holds"
 
@@ -221,6 +249,15 @@ def test_a_theorem_counts_only_where_its_hypotheses_and_premises_are_true(value,
         assert evaluator.truth(goal) is known
         assert evaluator.truth(unknown - unknown + 1 == 1) is known
         assert evaluator.truth(unknown < unknown) is (known and False)
+
+
+def test_a_theorem_about_the_variable_of_a_choice_applies_to_the_choice():
+    unknown = log(x)
+    goal = ~(unknown < unknown)
+    theorem = certify([], goal, Contradiction((), (), Given(unknown < unknown)))
+    evaluator = Evaluator(Witness({}))
+    evaluator.learn([theorem], {argmin(f): x})
+    assert evaluator.truth(log(argmin(f)) > log(argmin(f))) is False
 
 
 def test_an_assigned_value_replaces_what_was_computed_before():

@@ -6,7 +6,7 @@ import mpmath
 import pytest
 
 from verify.kernel.errors import KernelError
-from verify.kernel.evaluation import Evaluator, Surd, Undecided, Witness, numbers
+from verify.kernel.evaluation import Evaluator, Surd, Undecided, Witness, numbers, points
 from verify.kernel.oracles.mpmath import confirms
 from verify.kernel.theorem import consult
 from verify.language.sorts import REAL
@@ -119,3 +119,26 @@ def test_a_negative_number_has_no_root_and_no_logarithm(operation):
     for size in (Fraction(2), numbers.sqrt(Fraction(2)), numbers.exp(Fraction(1))):
         with pytest.raises(Undecided):
             operation(-size)
+
+
+@pytest.mark.parametrize("base", [Fraction(-8), -numbers.sqrt(Fraction(8))])
+def test_a_negative_number_has_no_fractional_power(base):
+    with pytest.raises(Undecided):
+        numbers.power(base, Fraction(2, 3))
+
+
+def test_a_result_that_can_be_exact_is_not_enclosed():
+    nought, unit, root = Fraction(0), Fraction(1), numbers.sqrt(Fraction(2))
+    assert numbers.log(unit) == 0
+    assert numbers.power(nought, Fraction(3, 2)) == 0
+    assert numbers.power(1 + root, nought) == 1
+    for base in (nought, unit, -unit):
+        assert numbers.power(base, Fraction(2**5000 + 1)) == base
+    assert points.distance_power((1 + root, unit), (nought, nought), Fraction(2)) == 4 + 2 * root
+    assert numbers.is_integer(numbers.sqrt(Fraction(10**200 + 1))) is False
+
+
+@pytest.mark.parametrize("operation", [numbers.exp, numbers.log])
+def test_an_enclosure_is_as_narrow_as_the_precision_allows(operation):
+    low, high = operation(Fraction(3)).ends()
+    assert 0 < high - low < Fraction(2) ** (10 - numbers.precision.get())

@@ -80,6 +80,7 @@ def test_a_region_holds_every_point_that_meets_the_conditions(condition, besides
         (between(t, 10**9, 10**9 + 1), [10**9, 10**9 + 1]),
         (between(t, 0, 9) & (t >= 2) & (t < 3), [2]),
         ((t >= 1) & (t <= 1), [1]),
+        ((t >= c / 3) & (t <= c / 3), [Fraction(2, 3)]),
         ((t > 0) & (c > 3), []),
         (c == t, [2]),
         (few(t), [1, 2]),

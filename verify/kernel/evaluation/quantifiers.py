@@ -38,9 +38,7 @@ class Range:
 
         Use each value before asking for the next: its use may add exceptions to it.
         """
-        if self.members is not None:
-            yield from self.members
-        elif self.region.couplings is not None:
+        if self.region.couplings is not None:
             yield self.region.couplings.generic
         elif self.sort == REAL:
             unknown = self.region.unknown()
