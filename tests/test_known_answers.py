@@ -13,8 +13,8 @@ SECONDS = 20
 # For each file: the verdicts that decide a claim, and those that only fall short.
 ANSWERS = {
     "true": ({"proved"}, {"tested", "unknown"}),
-    "false": ({"refuted"}, {"unknown"}),
-    "undefined": ({"undefined"}, {"unknown"}),
+    "false": ({"refuted"}, set()),
+    "undefined": ({"undefined"}, set()),
     "vacuous": ({"vacuous"}, {"unknown"}),
 }
 

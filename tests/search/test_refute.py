@@ -49,14 +49,14 @@ def values(text: str, **options: object) -> dict[str, object]:
     return {variable.name: value for variable, value in witness.values.items()}
 
 
-@known("literature/false", "traps/false", "methods/false", "margins/false")
+@known("methods/false", "margins/false")
 def test_false_claims_are_refuted(claim):
     witness = refute(claim, Deadline.after(SECONDS))
     assert isinstance(witness, Witness)
     assert Refutation(claim, witness).link is not None
 
 
-@known("traps/undefined", "margins/undefined")
+@known("margins/undefined")
 def test_undefined_claims_get_a_point_outside_the_domain(claim):
     witness = refute(claim, Deadline.after(SECONDS))
     assert isinstance(witness, Witness)
