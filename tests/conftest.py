@@ -1,8 +1,6 @@
 """Fixtures for the tests that drive the runner and the command line."""
 
-import gc
 import json
-import os
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -10,13 +8,12 @@ from textwrap import dedent
 
 import pytest
 
-from verify.runner.workers import ALLOCATIONS_PER_COLLECTION, THREAD_VARIABLES
+from verify.runner.workers import tune_process
 
 pytest_plugins = ["pytester"]
 
 # As in verify's own workers, since most tests call the engines directly.
-gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
-os.environ.update({f"{library}_NUM_THREADS": "1" for library in THREAD_VARIABLES})
+tune_process()
 
 MODULE_HEADER = """\
 from verify.language.paper import Section

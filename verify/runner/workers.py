@@ -93,6 +93,12 @@ def decide_tasks(paper: Paper, settings: Settings, connection: Connection) -> No
             connection.send(Progress(Check(problem=f"the check broke: {describe_fault(error)}")))
 
 
+def tune_process() -> None:
+    """Collect garbage seldom, and keep the numerical libraries to one thread."""
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
+    os.environ.update({f"{library}_NUM_THREADS": "1" for library in THREAD_VARIABLES})
+
+
 def _serve(work: Work, connection: Connection, inherited: Sequence[Connection]) -> None:
     for end in inherited:  # or a worker would not notice that its parent has gone
         end.close()
@@ -102,7 +108,6 @@ def _serve(work: Work, connection: Connection, inherited: Sequence[Connection]) 
     sys.stdout = sys.stderr
     sys.set_int_max_str_digits(0)  # exact constants may be longer than Python prints by default
     gc.freeze()  # what the parent loaded stays, and its pages stay shared
-    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
-    os.environ.update({f"{library}_NUM_THREADS": "1" for library in THREAD_VARIABLES})
+    tune_process()
     with suppress(EOFError, ConnectionError):
         with_deep_stack(lambda: work(connection))

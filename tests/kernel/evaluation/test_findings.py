@@ -14,9 +14,9 @@ from verify.language.vocabulary.functions import argmin, subgrad
 from verify.language.vocabulary.logic import FALSE
 
 x, t = variables("x t", REAL)
-w, u, v = variables("w u v", VEC)
+w, u = variables("w u", VEC)
 f, g = Var("f", Fun(REAL, REAL)), Var("g", Fun(VEC, REAL))
-AXES = {u: (1, 0), v: (0, 1)}
+AXIS = {u: (1, 0)}
 nearly_zero = exp(log(2)) - 2
 
 
@@ -69,7 +69,7 @@ def test_a_minimiser_that_the_kernel_finds_is_the_value_of_its_variable():
 
 def test_an_enclosure_is_never_filled_into_a_witness():
     claim = Claim((g, u), (), norm(subgrad(g, u)) < 2)
-    witness = Witness({g: Formula(Lam(w, exp(dot(u, w))), AXES), u: (1, 0)}, 2)
+    witness = Witness({g: Formula(Lam(w, exp(dot(u, w))), AXIS), u: (1, 0)}, 2)
     assert check(claim, check(claim, witness).witness).status == "fails"
 
 
@@ -81,6 +81,6 @@ def test_a_subgradient_at_an_undefined_point_is_ignored():
 
 def test_a_subgradient_of_unknown_value_serves_every_claim_that_shares_it():
     claim = Claim((g, u), (), FALSE & (norm(subgrad(g, u)) >= 0))
-    cone = Formula(Lam(w, norm(w) + abs(dot(u, w))), AXES)
+    cone = Formula(Lam(w, norm(w) + abs(dot(u, w))), AXIS)
     evaluator = Evaluator(Witness({g: cone, u: (0, 0)}, 2))
     assert [examine(claim, evaluator).met for _ in range(2)] == [True, True]
