@@ -21,6 +21,20 @@ from verify.language.vocabulary.arithmetic import norm, sqrt
 paper = Section("A", "A section")
 """
 
+# What a CI service or a shell may set, and pytest, rich or argparse would lay their output out by.
+DISPLAY_VARIABLES = (
+    "BUILD_NUMBER",
+    "CI",
+    "COLUMNS",
+    "FORCE_COLOR",
+    "LINES",
+    "NO_COLOR",
+    "PYTHON_COLORS",
+    "PY_COLORS",
+    "TTY_COMPATIBLE",
+    "TTY_INTERACTIVE",
+)
+
 
 @dataclass(frozen=True)
 class Finished:
@@ -35,6 +49,13 @@ class Finished:
     @property
     def verdicts(self):
         return {id: entry["verdict"] for id, entry in self.entries.items()}
+
+
+@pytest.fixture(autouse=True)
+def plain_output(monkeypatch):
+    """The commands that a test starts print the same text wherever it runs."""
+    for name in DISPLAY_VARIABLES:
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(scope="session")
