@@ -51,6 +51,7 @@ def powers(monomial: int) -> dict[int, int]:
     return found
 
 
+@lru_cache(maxsize=1 << 16)
 def degree(monomial: int) -> int:
     return sum(map(abs, powers(monomial).values()))
 
