@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from types import MappingProxyType
+from typing import TypeVar
 
 from verify.language.claims import Claim
 from verify.language.layout import Declaration, layout, let_names
@@ -15,7 +16,9 @@ from verify.language.sorts import BOOL, Sort
 from verify.language.terms import Lam, Num, Op, Term
 from verify.language.typography import name_latex, word_latex
 
-__all__ = ["ClaimParts", "claim_latex", "claim_parts", "latex", "name_latex"]
+__all__ = ["ClaimParts", "claim_latex", "claim_parts", "introduced", "latex", "name_latex"]
+
+T = TypeVar("T")
 
 _CONSTANTS = {"zero": "0", "true": r"\text{true}", "false": r"\text{false}"}
 _SETS = {"Real": r"\mathbb{R}", "Vec": r"\mathbb{R}^n", "Bool": r"\{\text{true}, \text{false}\}"}
@@ -63,20 +66,20 @@ def claim_parts(claim: Claim) -> ClaimParts:
 def claim_latex(claim: Claim) -> str:
     """The whole claim as one array, with a row for each part."""
     parts = claim_parts(claim)
-    groups = {
-        "for all": parts.declarations,
-        "with": parts.definitions,
-        "if": parts.hypotheses,
-        "then": (parts.conclusion,),
-    }
-    rows = [
-        rf"\text{{{'and' if position else word}}} & \displaystyle {formula}"
-        for word, formulas in groups.items()
-        for position, formula in enumerate(formulas)
-    ]
+    groups = parts.declarations, parts.definitions, parts.hypotheses, (parts.conclusion,)
+    rows = [rf"\text{{{word}}} & \displaystyle {formula}" for word, formula in introduced(groups)]
     if len(rows) == 1:
         return parts.conclusion
     return r"\begin{array}{rl} " + r" \\ ".join(rows) + r" \end{array}"
+
+
+def introduced(groups: Iterable[Iterable[T]]) -> list[tuple[str, T]]:
+    """The declarations, definitions, hypotheses and conclusion, each with its opening word."""
+    return [
+        ("and" if position else word, formula)
+        for word, formulas in zip(("for all", "with", "if", "then"), groups, strict=True)
+        for position, formula in enumerate(formulas)
+    ]
 
 
 class _Latex(Printer):

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from verify.language.latex import introduced
 from verify.language.typography import name_latex
 from verify.report import wording
 from verify.report.plain import beneath
-from verify.runner.outcomes import Check, Line, Outcome, Run
+from verify.runner.outcomes import Check, Formula, Line, Outcome, Run, Statement
+
+# Brackets around more source than this get a fixed size, so that a line can break between them.
+LONGEST_UNBROKEN = 100
 
 _SPECIAL = {
     "\\": r"\textbackslash{}",
@@ -92,17 +96,24 @@ def _entry(outcome: Outcome) -> Iterator[str]:
         yield rf"\emph{{Erratum.}} {escaped(outcome.erratum.explanation)} The repair:"
         yield from _check(outcome.erratum.repair)
     for need in outcome.added:
-        yield rf"\emph{{Added hypothesis:}} ${need.hypothesis.latex}$. {escaped(need.explanation)}"
+        yield rf"\emph{{Added hypothesis:}} {_math(need.hypothesis)}. {escaped(need.explanation)}"
         yield from _witness(need.without) if need.without else ()
     yield from (rf"\textbf{{Fails:}} {escaped(reason)}" for reason in outcome.failures)
 
 
 def _check(check: Check) -> Iterator[str]:
     statement = check.statement
-    yield f"\\[\n{statement.latex}\n\\]" if statement.latex else _typed(statement.text)
+    yield _statement(statement) if statement.latex else _typed(statement.text)
     yield from _witness(check)
     if check.proof:
-        yield "\\emph{Proof.}\\par\n" + "\n".join(map(_line, check.proof))
+        yield _list([r"\item \emph{Proof.}", *map(_line, check.proof)], margin=0)
+
+
+def _statement(statement: Statement) -> str:
+    premises = statement.declarations, statement.definitions, statement.conditions
+    rows = introduced([*premises, (statement.conclusion,)])
+    items = [rf"\item[{word if len(rows) > 1 else ''}] {_math(formula)}" for word, formula in rows]
+    return _list(items, margin=4)
 
 
 def _witness(check: Check) -> Iterator[str]:
@@ -111,7 +122,7 @@ def _witness(check: Check) -> Iterator[str]:
         if witness.broken:
             sides = " and ".join(map(_typed, witness.sides))
             ending = f": the two sides are {sides}." if sides else "."
-            yield f"There ${witness.broken.latex}$ is false{ending}"
+            yield f"There {_math(witness.broken)} is false{ending}"
 
 
 def _typed(text: str) -> str:
@@ -119,7 +130,27 @@ def _typed(text: str) -> str:
 
 
 def _line(line: Line) -> str:
-    parts = [escaped(line.words), rf"$\displaystyle {line.formula.latex}$" if line.formula else ""]
+    parts = [escaped(line.words), _math(line.formula) if line.formula else ""]
     reason = escaped(wording.reason(line))
     body = " ".join(filter(None, [*parts, reason and rf"\quad{{\small [{reason}]}}"]))
-    return rf"\noindent\hspace*{{{2 * line.depth}em}}{body}\par"
+    return rf"\par{{\leftskip={line.depth + 2}em \hspace*{{-2em}}{body}\par}}"
+
+
+def _list(rows: Iterable[str], *, margin: int) -> str:
+    """Unlike a display, it breaks across lines and pages."""
+    layout = rf"\leftmargin={margin}em \labelwidth={margin}em \itemsep=0pt \parsep=3pt"
+    opening = rf"\begin{{list}}{{}}{{{layout}}}\raggedright \lineskip=3pt"
+    return "\n".join([opening, *rows, r"\end{list}"])
+
+
+def _math(formula: Formula) -> str:
+    pieces = re.split(r"(\\(?:left|right)(?![a-zA-Z]))", formula.latex)
+    opened = []
+    for position, piece in enumerate(pieces):
+        if piece == r"\left":
+            opened.append(position)
+        elif piece == r"\right":
+            start = opened.pop()
+            if sum(map(len, pieces[start:position])) > LONGEST_UNBROKEN:
+                pieces[start], pieces[position] = r"\Bigl", r"\Bigr"
+    return rf"$\displaystyle {''.join(pieces)}$"
