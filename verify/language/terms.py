@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from hashlib import blake2b
-from operator import is_
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 from weakref import WeakValueDictionary
 
@@ -212,7 +211,7 @@ def as_term(value: TermLike, expected: Sort | None = None) -> Term:
 
 def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
     """`term` with other children."""
-    if len(args) == len(term.args) and all(map(is_, args, term.args)):
+    if all(new is old for new, old in zip(args, term.args, strict=True)):
         return term
     if isinstance(term, Lam):
         return Lam(cast("Var", args[0]), args[1])
