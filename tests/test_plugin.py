@@ -54,10 +54,9 @@ def test_a_failure_shows_its_witness_and_is_remembered(project):
 def test_the_workers_of_xdist_share_a_new_seed(project):
     result = run(project, "paper.claims", "-n", "2", "--verify-seed=new")
     result.assert_outcomes(passed=1, failed=1)
-    output = result.stdout.str()
-    announced = re.search(r"verify: --verify-seed=(\d+)", output)[1]
-    assert announced != "0"
-    assert set(re.findall(r"Repeat with --verify-seed=(\d+)", output)) == {announced}
+    seeds = re.findall(r"--verify-seed=(\d+)", result.stdout.str())
+    assert len(seeds) == 2
+    assert seeds[0] == seeds[1] != "0"
 
 
 def test_bad_input_is_a_located_collection_error(project):
