@@ -17,7 +17,7 @@ from verify.language.vocabulary.arithmetic import integer
 from verify.language.vocabulary.logic import all_of
 from verify.language.vocabulary.probability import moment
 
-# The number of a result, or any id: 13, "eq-29", "theorem-9.sharper".
+# The number of a result, or any id: 1, "eq-2", "descent-step".
 Reference: TypeAlias = int | str
 Property: TypeAlias = Callable[[Term], Term]
 
