@@ -16,7 +16,7 @@ from verify import (
     series,
     summation,
 )
-from verify.language.vocabulary.decisions import law_after
+from verify.logic.vocabulary.decisions import law_after
 
 from .processes import R, S, a, any_policy, b, discount, gamma, policy, r, rewards, w
 

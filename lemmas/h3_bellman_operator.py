@@ -16,7 +16,7 @@ from verify import (
     natural,
     series,
 )
-from verify.language.vocabulary.decisions import best_mean, law_after, sup_distance
+from verify.logic.vocabulary.decisions import best_mean, law_after, sup_distance
 
 from .processes import (
     R,

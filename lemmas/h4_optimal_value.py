@@ -24,8 +24,8 @@ from verify import (
     moment,
     tends_left,
 )
-from verify.language.vocabulary.analysis import complete
-from verify.language.vocabulary.decisions import best_mean
+from verify.logic.vocabulary.analysis import complete
+from verify.logic.vocabulary.decisions import best_mean
 
 from .h2_average_value import ON_POINT_MASSES, contracting_policy, settling
 from .h3_bellman_operator import V_star, fixed_point, one_step_ahead, process, value

@@ -28,7 +28,7 @@ from verify import (
     sup,
     variables,
 )
-from verify.language.vocabulary.decisions import optimal_value, scatters
+from verify.logic.vocabulary.decisions import optimal_value, scatters
 
 from .processes import discount, gamma
 

@@ -24,7 +24,7 @@ from verify import (
     sup,
     uniform,
 )
-from verify.language.vocabulary.decisions import scatters
+from verify.logic.vocabulary.decisions import scatters
 
 from .i1_extremal_process import A, K, M, V_star, X, parameters, r, square, state, w
 from .processes import discount, gamma

@@ -25,7 +25,7 @@ from verify import (
     summation,
     variables,
 )
-from verify.language.vocabulary.decisions import (
+from verify.logic.vocabulary.decisions import (
     all_discrete,
     bellman,
     discounted_value,

@@ -17,7 +17,7 @@ tune_process()
 
 MODULE_HEADER = """\
 from verify.language.paper import Section
-from verify.language.vocabulary.arithmetic import norm, sqrt
+from verify.logic.vocabulary.arithmetic import norm, sqrt
 paper = Section("A", "A section")
 """
 
@@ -64,7 +64,7 @@ def engines():
     from verify.language.reader import parse_claims
     from verify.models import tester
 
-    for name in ("runner.deciding", "search.prove", "search.refute", "derive.run"):
+    for name in ("runner.deciding", "prove.search", "refute", "derive.run"):
         import_module(f"verify.{name}")
     tester.test(parse_claims("real x\nclaim square: x^2 >= 0")[0].claim)
 
@@ -72,7 +72,7 @@ def engines():
 @pytest.fixture
 def brief_refuter(monkeypatch):
     """The full refuter spends all its time on a true claim, which these tests do not need."""
-    from verify.search import refute
+    from verify import refute
 
     full = refute.refute
     monkeypatch.setattr(refute, "refute", lambda claim, end, **_: full(claim, end, quick=True))

@@ -7,7 +7,7 @@ import pytest
 
 import verify
 from verify import VEC, Section, convex, lipschitz, smooth, strongly_convex
-from verify.language.errors import SortError
+from verify.logic.errors import SortError
 
 
 def test_importing_the_package_loads_none_of_it():

@@ -10,15 +10,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from verify.api import check, claims
     from verify.derive.derivation import Derivation
-    from verify.derive.general import use
     from verify.derive.run import proves
-    from verify.language.errors import InputError
     from verify.language.paper import Scope, Section
     from verify.language.properties import lipschitz, smooth, strongly_convex
-    from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Set, Space
-    from verify.language.symbols import function, variables
-    from verify.language.terms import Term, Var
-    from verify.language.vocabulary.analysis import (
+    from verify.logic.errors import InputError
+    from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Set, Space
+    from verify.logic.symbols import function, variables
+    from verify.logic.terms import Term, Var
+    from verify.logic.vocabulary.analysis import (
         bounded,
         converges,
         has_sup,
@@ -33,7 +32,7 @@ if TYPE_CHECKING:
         tends,
         tends_left,
     )
-    from verify.language.vocabulary.arithmetic import (
+    from verify.logic.vocabulary.arithmetic import (
         ZERO,
         between,
         ceil,
@@ -48,8 +47,8 @@ if TYPE_CHECKING:
         norm,
         sqrt,
     )
-    from verify.language.vocabulary.draws import drawn, expected
-    from verify.language.vocabulary.functions import (
+    from verify.logic.vocabulary.draws import drawn, expected
+    from verify.logic.vocabulary.functions import (
         argmin,
         convex,
         convex_set,
@@ -65,7 +64,7 @@ if TYPE_CHECKING:
         squared_hinge,
         subgrad,
     )
-    from verify.language.vocabulary.logic import (
+    from verify.logic.vocabulary.logic import (
         TRUE,
         all_of,
         any_of,
@@ -77,7 +76,7 @@ if TYPE_CHECKING:
         pair,
         snd,
     )
-    from verify.language.vocabulary.probability import (
+    from verify.logic.vocabulary.probability import (
         E,
         W,
         almost_surely,
@@ -99,7 +98,8 @@ if TYPE_CHECKING:
         uniform,
         weights,
     )
-    from verify.runner.outcomes import Outcome, Run
+    from verify.outcomes.results import Outcome, Run
+    from verify.prove.tactics.general import use
 
 __all__ = [
     "BOOL",
@@ -203,21 +203,21 @@ __all__ = [
 
 # A public name comes from the first of these modules that has it.
 _MODULES = (
-    "language.errors",
+    "logic.errors",
     "language.paper",
     "language.properties",
-    "language.sorts",
-    "language.symbols",
-    "language.terms",
-    "language.vocabulary.analysis",
-    "language.vocabulary.arithmetic",
-    "language.vocabulary.functions",
-    "language.vocabulary.logic",
-    "language.vocabulary.probability",
-    "language.vocabulary.draws",
-    "derive.general",
+    "logic.sorts",
+    "logic.symbols",
+    "logic.terms",
+    "logic.vocabulary.analysis",
+    "logic.vocabulary.arithmetic",
+    "logic.vocabulary.functions",
+    "logic.vocabulary.logic",
+    "logic.vocabulary.probability",
+    "logic.vocabulary.draws",
+    "prove.tactics.general",
     "derive.run",
-    "runner.outcomes",
+    "outcomes.results",
     "api",
 )
 

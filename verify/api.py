@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from textwrap import dedent
 
-from verify.language.errors import InputError
 from verify.language.paper import Section
+from verify.logic.errors import InputError
+from verify.outcomes.results import Run
 from verify.runner.checking import check_paper
 from verify.runner.loading import load
-from verify.runner.outcomes import Run
 from verify.runner.stack import with_deep_stack
 from verify.runner.tasks import Settings
 

@@ -12,12 +12,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 
-from verify.language.errors import InputError, Location
+from verify.logic.errors import InputError, Location
+from verify.outcomes.results import Run
+from verify.outcomes.wording import printable
 from verify.report import plain, terminal
-from verify.report.wording import printable
 from verify.runner.checking import check_paper, check_with_citations
 from verify.runner.loading import Paper, load
-from verify.runner.outcomes import Run
 from verify.runner.tasks import Settings
 
 PASSED, FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141

@@ -15,9 +15,9 @@ from verify import (
     smooth,
     use,
 )
-from verify.derive.general import General
 from verify.kernel.facts import calculus, logic
-from verify.language.terms import conjuncts
+from verify.logic.terms import conjuncts
+from verify.prove.tactics.general import General
 from verify.theory import convexity, reals
 
 

@@ -14,9 +14,9 @@ from verify import (
     summation,
     use,
 )
-from verify.derive.general import General
 from verify.kernel.facts import analysis, logic
-from verify.language.terms import conjuncts
+from verify.logic.terms import conjuncts
+from verify.prove.tactics.general import General
 from verify.theory import sums
 from verify.theory.sums import add_up
 

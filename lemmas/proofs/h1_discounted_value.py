@@ -13,7 +13,7 @@ from verify import (
     proves,
     summation,
 )
-from verify.language.vocabulary.decisions import within
+from verify.logic.vocabulary.decisions import within
 from verify.theory import limits, sums
 from verify.theory.markov import after_a_step, reward_within
 

@@ -20,7 +20,7 @@ from verify import (
     tends,
     tends_left,
 )
-from verify.language.vocabulary.decisions import within
+from verify.logic.vocabulary.decisions import within
 from verify.theory import left_limits, limits, series, summability, sums
 from verify.theory.discounting import of_a_constant, scaled_value, value_is_the_sum
 from verify.theory.markov import first_step, reward_within

@@ -2,8 +2,8 @@
 
 from verify import REAL, Derivation, Term, Var, forall, function, iterate, natural, proves, use
 from verify.kernel.facts import analysis, decisions, logic
-from verify.language.vocabulary.analysis import complete
-from verify.language.vocabulary.decisions import bellman, best_mean, solves_bellman, sup_distance
+from verify.logic.vocabulary.analysis import complete
+from verify.logic.vocabulary.decisions import bellman, best_mean, solves_bellman, sup_distance
 from verify.theory.boundedness import below_distance, distance_at_most, same_values, value_within
 from verify.theory.decisions import (
     best_is_monotone,

@@ -2,7 +2,7 @@
 
 from verify import REAL, Derivation, E, Term, Var, forall, function, proves
 from verify import series as infinite_sum
-from verify.language.vocabulary.decisions import discounted_value, expected_reward
+from verify.logic.vocabulary.decisions import discounted_value, expected_reward
 from verify.theory import series
 from verify.theory.discounting import mean_of_the_value, value_is_the_sum
 from verify.theory.limits import n, onwards

@@ -18,8 +18,8 @@ from verify import (
     use,
 )
 from verify.kernel.facts import analysis, measure
-from verify.language.vocabulary.analysis import complete
-from verify.language.vocabulary.decisions import (
+from verify.logic.vocabulary.analysis import complete
+from verify.logic.vocabulary.decisions import (
     bellman,
     best_mean,
     discounted_value,

@@ -19,7 +19,7 @@ from verify import (
     proves,
     sup,
 )
-from verify.language.vocabulary.decisions import (
+from verify.logic.vocabulary.decisions import (
     all_discrete,
     bellman,
     best_mean,

@@ -27,7 +27,7 @@ from verify import (
     uniform,
 )
 from verify.kernel.facts import calculus
-from verify.language.vocabulary.decisions import scatters, within
+from verify.logic.vocabulary.decisions import scatters, within
 from verify.theory.almost_sure import of_push, weaken
 from verify.theory.boundedness import squeezed, value_within
 from verify.theory.noise import (

@@ -30,8 +30,8 @@ from verify import (
     use,
 )
 from verify.kernel.facts import measure
-from verify.language.terms import Num, conjuncts
-from verify.language.vocabulary.decisions import all_discrete, expected_reward
+from verify.logic.terms import Num, conjuncts
+from verify.logic.vocabulary.decisions import all_discrete, expected_reward
 from verify.theory import left_limits
 from verify.theory.almost_sure import bounded_has_moments, weaken
 from verify.theory.boundedness import member_is_discrete

@@ -19,7 +19,7 @@ from verify import (
     sigma,
     sqrt,
 )
-from verify.derive.general import General
+from verify.prove.tactics.general import General
 
 from ..k3_parallel_descent import steps_needed
 from ..setting import G, c, eta, f, lam, law

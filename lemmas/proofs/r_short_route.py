@@ -18,7 +18,7 @@ from verify import (
     strongly_convex,
     summation,
 )
-from verify.language.terms import Lam
+from verify.logic.terms import Lam
 from verify.theory import convexity, sums
 from verify.theory.chains import drift
 from verify.theory.sums import add_up

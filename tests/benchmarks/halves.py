@@ -3,13 +3,13 @@
 import gc
 import sys
 
+from verify.deadline import Deadline
 from verify.runner.deciding import GUARD_EXAMPLES
 from verify.runner.library import Library
 from verify.runner.loading import load
 from verify.runner.stack import with_deep_stack
 from verify.runner.tasks import Settings, Task
 from verify.runner.workers import ALLOCATIONS_PER_COLLECTION
-from verify.search.deadline import Deadline
 
 
 def proofs(paper, entries):

@@ -1,21 +1,21 @@
 import pytest
 
-from verify.certificates import proofs
-from verify.derive.matching import Binding, match
-from verify.derive.rewriting import fingerprint
 from verify.derive.run import DerivationError, derive
 from verify.kernel.normal import normal
 from verify.kernel.obligation import obligation
 from verify.kernel.theorem import label
-from verify.language.claims import Claim
-from verify.language.sorts import REAL, VEC, Dist, Fun
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Var
-from verify.language.vocabulary.analysis import iterate, summation
-from verify.language.vocabulary.arithmetic import dot, natural, norm
-from verify.language.vocabulary.functions import differentiable
-from verify.language.vocabulary.logic import exists, forall
-from verify.language.vocabulary.probability import E, moment
+from verify.logic.claims import Claim
+from verify.logic.sorts import REAL, VEC, Dist, Fun
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Var
+from verify.logic.vocabulary.analysis import iterate, summation
+from verify.logic.vocabulary.arithmetic import dot, natural, norm
+from verify.logic.vocabulary.functions import differentiable
+from verify.logic.vocabulary.logic import exists, forall
+from verify.logic.vocabulary.probability import E, moment
+from verify.prove.tactics.matching import Binding, match
+from verify.prove.tactics.rewriting import fingerprint
+from verify.store import proofs
 from verify.theory.expectation import integrate
 
 a, b, n, x = variables("a b n x", REAL)

@@ -5,18 +5,18 @@ Each has a twin that adds the missing guard and succeeds, so the failure is the 
 
 import pytest
 
-from verify.derive.general import use
 from verify.derive.run import DerivationError, derive
 from verify.kernel.facts import analysis, logic, measure
-from verify.language.claims import Claim
-from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun
-from verify.language.symbols import function, variables
-from verify.language.terms import Lam, Var
-from verify.language.vocabulary.analysis import converges, has_sup, iterate, lim, sup, tends
-from verify.language.vocabulary.arithmetic import ZERO, minimum
-from verify.language.vocabulary.functions import convex, is_subgradient, subgrad
-from verify.language.vocabulary.logic import TRUE, choose, exists, forall, implies
-from verify.language.vocabulary.probability import E, bind, discrete, integrable, moment
+from verify.logic.claims import Claim
+from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun
+from verify.logic.symbols import function, variables
+from verify.logic.terms import Lam, Var
+from verify.logic.vocabulary.analysis import converges, has_sup, iterate, lim, sup, tends
+from verify.logic.vocabulary.arithmetic import ZERO, minimum
+from verify.logic.vocabulary.functions import convex, is_subgradient, subgrad
+from verify.logic.vocabulary.logic import TRUE, choose, exists, forall, implies
+from verify.logic.vocabulary.probability import E, bind, discrete, integrable, moment
+from verify.prove.tactics.general import use
 from verify.theory.expectation import monotone
 
 x, n = variables("x n", REAL)

@@ -23,11 +23,11 @@ from verify.kernel.errors import KernelError
 from verify.kernel.lifting import Lifting
 from verify.kernel.normal import normal
 from verify.kernel.theorem import assume, certify
-from verify.language.sorts import BOOL, REAL, VEC
-from verify.language.symbols import variables
-from verify.language.terms import Num, Op
-from verify.language.vocabulary.arithmetic import ZERO, dot, integer, norm
-from verify.language.vocabulary.logic import FALSE, TRUE, implies
+from verify.logic.sorts import BOOL, REAL, VEC
+from verify.logic.symbols import variables
+from verify.logic.terms import Num, Op
+from verify.logic.vocabulary.arithmetic import ZERO, dot, integer, norm
+from verify.logic.vocabulary.logic import FALSE, TRUE, implies
 
 a, b, h = variables("a b h", REAL)
 u, v = variables("u v", VEC)

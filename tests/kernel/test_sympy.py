@@ -20,24 +20,24 @@ from verify import (
     tends,
     variables,
 )
+from verify.deadline import Deadline
 from verify.kernel.branch import Branch
 from verify.kernel.errors import KernelError
-from verify.kernel.evaluation import Evaluator, Witness
 from verify.kernel.normal import normal
 from verify.kernel.obligation import obligation
 from verify.kernel.oracles import sympy as oracle
 from verify.kernel.oracles.identities import Reading, Unreadable
 from verify.kernel.theorem import consult
-from verify.language.claims import Claim
-from verify.language.vocabulary.logic import all_of
-from verify.report.wording import evidence
+from verify.logic.claims import Claim
+from verify.logic.vocabulary.logic import all_of
+from verify.outcomes.wording import evidence
+from verify.prove.search import prove
 from verify.runner.deciding import Decision
 from verify.runner.identities import opinions
 from verify.runner.library import Library
 from verify.runner.loading import load
 from verify.runner.tasks import Progress, Settings, Task
-from verify.search.deadline import Deadline
-from verify.search.prove import prove
+from verify.witness.evaluation import Evaluator, Witness
 
 a, b, c, m, n, k = variables("a b c m n k", REAL)
 u, v, w = variables("u v w", VEC)

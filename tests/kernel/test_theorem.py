@@ -10,12 +10,12 @@ from verify.kernel import theorem as kernel
 from verify.kernel.certificate import Clash
 from verify.kernel.errors import KernelError
 from verify.kernel.normal import normal
-from verify.language.errors import InputError
-from verify.language.sorts import BOOL, REAL, VEC, Fun, Set, Space
-from verify.language.symbols import define, variables
-from verify.language.terms import Lam, Num, Op, Var
-from verify.language.vocabulary.arithmetic import ZERO, dist, dot, minimum, norm
-from verify.language.vocabulary.logic import exists, forall, implies
+from verify.logic.errors import InputError
+from verify.logic.sorts import BOOL, REAL, VEC, Fun, Set, Space
+from verify.logic.symbols import define, variables
+from verify.logic.terms import Lam, Num, Op, Var
+from verify.logic.vocabulary.arithmetic import ZERO, dist, dot, minimum, norm
+from verify.logic.vocabulary.logic import exists, forall, implies
 
 a, b, c = variables("a b c", REAL)
 u, v = variables("u v", VEC)
@@ -185,9 +185,11 @@ def test_the_kernel_has_no_assert_and_imports_nothing_untrusted():
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             assert not isinstance(node, ast.Assert), file
             if isinstance(node, ast.ImportFrom) and node.module.startswith("verify"):
-                assert node.module.startswith(("verify.kernel", "verify.language")), file
+                assert node.module.startswith(
+                    ("verify.kernel", "verify.logic", "verify.witness")
+                ), file
     loaded = subprocess.run(
-        [sys.executable, "-c", "import sys, verify.kernel.verdicts; print(*sys.modules)"],
+        [sys.executable, "-c", "import sys, verify.witness.verdicts; print(*sys.modules)"],
         capture_output=True,
         text=True,
         check=True,

@@ -2,10 +2,10 @@
 
 import pytest
 
-from verify.language.errors import InputError
 from verify.language.paper import Section
-from verify.language.sorts import REAL
-from verify.language.terms import Var
+from verify.logic.errors import InputError
+from verify.logic.sorts import REAL
+from verify.logic.terms import Var
 
 
 def test_a_result_its_equation_and_its_steps():

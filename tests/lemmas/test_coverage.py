@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from verify.language.claims import Entry
+from verify.logic.claims import Entry
 from verify.runner.loading import load
 
 RESULTS = [3, *range(5, 12), *range(13, 73)]

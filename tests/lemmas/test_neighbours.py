@@ -2,9 +2,9 @@
 
 import pytest
 
-from verify.kernel.verdicts import Refutation
 from verify.models.neighbours import refuted_neighbour
 from verify.runner.loading import load
+from verify.witness.verdicts import Refutation
 
 # A limit is tested through its rate, so it is the rate that has to be able to fail.
 CHECKED = {

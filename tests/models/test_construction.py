@@ -41,13 +41,13 @@ from verify import (
     variables,
     weights,
 )
-from verify.kernel.evaluation import Witness, check
-from verify.language.claims import Claim
-from verify.language.terms import Op
-from verify.language.vocabulary.logic import TRUE
+from verify.logic.claims import Claim
+from verify.logic.terms import Op
+from verify.logic.vocabulary.logic import TRUE
 from verify.models.construction.draft import Draft
 from verify.models.goals import context
 from verify.models.tape import tapes
+from verify.witness.evaluation import Witness, check
 
 ATTEMPTS = 60
 M = Space("M")

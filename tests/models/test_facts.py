@@ -6,7 +6,7 @@ import pytest
 
 from verify import VEC, all_of, function, grad, smooth
 from verify.kernel.facts import calculus, everything
-from verify.language.substitution import substitute
+from verify.logic.substitution import substitute
 from verify.models import duality, tester
 from verify.models.properties import test_property as run_property
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from verify import REAL, VEC, Fun, Var
-from verify.kernel.evaluation import Evaluator, Witness
-from verify.kernel.evaluation.classes import shape
-from verify.kernel.evaluation.numbers import at_most
 from verify.models import functions, vectors
 from verify.models.functions import FunctionClass, Ridge, function_in, model, moved, tilted
 from verify.models.maps import lipschitz_map
 from verify.models.tape import Tape, tapes
+from verify.witness.evaluation import Evaluator, Witness
+from verify.witness.evaluation.classes import shape
+from verify.witness.evaluation.numbers import at_most
 
 WRITTEN_OUT = {
     functions.SQUARE: lambda t: t * t / 2,

@@ -9,11 +9,11 @@ import ot
 import pytest
 from scipy.sparse.csgraph import shortest_path
 
-from verify.kernel.evaluation import Law, laws, points
 from verify.models import duality, markov, measures, vectors
 from verify.models.properties import test_property as run_property
 from verify.models.spaces import finite_space
 from verify.models.tape import Tape, tapes
+from verify.witness.evaluation import Law, laws, points
 
 
 def some_tapes(count=40):

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from verify.kernel.evaluation import laws
 from verify.models import chains, functions
 from verify.models.chains import Chains, estimate
 from verify.models.sgd import Descent
+from verify.witness.evaluation import laws
 
 SEED, RUNS, CONFIDENCE = 7, 20_000, 0.9999
 EXAMPLES = (((Fraction(3, 5), Fraction(4, 5)), 1), ((Fraction(1), Fraction(0)), -1))

@@ -36,15 +36,15 @@ from verify import (
     summation,
     tends,
 )
-from verify.kernel.evaluation import check
-from verify.kernel.evaluation.numbers import less
-from verify.kernel.verdicts import Refutation, Undefinedness
+from verify.deadline import Deadline
 from verify.language.reader import parse_claims
-from verify.language.vocabulary.arithmetic import dot
-from verify.language.vocabulary.functions import argmin
+from verify.logic.vocabulary.arithmetic import dot
+from verify.logic.vocabulary.functions import argmin
 from verify.models import tester
 from verify.models.properties import Case
-from verify.search.deadline import Deadline
+from verify.witness.evaluation import check
+from verify.witness.evaluation.numbers import less
+from verify.witness.verdicts import Refutation, Undefinedness
 
 
 def claim(text):

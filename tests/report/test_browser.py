@@ -6,11 +6,11 @@ from runpy import run_path
 
 import pytest
 
+from verify.outcomes.results import Check, Formula, Line, Statement
 from verify.report.html import page as html
 from verify.runner.checking import check_paper
 from verify.runner.figures import illustrated
 from verify.runner.loading import load
-from verify.runner.outcomes import Check, Formula, Line, Statement
 from verify.runner.tasks import Settings
 
 BROWSING = run_path(str(Path(__file__).with_name("picture.py")))

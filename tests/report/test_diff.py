@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from verify.language.errors import InputError
+from verify.logic.errors import InputError
 from verify.report import diff
 
 

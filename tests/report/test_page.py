@@ -8,12 +8,12 @@ from xml.etree.ElementTree import fromstring
 import pytest
 from markupsafe import Markup
 
-from verify.language.errors import Location
+from verify.logic.errors import Location
+from verify.outcomes import describing
+from verify.outcomes.plots import Plot, Series
+from verify.outcomes.results import Check, Correction, Formula, Line, Outcome, Run, Statement
 from verify.report.html import drawing, graph, marks, mathml, page
-from verify.runner import describing
 from verify.runner.loading import load
-from verify.runner.outcomes import Check, Correction, Formula, Line, Outcome, Run, Statement
-from verify.runner.plots import Plot, Series
 
 PROVED = Check(Statement(conclusion=Formula("a <= b", r"a \leq b")), "proved", "certificate")
 PLOT = Plot("Decay", "t", (1, 2), Series("seen", (1, 0.1), (0.1, 0.01)), (Series("most", (2, 1)),))

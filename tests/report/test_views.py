@@ -5,10 +5,10 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 from rich.text import Text
 
-from verify.language.errors import Location
+from verify.logic.errors import Location
+from verify.outcomes.results import Check, Correction, Formula, Instance, Outcome, Run, Statement
 from verify.report import latex, markdown, terminal
 from verify.report.errata import errata
-from verify.runner.outcomes import Check, Correction, Formula, Instance, Outcome, Run, Statement
 
 STATEMENT = Statement("claim: a <= b", r"a \le b", conclusion=Formula("a <= b", r"a \le b"))
 PROVED = Check(STATEMENT, "proved", "certificate")

@@ -141,7 +141,7 @@ def test_a_derivation_that_cannot_be_used_does_not_go_unnoticed(check, write):
 
 
 def test_a_derivation_from_a_false_claim_proves_nothing(check, write, monkeypatch):
-    monkeypatch.setattr("verify.search.prove.prove", lambda *_: None)
+    monkeypatch.setattr("verify.prove.search.prove", lambda *_: None)
     write("proofs/a.py", DERIVATION.format(step="p.qed(using=[p.cite('lemma-1', x=2 * y)])"))
     text = SQUARE.replace("+ 1 >=", ">=") + CITING.format(uses=[1])
     run = check(text)
@@ -151,8 +151,8 @@ def test_a_derivation_from_a_false_claim_proves_nothing(check, write, monkeypatc
 
 def test_a_quoted_fact_is_cited_only_if_the_statement_follows(check):
     text = """
-    from verify.language.vocabulary.functions import convex, differentiable, grad
-    from verify.language.vocabulary.arithmetic import dot
+    from verify.logic.vocabulary.functions import convex, differentiable, grad
+    from verify.logic.vocabulary.arithmetic import dot
     for number, slack in enumerate([0, 1]):
         with paper.fact(number, "") as fact:
             f, x, y = fact.function("f", convex, differentiable), fact.vector("x"), fact.vector("y")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from verify.language.errors import InputError
+from verify.logic.errors import InputError
 from verify.runner.loading import load
 
 LEMMA = """

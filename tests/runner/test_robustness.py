@@ -13,11 +13,12 @@ from pathlib import Path
 
 import pytest
 
+from verify import refute
 from verify.kernel import theorem as kernel
-from verify.kernel.evaluation.values import Witness
 from verify.kernel.obligation import obligation
 from verify.models import tester
-from verify.search import prove, refute
+from verify.prove import search as prove
+from verify.witness.evaluation.values import Witness
 
 CLAIMS = """
 real x
@@ -220,5 +221,5 @@ def test_a_stored_proof_is_checked_without_any_solver(check):
     check("--store")
     run = command("check", "a.claims", "--json", flags=["-X", "importtime"])
     imported = {line.rpartition("|")[2].strip() for line in run.communicate()[1].splitlines()}
-    assert "verify.kernel.verdicts" in imported
+    assert "verify.witness.verdicts" in imported
     assert not imported & {"numpy", "scipy", "sympy", "z3", "hypothesis", "rich", "clarabel"}

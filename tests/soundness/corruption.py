@@ -7,10 +7,10 @@ import copy
 import json
 import sys
 
-from verify.certificates import proofs, witnesses
 from verify.kernel.errors import KernelError
-from verify.kernel.verdicts import Proof, Refutation
 from verify.language.reader import parse_claims
+from verify.store import proofs, witnesses
+from verify.witness.verdicts import Proof, Refutation
 
 JUNK = (None, True, -1, 10**30, 0.5, "", "1/0", "9" * 5000, "theory:../x", "\ud800", [], [[]], {})
 

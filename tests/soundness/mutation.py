@@ -23,24 +23,31 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from tests.soundness.mutants import mutants_of
-from verify.kernel import evaluation
-from verify.language import terms
+from verify.logic import terms
+from verify.witness import evaluation
 
 HERE = Path(__file__).parent
-PROOF_MODULES = (
-    "theorem certificate branch lifting polynomials normal definedness obligation verdicts"
-)
+PROOF_MODULES = "theorem certificate branch lifting polynomials normal definedness obligation"
 # `guesses` is not trusted: every point that it offers is checked.
 EVALUATION_MODULES = sorted(
     {file.stem for file in Path(evaluation.__file__).parent.glob("[a-z]*.py")} - {"guesses"}
 )
 PARTS = {
-    "proofs": [f"verify.kernel.{name}" for name in PROOF_MODULES.split()],
-    "evaluation": [f"verify.kernel.evaluation.{name}" for name in EVALUATION_MODULES],
+    "proofs": [
+        *(f"verify.kernel.{name}" for name in PROOF_MODULES.split()),
+        "verify.witness.verdicts",
+    ],
+    "evaluation": [f"verify.witness.evaluation.{name}" for name in EVALUATION_MODULES],
 }
 TESTS = {
-    "proofs": sorted([*HERE.parent.glob("kernel/test_*.py"), *HERE.glob("test_kernel_*.py")]),
-    "evaluation": [HERE.parent / "kernel"],
+    "proofs": sorted(
+        [
+            *HERE.parent.glob("kernel/test_*.py"),
+            *HERE.parent.glob("witness/test_*.py"),
+            *HERE.glob("test_kernel_*.py"),
+        ]
+    ),
+    "evaluation": [HERE.parent / "kernel", HERE.parent / "witness"],
 }
 # These start another process, which would not have the fault.
 DESELECTED = "not optimised_python and not imports_nothing_untrusted"

@@ -19,16 +19,16 @@ from verify.kernel.certificate import (
 from verify.kernel.errors import KernelError
 from verify.kernel.lifting import Lifting, gram_atom
 from verify.kernel.normal import normal
-from verify.language.sorts import BOOL, REAL, VEC
-from verify.language.symbols import variables
-from verify.language.terms import Num
-from verify.language.vocabulary.arithmetic import (
+from verify.logic.sorts import BOOL, REAL, VEC
+from verify.logic.symbols import variables
+from verify.logic.terms import Num
+from verify.logic.vocabulary.arithmetic import (
     ZERO,
     dot,
     integer,
     norm,
 )
-from verify.language.vocabulary.logic import (
+from verify.logic.vocabulary.logic import (
     fst,
     pair,
 )

@@ -9,18 +9,16 @@ from verify.kernel.certificate import (
 )
 from verify.kernel.definedness import defined, holds
 from verify.kernel.errors import KernelError
-from verify.kernel.evaluation import Formula, Witness
 from verify.kernel.normal import normal
 from verify.kernel.obligation import choices, obligation
 from verify.kernel.theorem import certify, generalise
-from verify.kernel.verdicts import Attainment, Proof, Vacuity
-from verify.language.claims import Claim
-from verify.language.errors import InputError
-from verify.language.sorts import REAL, VEC, Fun
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Num, Var
-from verify.language.vocabulary.analysis import iterate, recurse, summation
-from verify.language.vocabulary.arithmetic import (
+from verify.logic.claims import Claim
+from verify.logic.errors import InputError
+from verify.logic.sorts import REAL, VEC, Fun
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Num, Var
+from verify.logic.vocabulary.analysis import iterate, recurse, summation
+from verify.logic.vocabulary.arithmetic import (
     between,
     dot,
     integer,
@@ -29,7 +27,7 @@ from verify.language.vocabulary.arithmetic import (
     norm,
     sqrt,
 )
-from verify.language.vocabulary.functions import (
+from verify.logic.vocabulary.functions import (
     argmin,
     convex,
     is_subgradient,
@@ -37,13 +35,15 @@ from verify.language.vocabulary.functions import (
     strongly_convex,
     subgrad,
 )
-from verify.language.vocabulary.logic import (
+from verify.logic.vocabulary.logic import (
     all_of,
     exists,
     forall,
     implies,
     ite,
 )
+from verify.witness.evaluation import Formula, Witness
+from verify.witness.verdicts import Attainment, Proof, Vacuity
 
 a, b, c, n, x, state = variables("a b c n x state", REAL)
 u = Var("u", VEC)

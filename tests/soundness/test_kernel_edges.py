@@ -9,13 +9,13 @@ from verify.kernel.certificate import (
 from verify.kernel.errors import KernelError
 from verify.kernel.normal import normal
 from verify.kernel.theorem import assume, certify, specialise
-from verify.language.sorts import BOOL, REAL, Fun
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Num, Var, subterms
-from verify.language.vocabulary.arithmetic import (
+from verify.logic.sorts import BOOL, REAL, Fun
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Num, Var, subterms
+from verify.logic.vocabulary.arithmetic import (
     dot,
 )
-from verify.language.vocabulary.logic import (
+from verify.logic.vocabulary.logic import (
     FALSE,
     forall,
     fst,

@@ -10,15 +10,15 @@ import pytest
 from tests.soundness.lengths import LONG
 from tests.soundness.random_claims import RandomClaim, random_claim
 from tests.soundness.second_opinion import Exact, ask_z3, status
+from verify.deadline import Deadline
 from verify.kernel.errors import KernelError
-from verify.kernel.evaluation import Evaluator, Formula, Surd
-from verify.kernel.verdicts import Proof, Refutation, Undefinedness, Vacuity
 from verify.language.reader import parse_claims
-from verify.language.text import text
-from verify.language.vocabulary.functions import grad
-from verify.search.deadline import Deadline
-from verify.search.prove import prove, prove_vacuous
-from verify.search.refute import find_instance, refute
+from verify.logic.vocabulary.functions import grad
+from verify.notation.text import text
+from verify.prove.search import prove, prove_vacuous
+from verify.refute import find_instance, refute
+from verify.witness.evaluation import Evaluator, Formula, Surd
+from verify.witness.verdicts import Proof, Refutation, Undefinedness, Vacuity
 
 CLAIMS = 10_000 if LONG else 120
 # Of processor time, for each search. An easy claim takes a few milliseconds.

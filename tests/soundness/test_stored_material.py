@@ -12,17 +12,17 @@ import pytest
 from tests.soundness import corruption
 from tests.soundness.corruption import at, edited, fuzzed, places, proves, refutes, survey
 from tests.soundness.lengths import LONG
-from verify.certificates import proofs, witnesses
+from verify.deadline import Deadline
 from verify.kernel.errors import KernelError
-from verify.kernel.evaluation import check
 from verify.language.reader import parse_claims
+from verify.prove.search import prove
+from verify.refute import find_instance, refute
 from verify.runner.library import Library
 from verify.runner.loading import load
 from verify.runner.stack import with_deep_stack
 from verify.runner.tasks import ATTAINS, STATEMENT, claim_of, tasks_of
-from verify.search.deadline import Deadline
-from verify.search.prove import prove
-from verify.search.refute import find_instance, refute
+from verify.store import proofs, witnesses
+from verify.witness.evaluation import check
 
 # With the factor 6 each is true and tight. With a larger one it is false.
 CLAIMS = {

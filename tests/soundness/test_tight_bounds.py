@@ -11,19 +11,19 @@ from time import process_time
 import pytest
 
 from tests.soundness.lengths import LONG
-from verify.certificates.witnesses import from_example
+from verify.deadline import Deadline
 from verify.derive import derivation
-from verify.kernel.evaluation import check
-from verify.kernel.verdicts import Refutation
-from verify.language.errors import InputError
-from verify.language.terms import Lam, Num, Op
+from verify.logic.errors import InputError
+from verify.logic.terms import Lam, Num, Op
 from verify.models import tester
+from verify.prove.search import prove
+from verify.refute import refute
 from verify.runner.library import Library, Unproved, opened
 from verify.runner.loading import load
 from verify.runner.stack import with_deep_stack
-from verify.search.deadline import Deadline
-from verify.search.prove import prove
-from verify.search.refute import refute
+from verify.store.witnesses import from_example
+from verify.witness.evaluation import check
+from verify.witness.verdicts import Refutation
 
 HAIR, PERCENT = Fraction(1, 10**9), Fraction(1, 100)
 # Of processor time. A search that must fail uses all it is given; one that must succeed, far less.

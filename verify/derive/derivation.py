@@ -8,9 +8,7 @@ from dataclasses import dataclass, field
 from time import process_time
 from typing import TypeAlias
 
-from verify.derive.auto import Hint, Stuck, Tactic
-from verify.derive.general import General, use
-from verify.derive.knowledge import Knowledge
+from verify.deadline import Deadline
 from verify.derive.library import lemma_named
 from verify.derive.outline import Derived, Notes
 from verify.derive.reporting import DerivationError, located, stuck_message
@@ -19,16 +17,18 @@ from verify.kernel.facts import Fact, logic
 from verify.kernel.normal import normal
 from verify.kernel.obligation import Obligation, choices, obligation
 from verify.kernel.theorem import Theorem
-from verify.language.claims import Claim
 from verify.language.properties import FunctionClass
-from verify.language.sorts import Sort
-from verify.language.substitution import apply, replaced
-from verify.language.symbols import Argument, Symbol, function
-from verify.language.terms import Lam, Num, Op, Term, TermLike, Var, as_term, conjuncts, is_op
-from verify.language.vocabulary.arithmetic import integer
-from verify.language.vocabulary.logic import FALSE, all_of, choose, implies
-from verify.search import rules
-from verify.search.deadline import Deadline
+from verify.logic.claims import Claim
+from verify.logic.sorts import Sort
+from verify.logic.substitution import apply, replaced
+from verify.logic.symbols import Argument, Symbol, function
+from verify.logic.terms import Lam, Num, Op, Term, TermLike, Var, as_term, conjuncts, is_op
+from verify.logic.vocabulary.arithmetic import integer
+from verify.logic.vocabulary.logic import FALSE, all_of, choose, implies
+from verify.prove import rules
+from verify.prove.tactics.auto import Hint, Stuck, Tactic
+from verify.prove.tactics.general import General, use
+from verify.prove.tactics.knowledge import Knowledge
 from verify.theory import PREFIX
 
 Reason: TypeAlias = General | Fact | Symbol | FunctionClass | Theorem

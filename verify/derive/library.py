@@ -12,17 +12,17 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, TypeAlias
 
 from verify import theory
-from verify.certificates import proofs
-from verify.derive.general import General, use
 from verify.kernel import facts
 from verify.kernel.errors import KernelError
 from verify.kernel.facts import Fact
 from verify.kernel.normal import normal
 from verify.kernel.obligation import Obligation
 from verify.kernel.theorem import Theorem, label
-from verify.language.claims import Claim
-from verify.language.terms import Term, Var, conjuncts
-from verify.language.vocabulary.logic import all_of
+from verify.logic.claims import Claim
+from verify.logic.terms import Term, Var, conjuncts
+from verify.logic.vocabulary.logic import all_of
+from verify.prove.tactics.general import General, use
+from verify.store import proofs
 
 if TYPE_CHECKING:
     from verify.derive.derivation import Derivation

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypedDict
 
-from verify.certificates import proofs
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
-from verify.language.terms import Term, Var
+from verify.logic.terms import Term, Var
+from verify.store import proofs
 
 
 class Step(TypedDict):
@@ -75,8 +75,8 @@ class Notes:
     def outline(self, final: Theorem) -> list[Step]:
         """Steps that the final theorem does not rest on are left out."""
         from verify.derive.library import automatic_names
-        from verify.language.latex import latex
-        from verify.language.text import text
+        from verify.notation.latex import latex
+        from verify.notation.text import text
 
         needed, routine = set(proofs.steps(final)), automatic_names()
         numbers: dict[Theorem, int] = {}

@@ -6,11 +6,11 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from verify.derive.auto import Stuck
 from verify.kernel.errors import KernelError
-from verify.language.errors import InputError, Location
-from verify.language.terms import Term
-from verify.language.text import text
+from verify.logic.errors import InputError, Location
+from verify.logic.terms import Term
+from verify.notation.text import text
+from verify.prove.tactics.auto import Stuck
 
 
 class DerivationError(InputError):

@@ -11,8 +11,8 @@ from verify.derive.library import Script
 from verify.derive.outline import Derived
 from verify.derive.reporting import DerivationError
 from verify.kernel.obligation import obligation
-from verify.language.claims import Claim
-from verify.language.errors import InputError, Location
+from verify.logic.claims import Claim
+from verify.logic.errors import InputError, Location
 
 __all__ = ["DerivationError", "Proves", "derivations", "derive", "proves"]
 

@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
-from verify.language.sorts import BOOL, REAL, VEC
-from verify.language.terms import Num, Op, Term, is_op
+from verify.logic.sorts import BOOL, REAL, VEC
+from verify.logic.terms import Num, Op, Term, is_op
 
 # A normal formula and the truth value that it has.
 Literal: TypeAlias = tuple[Term, bool]

@@ -17,8 +17,8 @@ from verify.kernel.errors import KernelError, require
 from verify.kernel.lifting import Lifting
 from verify.kernel.normal import normal
 from verify.kernel.polynomials import Polynomial
-from verify.language.sorts import BOOL, REAL, VEC
-from verify.language.terms import Term, is_op
+from verify.logic.sorts import BOOL, REAL, VEC
+from verify.logic.terms import Term, is_op
 
 
 @dataclass(frozen=True, eq=False)

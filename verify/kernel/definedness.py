@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 
 from verify.kernel.branch import Branch
 from verify.kernel.normal import normal
-from verify.language.sorts import REAL
-from verify.language.substitution import apply, fresh, reduced, substitute
-from verify.language.terms import App, Lam, Op, Term, conjuncts, rebuild
-from verify.language.vocabulary.arithmetic import between
-from verify.language.vocabulary.logic import all_of, forall, implies
+from verify.logic.sorts import REAL
+from verify.logic.substitution import apply, fresh, reduced, substitute
+from verify.logic.terms import App, Lam, Op, Term, conjuncts, rebuild
+from verify.logic.vocabulary.arithmetic import between
+from verify.logic.vocabulary.logic import all_of, forall, implies
 
 
 def holds(formula: Term) -> Term:

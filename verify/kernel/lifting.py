@@ -14,8 +14,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from verify.kernel.errors import require
 from verify.kernel.polynomials import Monomial, Polynomial
-from verify.language.sorts import REAL, VEC
-from verify.language.terms import Num, Op, Term
+from verify.logic.sorts import REAL, VEC
+from verify.logic.terms import Num, Op, Term
 
 # Higher powers stay atoms: multiplying them out would cost more than any proof gains.
 MAX_EXPANDED_POWER = 64

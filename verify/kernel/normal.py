@@ -10,9 +10,9 @@ import operator
 from collections.abc import Callable
 from fractions import Fraction
 
-from verify.language.sorts import REAL, VEC
-from verify.language.substitution import apply, fresh, substitute
-from verify.language.terms import App, Lam, Num, Op, Term, rebuild
+from verify.logic.sorts import REAL, VEC
+from verify.logic.substitution import apply, fresh, substitute
+from verify.logic.terms import App, Lam, Num, Op, Term, rebuild
 
 NOTATION = frozenset({"ne", "ge", "gt", "natural", "between"})
 _ARITHMETIC: dict[str, Callable[..., Fraction]] = {

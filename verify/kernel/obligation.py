@@ -7,12 +7,12 @@ from functools import cached_property
 
 from verify.kernel.definedness import holds
 from verify.kernel.normal import normal
-from verify.language.claims import Claim
-from verify.language.errors import InputError
-from verify.language.substitution import fresh, replaced
-from verify.language.terms import Lam, Term, Var, conjuncts, is_op, subterms
-from verify.language.vocabulary.functions import convex, is_subgradient, minimises
-from verify.language.vocabulary.logic import FALSE, all_of, forall, implies
+from verify.logic.claims import Claim
+from verify.logic.errors import InputError
+from verify.logic.substitution import fresh, replaced
+from verify.logic.terms import Lam, Term, Var, conjuncts, is_op, subterms
+from verify.logic.vocabulary.functions import convex, is_subgradient, minimises
+from verify.logic.vocabulary.logic import FALSE, all_of, forall, implies
 
 
 @dataclass(frozen=True, eq=False)

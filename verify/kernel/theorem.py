@@ -25,9 +25,9 @@ from verify.kernel.branch import Branch
 from verify.kernel.certificate import Certificate, check
 from verify.kernel.errors import KernelError, require
 from verify.kernel.normal import normal
-from verify.language.sorts import BOOL, Sort
-from verify.language.substitution import substitute, substitute_sorts
-from verify.language.terms import App, Lam, Op, Term, Var, is_op
+from verify.logic.sorts import BOOL, Sort
+from verify.logic.substitution import substitute, substitute_sorts
+from verify.logic.terms import App, Lam, Op, Term, Var, is_op
 
 ORACLES = ("mpmath", "sympy")
 

@@ -1,5 +1,1 @@
-"""Terms, claims and papers: the statements that every engine reads."""
-
-from verify.language import vocabulary
-
-__all__ = ["vocabulary"]
+"""The two ways to write claims down: `.claims` files and Python modules."""

@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from types import TracebackType
 from typing import Any, Self, TypeAlias
 
-from verify.language.claims import AddedHypothesis, Claim, Entry, Erratum, Failure, Kind, Severity
-from verify.language.errors import InputError, Location, SortError
-from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Sort
-from verify.language.symbols import function
-from verify.language.terms import Term, TermLike, Var, as_term, subterms
-from verify.language.vocabulary.arithmetic import integer
-from verify.language.vocabulary.logic import all_of
-from verify.language.vocabulary.probability import moment
+from verify.logic.claims import AddedHypothesis, Claim, Entry, Erratum, Failure, Kind, Severity
+from verify.logic.errors import InputError, Location, SortError
+from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Sort
+from verify.logic.symbols import function
+from verify.logic.terms import Term, TermLike, Var, as_term, subterms
+from verify.logic.vocabulary.arithmetic import integer
+from verify.logic.vocabulary.logic import all_of
+from verify.logic.vocabulary.probability import moment
 
 # The number of a result, or any id: 1, "eq-2", "descent-step".
 Reference: TypeAlias = int | str

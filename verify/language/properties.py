@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import overload
 
 from verify.language.paper import Property
-from verify.language.symbols import Argument, Symbol
-from verify.language.terms import Term, TermLike
-from verify.language.vocabulary import functions
+from verify.logic.symbols import Argument, Symbol
+from verify.logic.terms import Term, TermLike
+from verify.logic.vocabulary import functions
 
 
 @dataclass(frozen=True)

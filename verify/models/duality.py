@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from verify.kernel.evaluation import FiniteSpace, Law
-from verify.kernel.evaluation.laws import wasserstein
 from verify.models.measures import finite_law
 from verify.models.properties import Case
 from verify.models.scalars import ONE, ZERO
 from verify.models.spaces import finite_space
 from verify.models.tape import Tape
+from verify.witness.evaluation import FiniteSpace, Law
+from verify.witness.evaluation.laws import wasserstein
 
 Partial = frozenset[tuple[int, Fraction]]  # a function on some of the points, by their indices
 

@@ -11,18 +11,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, reduce
 
-from verify.kernel.evaluation import Formula, Undecided, Value, bounds, numbers
-from verify.kernel.evaluation.classes import shape
-from verify.kernel.evaluation.shapes import Shape
-from verify.language.sorts import REAL, VEC, Sort
-from verify.language.substitution import substitute_sorts
-from verify.language.terms import Lam, Term, Var
-from verify.language.vocabulary.arithmetic import dot, maximum, norm
-from verify.language.vocabulary.functions import huber, logistic, squared_hinge
+from verify.logic.sorts import REAL, VEC, Sort
+from verify.logic.substitution import substitute_sorts
+from verify.logic.terms import Lam, Term, Var
+from verify.logic.vocabulary.arithmetic import dot, maximum, norm
+from verify.logic.vocabulary.functions import huber, logistic, squared_hinge
 from verify.models import vectors
 from verify.models.scalars import ONE, ZERO, coordinate, magnitude, proportion, share
 from verify.models.tape import Tape
 from verify.models.vectors import Vector
+from verify.witness.evaluation import Formula, Undecided, Value, bounds, numbers
+from verify.witness.evaluation.classes import shape
+from verify.witness.evaluation.shapes import Shape
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from verify.kernel.obligation import choices
-from verify.language.claims import Claim
-from verify.language.sorts import REAL, Sort
-from verify.language.substitution import apply, fresh, reduced, replaced
-from verify.language.terms import Lam, Op, Term, Var, conjuncts, is_op, subterms
-from verify.language.vocabulary.functions import is_subgradient, minimises
-from verify.language.vocabulary.logic import all_of
+from verify.logic.claims import Claim
+from verify.logic.sorts import REAL, Sort
+from verify.logic.substitution import apply, fresh, reduced, replaced
+from verify.logic.terms import Lam, Op, Term, Var, conjuncts, is_op, subterms
+from verify.logic.vocabulary.functions import is_subgradient, minimises
+from verify.logic.vocabulary.logic import all_of
 from verify.models.construction.plans import Stage, plan
 
 # How far from their bounds integers are drawn where numbers are all that can vary.

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from verify.kernel.evaluation import Tie, Undecided
-from verify.kernel.evaluation.evaluator import meant
-from verify.kernel.evaluation.scopes import within_limits
 from verify.kernel.normal import normal
-from verify.language.substitution import apply, fresh
-from verify.language.terms import Term, conjuncts, is_op
-from verify.language.vocabulary.logic import all_of
+from verify.logic.substitution import apply, fresh
+from verify.logic.terms import Term, conjuncts, is_op
+from verify.logic.vocabulary.logic import all_of
 from verify.models.construction import patterns
 from verify.models.construction.constructors import recipe_for
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.goals import Goal, asserted
+from verify.witness.evaluation import Tie, Undecided
+from verify.witness.evaluation.evaluator import meant
+from verify.witness.evaluation.scopes import within_limits
 
 CANDIDATES = 24  # values tried for a variable that is said to exist
 PROBING_EFFORT = 150  # steps spent on looking for a point at which a function is undefined

@@ -5,15 +5,15 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import cache
 
-from verify.kernel.evaluation.values import Formula
-from verify.language.sorts import REAL, VEC, Sort
-from verify.language.substitution import substitute_sorts
-from verify.language.terms import Lam, Term, Var
-from verify.language.vocabulary.arithmetic import dot
+from verify.logic.sorts import REAL, VEC, Sort
+from verify.logic.substitution import substitute_sorts
+from verify.logic.terms import Lam, Term, Var
+from verify.logic.vocabulary.arithmetic import dot
 from verify.models import vectors
 from verify.models.scalars import share
 from verify.models.tape import Tape
 from verify.models.vectors import Vector
+from verify.witness.evaluation.values import Formula
 
 
 @cache

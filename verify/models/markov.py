@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from verify.kernel.evaluation import Law, Undecided, Value, algebra, bounds, numbers, points
-from verify.kernel.evaluation.forms import Coordinate
-from verify.kernel.evaluation.laws import dirac, law
-from verify.kernel.evaluation.truth import attempt
 from verify.models.measures import mixture
+from verify.witness.evaluation import Law, Undecided, Value, algebra, bounds, numbers, points
+from verify.witness.evaluation.forms import Coordinate
+from verify.witness.evaluation.laws import dirac, law
+from verify.witness.evaluation.truth import attempt
 
 Step: TypeAlias = Callable[[Law], Law]
 
@@ -62,7 +62,7 @@ def enclosure(step: Step, start: Value, atoms: int = ENCLOSED_ATOMS) -> Law:
     it is invariant and carries the stationary law. A composition of t maps takes that ball to
     within qᵗ·d/(1 − q) of its image of the start.
     """
-    from verify.kernel.evaluation.enclosures import Interval
+    from verify.witness.evaluation.enclosures import Interval
 
     rate = _rate(step, start)
     current = step(dirac(start))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from verify.kernel.evaluation import algebra
+from verify.witness.evaluation import algebra
 
 Values: TypeAlias = tuple[Fraction, ...]  # a number for each state
 Row: TypeAlias = tuple[Fraction, ...]  # the probability of each next state

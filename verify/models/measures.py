@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
-from verify.kernel.evaluation import Law, Pair, Value, numbers, points
-from verify.kernel.evaluation.laws import expectation, law
-from verify.kernel.evaluation.transport import transport
 from verify.models.scalars import ZERO
 from verify.models.tape import Tape
+from verify.witness.evaluation import Law, Pair, Value, numbers, points
+from verify.witness.evaluation.laws import expectation, law
+from verify.witness.evaluation.transport import transport
 
 # A mass of 1000 beside small ones makes a rare outlier, which is what tells the orders of W apart.
 _MASSES = (1, 1, 1, 1, 2, 2, 3, 5, 9, 1000)

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
-from verify.kernel.evaluation import Witness
-from verify.language.claims import Claim
-from verify.language.sorts import REAL, VEC
-from verify.language.terms import Lam, Num, Op, Term, conjuncts, is_op, rebuild
+from verify.deadline import Deadline
+from verify.logic.claims import Claim
+from verify.logic.sorts import REAL, VEC
+from verify.logic.terms import Lam, Num, Op, Term, conjuncts, is_op, rebuild
 from verify.models import tester
-from verify.search.deadline import Deadline
+from verify.witness.evaluation import Witness
 
 Change = Literal["reversed", "perturbed", "hypothesis dropped"]
 

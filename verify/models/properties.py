@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from verify.kernel.evaluation import Undecided
+from verify.deadline import Deadline
 from verify.models.tape import Tape, shrink
 from verify.models.trials import EXAMPLES, Trial, attempts
-from verify.search.deadline import Deadline
+from verify.witness.evaluation import Undecided
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
 
-from verify.kernel.evaluation import Evaluator, Law, Value, Witness, laws
-from verify.kernel.evaluation.classes import shape
-from verify.language.sorts import REAL, VEC, Dist, Fun
-from verify.language.terms import Var
-from verify.language.vocabulary.probability import average
+from verify.logic.sorts import REAL, VEC, Dist, Fun
+from verify.logic.terms import Var
+from verify.logic.vocabulary.probability import average
 from verify.models import markov, measures, vectors
 from verify.models.functions import SQUARED_HINGE, Profile, Ridge, model
 from verify.models.vectors import Vector
+from verify.witness.evaluation import Evaluator, Law, Value, Witness, laws
+from verify.witness.evaluation.classes import shape
 
 
 @dataclass(frozen=True)

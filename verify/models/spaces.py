@@ -7,9 +7,9 @@ from fractions import Fraction
 from itertools import combinations, product
 from typing import TypeVar
 
-from verify.kernel.evaluation.values import FiniteSpace, Point
 from verify.models.scalars import ONE, ZERO, magnitude, proportion
 from verify.models.tape import Tape
+from verify.witness.evaluation.values import FiniteSpace, Point
 
 T = TypeVar("T")
 

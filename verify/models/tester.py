@@ -8,11 +8,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
+from verify.deadline import Deadline
 from verify.kernel.errors import KernelError
-from verify.kernel.evaluation import Finding, Undecided, Value, Witness, check
-from verify.kernel.evaluation.checking import chosen
-from verify.language.claims import Claim, Entry
-from verify.language.terms import Term, Var
+from verify.logic.claims import Claim, Entry
+from verify.logic.terms import Term, Var
 from verify.models.construction.draft import EFFORT, Draft, Unmet
 from verify.models.construction.plans import Obstacle
 from verify.models.goals import Goal, context, goals
@@ -20,7 +19,8 @@ from verify.models.judging import ruling
 from verify.models.properties import Case, test_property
 from verify.models.tape import Tape, shrink
 from verify.models.trials import EXAMPLES, Trial, attempts
-from verify.search.deadline import Deadline
+from verify.witness.evaluation import Finding, Undecided, Value, Witness, check
+from verify.witness.evaluation.checking import chosen
 
 __all__ = ["EXAMPLES", "Case", "Trial", "instance", "test", "test_entry"]
 
@@ -179,7 +179,7 @@ def _checked(claim: Claim, draft: Draft, *, assumptions_only: bool = False) -> F
 
 
 def _described(verb: str, values: Mapping[Var, Value]) -> str:
-    from verify.certificates.witnesses import show
+    from verify.store.witnesses import show
 
     where = ", ".join(f"{variable.name} = {show(value)}" for variable, value in values.items())
     return f"{verb} at {where}" if where else verb

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sized
 from dataclasses import dataclass
 
-from verify.kernel.evaluation import Witness
+from verify.deadline import Deadline
 from verify.models.tape import tapes
-from verify.search.deadline import Deadline
+from verify.witness.evaluation import Witness
 
 EXAMPLES = 100
 # The search ends when, after this many attempts, fewer than one in `PATIENCE` has counted.

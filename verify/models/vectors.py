@@ -5,9 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TypeAlias
 
-from verify.kernel.evaluation.values import Value
 from verify.models.scalars import ONE, ZERO, coordinate
 from verify.models.tape import Tape
+from verify.witness.evaluation.values import Value
 
 Vector: TypeAlias = tuple[Value, ...]
 

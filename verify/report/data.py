@@ -6,9 +6,10 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from verify.report import measurements, wording
+from verify.outcomes import wording
+from verify.outcomes.results import Check, Instance, Outcome, Run
+from verify.report import measurements
 from verify.report.errata import errata
-from verify.runner.outcomes import Check, Instance, Outcome, Run
 
 FORMAT = 1
 

@@ -9,10 +9,10 @@ from difflib import ndiff
 from pathlib import Path
 from typing import Any, get_args
 
-from verify.language.errors import InputError, Location
+from verify.logic.errors import InputError, Location
+from verify.outcomes.results import Verdict
+from verify.outcomes.wording import counted, printable
 from verify.report.data import FORMAT
-from verify.report.wording import counted, printable
-from verify.runner.outcomes import Verdict
 
 # How much a verdict says for its statement. Those not listed say nothing for it.
 STRENGTH = {"proved": 3, "cited": 2, "tested": 1}

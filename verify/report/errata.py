@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from verify.language.claims import Severity
-from verify.runner.outcomes import Outcome, Run
+from verify.logic.claims import Severity
+from verify.outcomes.results import Outcome, Run
 
 HEADINGS: dict[Severity, str] = {
     "false result": "Results that are false as printed",

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from verify.certificates.files import write_together
-from verify.language.errors import InputError, Location
+from verify.logic.errors import InputError, Location
+from verify.outcomes.results import Run
 from verify.report import data, markdown
 from verify.report.html import page
-from verify.runner.outcomes import Run
+from verify.store.files import write_together
 
 VIEWS: dict[str, Callable[[Run], str]] = {
     "report.md": markdown.report,

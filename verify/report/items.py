@@ -8,12 +8,13 @@ from typing import Any
 
 import pytest
 
-from verify.language.errors import InputError
-from verify.report import plain, wording
+from verify.logic.errors import InputError
+from verify.outcomes import wording
+from verify.outcomes.results import Outcome
+from verify.report import plain
 from verify.runner.checking import Checker
 from verify.runner.files import lemma_modules
 from verify.runner.loading import Paper, load
-from verify.runner.outcomes import Outcome
 from verify.runner.tasks import Settings
 
 

@@ -6,11 +6,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from verify.language.latex import introduced
-from verify.language.typography import name_latex
-from verify.report import wording
+from verify.notation.latex import introduced
+from verify.notation.typography import name_latex
+from verify.outcomes import wording
+from verify.outcomes.results import Check, Formula, Line, Outcome, Run, Statement
 from verify.report.plain import beneath
-from verify.runner.outcomes import Check, Formula, Line, Outcome, Run, Statement
 
 # Brackets around more source than this get a fixed size, so that a line can break between them.
 LONGEST_UNBROKEN = 100

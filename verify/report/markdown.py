@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from verify.report import measurements, wording
+from verify.outcomes import wording
+from verify.outcomes.results import Check, Outcome, Run
+from verify.report import measurements
 from verify.report.errata import HEADINGS, Finding, errata
-from verify.runner.outcomes import Check, Outcome, Run
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$&#@]|(?<!\w)_|_(?!\w)|^[-+=]|(?<=\w):(?=//)|(?<=www)\.")
 _LEGEND = (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import isfinite, isnan
 
-from verify.runner.plots import Agreement, Comparison
+from verify.outcomes.plots import Agreement, Comparison
 
 DIGITS = 3  # significant; the rest is noise, and might differ from one machine to the next
 

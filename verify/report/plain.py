@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from textwrap import indent
 
-from verify.report import wording
-from verify.runner.outcomes import PASSING, Check, Line, Outcome, Run
+from verify.outcomes import wording
+from verify.outcomes.results import PASSING, Check, Line, Outcome, Run
 
 INDENT = "  "
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from verify.report import wording
+from verify.outcomes import wording
 from verify.report.data import FORMAT
 from verify.runner.sharpening import Sharpening
 

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill
 from typing import TYPE_CHECKING
 
-from verify.report import plain, wording
+from verify.outcomes import wording
+from verify.outcomes.results import Outcome, Run
+from verify.report import plain
 from verify.report.errata import HEADINGS, Finding, errata
-from verify.runner.outcomes import Outcome, Run
 
 if TYPE_CHECKING:
     from rich.text import Text

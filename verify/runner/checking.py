@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 
-from verify.certificates.store import Material
+from verify.outcomes.results import Outcome, Run
 from verify.runner.judging import judge, shared, with_printed_proofs
 from verify.runner.loading import Paper
-from verify.runner.outcomes import Outcome, Run
 from verify.runner.pool import Pool
 from verify.runner.tasks import Progress, Settings, tasks_of
+from verify.store.store import Material
 
 
 class Checker:

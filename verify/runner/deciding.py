@@ -11,19 +11,20 @@ from importlib import import_module
 from pathlib import Path
 from typing import cast
 
-from verify.certificates import proofs, witnesses
-from verify.kernel import evaluation
+from verify.deadline import Deadline
 from verify.kernel.errors import KernelError
-from verify.kernel.evaluation.values import Witness
 from verify.kernel.theorem import Theorem
-from verify.language.errors import InputError
-from verify.runner import describing, identities
+from verify.logic.errors import InputError
+from verify.outcomes import describing
+from verify.outcomes.results import Verdict
+from verify.runner import identities
 from verify.runner.evidence import Evidence, stored_witness
 from verify.runner.library import Library, Unproved, opened
-from verify.runner.outcomes import Verdict
 from verify.runner.sources import is_current
 from verify.runner.tasks import ATTAINS, PRINTED, STATEMENT, Progress, Settings, Task, claim_of
-from verify.search.deadline import Deadline
+from verify.store import proofs, witnesses
+from verify.witness import evaluation
+from verify.witness.evaluation.values import Witness
 
 # A stage is killed once it has also taken this much of the time that it should have left.
 OVERRUN = 0.25
@@ -96,7 +97,7 @@ class Decision:
         yield from self._to_establish() if self.task.part == STATEMENT else self._to_break()
 
     def _to_establish(self) -> Iterator[Stage]:
-        evidence, refuter, prover = self.evidence, "verify.search.refute", "verify.search.prove"
+        evidence, refuter, prover = self.evidence, "verify.refute", "verify.prove.search"
         # A record of a fruitless search spares a repeat of that search, and nothing else.
         search = self.settings.store or "searched" not in self.stored
         if search and self._unproved:
@@ -131,7 +132,7 @@ class Decision:
 
     def _to_break(self) -> Iterator[Stage]:
         if self._open:
-            yield Stage("refutation", self._refute, 0.6, engine="verify.search.refute")
+            yield Stage("refutation", self._refute, 0.6, engine="verify.refute")
         if self._open:
             yield Stage("property test", self._test, 0.6, engine="verify.models.tester")
 
@@ -212,7 +213,7 @@ class Decision:
             self.evidence.note(problem=f"the example does not attain the bound: {error}")
 
     def _refute(self, deadline: Deadline, *, quick: bool = False) -> None:
-        from verify.search.refute import refute
+        from verify.refute import refute
 
         witness = refute(self.claim, deadline, quick=quick)
         if witness is None or self.evidence.offer_witness(witness):
@@ -258,7 +259,7 @@ class Decision:
 
     def _find_instance(self, deadline: Deadline) -> None:
         def by_search(share: Deadline) -> Witness | None:
-            from verify.search.refute import find_instance
+            from verify.refute import find_instance
 
             return find_instance(self.claim, share)
 
@@ -275,7 +276,7 @@ class Decision:
         self.evidence.tried(f"no instance of the assumptions found{proof}")
 
     def _prove_vacuous(self, deadline: Deadline) -> None:
-        from verify.search.prove import prove_vacuous
+        from verify.prove.search import prove_vacuous
 
         if (theorem := prove_vacuous(self.claim, deadline)) is not None:
             self.evidence.offer_vacuity(theorem)
@@ -295,7 +296,7 @@ class Decision:
         self.evidence.offer_trial(trial)
 
     def _explain(self, _: Deadline) -> None:
-        from verify.runner.explaining import explanation
+        from verify.outcomes.explaining import explanation
 
         theorem, outline = self.evidence.theorem, self.evidence.material.get("outline")
         if theorem is not None:

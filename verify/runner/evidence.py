@@ -12,15 +12,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from verify import theory
-from verify.certificates import proofs, witnesses
 from verify.kernel.errors import KernelError
-from verify.kernel.evaluation.values import Witness
 from verify.kernel.theorem import Theorem
-from verify.kernel.verdicts import Attainment, Proof, Refutation, Undefinedness, Vacuity
-from verify.language.claims import Claim
-from verify.runner import describing
+from verify.logic.claims import Claim
+from verify.outcomes import describing
+from verify.outcomes.results import Check
 from verify.runner.library import Proved
-from verify.runner.outcomes import Check
+from verify.store import proofs, witnesses
+from verify.witness.evaluation.values import Witness
+from verify.witness.verdicts import Attainment, Proof, Refutation, Undefinedness, Vacuity
 
 if TYPE_CHECKING:
     from verify.models.tester import Trial

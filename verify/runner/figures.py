@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from verify.kernel.evaluation import Evaluator, Undecided, Witness
-from verify.language.errors import InputError
-from verify.language.terms import Term, is_op
+from verify.logic.errors import InputError
+from verify.logic.terms import Term, is_op
+from verify.outcomes.plots import Figure, Plot, Series
+from verify.outcomes.results import Run
 from verify.runner.importing import import_file, located
 from verify.runner.loading import Paper
-from verify.runner.outcomes import Run
-from verify.runner.plots import Figure, Plot, Series
 from verify.runner.profiles import profiles
 from verify.runner.stack import with_deep_stack
+from verify.witness.evaluation import Evaluator, Undecided, Witness
 
 __all__ = ["Bench", "Figure", "Plot", "Series", "experiments", "figure", "illustrated", "value_of"]
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 from verify.kernel.normal import normal
 from verify.kernel.obligation import obligation
 from verify.kernel.oracles.identities import Reading, Unreadable
-from verify.language.claims import Claim
-from verify.language.terms import Term, conjuncts, is_op
-from verify.language.vocabulary.logic import all_of, implies
+from verify.logic.claims import Claim
+from verify.logic.terms import Term, conjuncts, is_op
+from verify.logic.vocabulary.logic import all_of, implies
 
 
 def opinions(claim: Claim) -> Iterator[tuple[Term, bool]]:

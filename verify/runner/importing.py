@@ -19,7 +19,7 @@ from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from verify.language.errors import InputError, Location
+from verify.logic.errors import InputError, Location
 
 PACKAGE = Path(__file__).resolve().parents[1]
 

@@ -6,11 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from verify.language.claims import Entry
-from verify.language.layout import let_names
-from verify.runner import describing
-from verify.runner.loading import Paper
-from verify.runner.outcomes import (
+from verify.logic.claims import Entry
+from verify.notation.layout import let_names
+from verify.outcomes import describing
+from verify.outcomes.results import (
     PASSING,
     Check,
     Correction,
@@ -21,6 +20,7 @@ from verify.runner.outcomes import (
     Route,
     Statement,
 )
+from verify.runner.loading import Paper
 from verify.runner.tasks import ATTAINS, PRINTED, STATEMENT, WITHOUT, Settings
 
 UNCHECKED = " That it is needed is not checked by machine."

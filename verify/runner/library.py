@@ -8,21 +8,21 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 
-from verify.certificates import proofs
-from verify.certificates.store import Material
+from verify.deadline import Deadline
 from verify.kernel import facts
 from verify.kernel.errors import KernelError, require
 from verify.kernel.obligation import obligation
 from verify.kernel.theorem import Theorem, assume, cite, label, specialise
-from verify.language.claims import Claim, Entry
-from verify.language.errors import InputError
+from verify.logic.claims import Claim, Entry
+from verify.logic.errors import InputError
+from verify.prove import rules
 from verify.runner.importing import located
 from verify.runner.loading import Paper
 from verify.runner.scripts import Scripts
 from verify.runner.sources import source_of
 from verify.runner.tasks import STATEMENT, Task, claim_of
-from verify.search import rules
-from verify.search.deadline import Deadline
+from verify.store import proofs
+from verify.store.store import Material
 
 # Of the time left, what the search for one cited entry that has no stored proof may take.
 CITED_SHARE = 0.4
@@ -117,7 +117,7 @@ class Library:
 
     def searched(self, entry: Entry, claim: Claim, deadline: Deadline) -> Proved | None:
         """An automatic proof, from those of the entry's citations that are proved."""
-        from verify.search.prove import prove
+        from verify.prove.search import prove
 
         lemmas = list(self.lemmas(entry, deadline).values())
         theorem = prove(claim, lemmas, deadline)

@@ -9,10 +9,9 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from verify.certificates.store import Store
-from verify.language.claims import Entry
-from verify.language.errors import InputError, Location
 from verify.language.paper import Section
+from verify.logic.claims import Entry
+from verify.logic.errors import InputError, Location
 from verify.runner.files import (
     CERTIFICATES,
     bundled_paper,
@@ -23,6 +22,7 @@ from verify.runner.files import (
 )
 from verify.runner.importing import forget_edited, import_file, shown
 from verify.runner.stack import with_deep_stack
+from verify.store.store import Store
 
 # Stands for the file of a section made in memory. Nothing can be stored beside it.
 NO_FILE = Path(os.devnull) / "section"

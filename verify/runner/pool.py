@@ -11,11 +11,11 @@ from functools import partial
 from multiprocessing.connection import wait
 from time import monotonic
 
-from verify.certificates.store import Material
+from verify.deadline import Deadline
 from verify.runner.loading import Paper
 from verify.runner.tasks import STATEMENT, Progress, Settings, Task
 from verify.runner.workers import GRACE_SECONDS, Assignment, Worker, decide_tasks
-from verify.search.deadline import Deadline
+from verify.store.store import Material
 
 # The longest that the operating system is asked to wait at once.
 LONGEST_WAIT_SECONDS = 3600.0

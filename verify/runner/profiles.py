@@ -7,18 +7,18 @@ from dataclasses import replace
 from fractions import Fraction
 from math import isnan, nan
 
-from verify.certificates import witnesses
 from verify.kernel.errors import KernelError
-from verify.kernel.evaluation import Evaluator, Undecided, Value, Witness, check
-from verify.language.claims import Claim
-from verify.language.layout import let_names
-from verify.language.sorts import REAL
-from verify.language.terms import App, Term, Var, is_op, subterms
-from verify.language.text import text
+from verify.logic.claims import Claim
+from verify.logic.sorts import REAL
+from verify.logic.terms import App, Term, Var, is_op, subterms
+from verify.notation.layout import let_names
+from verify.notation.text import text
+from verify.outcomes.plots import Plot, Series
+from verify.outcomes.results import Check, Outcome, Run
 from verify.runner.loading import Paper
-from verify.runner.outcomes import Check, Outcome, Run
-from verify.runner.plots import Plot, Series
 from verify.runner.tasks import PRINTED, STATEMENT, WITHOUT, claim_of
+from verify.store import witnesses
+from verify.witness.evaluation import Evaluator, Undecided, Value, Witness, check
 
 SIGNS = {"le": "≤", "lt": "<", "ge": "≥", "gt": ">", "eq": "=", "ne": "≠"}
 REACH = 12  # points on each side of the witness

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from verify.language.errors import InputError, Location
+from verify.logic.errors import InputError, Location
 from verify.runner.files import derivation_files
 from verify.runner.importing import import_file, shown
 from verify.runner.loading import Paper

@@ -7,14 +7,14 @@ from fractions import Fraction
 from functools import partial
 from multiprocessing.connection import Connection
 
-from verify.language.claims import Entry
-from verify.language.errors import InputError
-from verify.language.layout import let_names
-from verify.runner import describing
+from verify.deadline import Deadline
+from verify.logic.claims import Entry
+from verify.logic.errors import InputError
+from verify.notation.layout import let_names
+from verify.outcomes import describing
+from verify.outcomes.results import Instance, Statement
 from verify.runner.loading import Paper
-from verify.runner.outcomes import Instance, Statement
 from verify.runner.workers import GRACE_SECONDS, Worker, outlive_parent_until
-from verify.search.deadline import Deadline
 
 # The search is told to end early, so that it can still return what it has when it overruns.
 SEARCH_SHARE = 0.85
@@ -62,8 +62,8 @@ def _serve(paper: Paper, id: str, deadline: Deadline, connection: Connection) ->
 
 
 def _sharpen(paper: Paper, id: str, entry: Entry, deadline: Deadline) -> Sharpening:
+    from verify.runner.constants import sharpen
     from verify.runner.library import Library
-    from verify.search.sharpen import sharpen
 
     if (claim := entry.standing) is None:
         raise InputError(f"{id} states no bound")

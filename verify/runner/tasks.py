@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from verify.certificates.store import Material
-from verify.language.claims import Claim, Entry
-from verify.runner.outcomes import Check
+from verify.logic.claims import Claim, Entry
+from verify.outcomes.results import Check
+from verify.store.store import Material
 
 STATEMENT, PRINTED, WITHOUT, ATTAINS = "statement", "printed", "without-", "attains"
 

@@ -14,12 +14,12 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import TypeAlias
 
-from verify.certificates.store import Material
+from verify.deadline import Deadline
+from verify.outcomes.results import Check
 from verify.runner.loading import Paper
-from verify.runner.outcomes import Check
 from verify.runner.stack import with_deep_stack
 from verify.runner.tasks import Progress, Settings, Task
-from verify.search.deadline import Deadline
+from verify.store.store import Material
 
 Work: TypeAlias = Callable[[Connection], None]
 

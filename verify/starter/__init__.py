@@ -5,8 +5,8 @@ from __future__ import annotations
 from importlib.resources import files
 from pathlib import Path
 
-from verify.certificates.files import write_together
-from verify.language.errors import InputError, Location
+from verify.logic.errors import InputError, Location
+from verify.store.files import write_together
 
 FILES = ("paper.claims", "README.md")
 

@@ -10,9 +10,9 @@ import json
 from functools import cache
 from pathlib import Path
 
-from verify.certificates import proofs
 from verify.kernel.errors import KernelError
 from verify.kernel.theorem import Theorem, label
+from verify.store import proofs
 
 # No id of a claim holds a colon, so the two kinds of name cannot be confused.
 PREFIX = "theory:"

@@ -6,9 +6,9 @@ import argparse
 import sys
 
 from verify import theory
-from verify.certificates.files import write_atomically
 from verify.derive.library import lemmas
-from verify.language.errors import InputError
+from verify.logic.errors import InputError
+from verify.store.files import write_atomically
 
 
 def main() -> int:

@@ -1,15 +1,14 @@
 """What holds outside a null set."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import measure
-from verify.language.sorts import BOOL, REAL, Dist, Fun, Space
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Var
-from verify.language.vocabulary.arithmetic import dist
-from verify.language.vocabulary.logic import exists, forall, ite
-from verify.language.vocabulary.probability import (
+from verify.logic.sorts import BOOL, REAL, Dist, Fun, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Var
+from verify.logic.vocabulary.arithmetic import dist
+from verify.logic.vocabulary.logic import exists, forall, ite
+from verify.logic.vocabulary.probability import (
     E,
     almost_surely,
     integrable,
@@ -17,6 +16,7 @@ from verify.language.vocabulary.probability import (
     moment,
     push,
 )
+from verify.prove.tactics.general import use
 from verify.theory.expectation import congruent, of_image
 
 M, N = Space("M"), Space("N")

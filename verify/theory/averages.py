@@ -1,16 +1,16 @@
 """Averaging independent draws does not raise a convex cost."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import measure
-from verify.language.sorts import REAL, VEC, Dist, Fun, Pair
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Term, TermLike, Var
-from verify.language.vocabulary.arithmetic import ZERO, integer
-from verify.language.vocabulary.functions import convex, smooth
-from verify.language.vocabulary.logic import forall, fst, snd
-from verify.language.vocabulary.probability import E, average, coupling, dirac, moment, product
+from verify.logic.sorts import REAL, VEC, Dist, Fun, Pair
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Term, TermLike, Var
+from verify.logic.vocabulary.arithmetic import ZERO, integer
+from verify.logic.vocabulary.functions import convex, smooth
+from verify.logic.vocabulary.logic import forall, fst, snd
+from verify.logic.vocabulary.probability import E, average, coupling, dirac, moment, product
+from verify.prove.tactics.general import use
 from verify.theory.expectation import integrate
 from verify.theory.logic import iterate_step
 from verify.theory.moments import plus_draw, sum_of_draws

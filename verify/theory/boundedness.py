@@ -1,16 +1,16 @@
 """Bounded functions, their uniform distance, and their means under discrete laws."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import Automatic, lemma
 from verify.kernel.facts import analysis, decisions, logic
-from verify.language.sorts import BOOL, REAL, Dist, Fun, Set, Space
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Var
-from verify.language.vocabulary.analysis import bounded, has_sup, supremum
-from verify.language.vocabulary.decisions import all_discrete, sup_distance, within
-from verify.language.vocabulary.logic import TRUE, all_of, exists, forall
-from verify.language.vocabulary.probability import E, discrete, integrable
+from verify.logic.sorts import BOOL, REAL, Dist, Fun, Set, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Var
+from verify.logic.vocabulary.analysis import bounded, has_sup, supremum
+from verify.logic.vocabulary.decisions import all_discrete, sup_distance, within
+from verify.logic.vocabulary.logic import TRUE, all_of, exists, forall
+from verify.logic.vocabulary.probability import E, discrete, integrable
+from verify.prove.tactics.general import use
 from verify.theory.expectation import monotone
 from verify.theory.integrability import dominated
 from verify.theory.suprema import bounded_above, not_empty

@@ -2,13 +2,13 @@
 
 from verify.derive.derivation import Derivation
 from verify.derive.library import lemma
-from verify.language.sorts import REAL, Dist, Fun, Space
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Var
-from verify.language.vocabulary.analysis import iterate, summation
-from verify.language.vocabulary.arithmetic import between, integer, natural
-from verify.language.vocabulary.logic import forall
-from verify.language.vocabulary.probability import E, integrable, measurable, mixture, moment, push
+from verify.logic.sorts import REAL, Dist, Fun, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Var
+from verify.logic.vocabulary.analysis import iterate, summation
+from verify.logic.vocabulary.arithmetic import between, integer, natural
+from verify.logic.vocabulary.logic import forall
+from verify.logic.vocabulary.probability import E, integrable, measurable, mixture, moment, push
 from verify.theory.expectation import integrate, of_finite_sum
 from verify.theory.sums import add_up
 

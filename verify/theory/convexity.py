@@ -4,14 +4,13 @@ The interpolation inequalities rest on the gradient inequality and the descent l
 """
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import calculus
-from verify.language.sorts import REAL, VEC, Fun, Space
-from verify.language.symbols import variables
-from verify.language.terms import Term, Var
-from verify.language.vocabulary.arithmetic import ZERO, dist, dot, norm
-from verify.language.vocabulary.functions import (
+from verify.logic.sorts import REAL, VEC, Fun, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Term, Var
+from verify.logic.vocabulary.arithmetic import ZERO, dist, dot, norm
+from verify.logic.vocabulary.functions import (
     convex,
     differentiable,
     grad,
@@ -21,7 +20,8 @@ from verify.language.vocabulary.functions import (
     smooth,
     strongly_convex,
 )
-from verify.language.vocabulary.logic import forall
+from verify.logic.vocabulary.logic import forall
+from verify.prove.tactics.general import use
 from verify.theory.logic import below_every_multiple
 
 L, G, mu, t = variables("L G mu t", REAL)

@@ -1,15 +1,14 @@
 """The supremum Bellman operator: it keeps functions bounded, and its solutions can be compared."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import analysis, logic
-from verify.language.sorts import REAL, Dist, Fun, Set, Space
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Term, Var
-from verify.language.vocabulary.analysis import bounded, has_sup, iterate, sup
-from verify.language.vocabulary.arithmetic import natural
-from verify.language.vocabulary.decisions import (
+from verify.logic.sorts import REAL, Dist, Fun, Set, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Term, Var
+from verify.logic.vocabulary.analysis import bounded, has_sup, iterate, sup
+from verify.logic.vocabulary.arithmetic import natural
+from verify.logic.vocabulary.decisions import (
     all_discrete,
     bellman,
     best_mean,
@@ -18,8 +17,9 @@ from verify.language.vocabulary.decisions import (
     solves_bellman,
     within,
 )
-from verify.language.vocabulary.logic import TRUE, choose, exists, forall
-from verify.language.vocabulary.probability import E
+from verify.logic.vocabulary.logic import TRUE, choose, exists, forall
+from verify.logic.vocabulary.probability import E
+from verify.prove.tactics.general import use
 from verify.theory.boundedness import has_bounds, mean_within
 from verify.theory.expectation import monotone
 from verify.theory.suprema import bounded_above

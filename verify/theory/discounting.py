@@ -2,22 +2,22 @@
 
 from verify.derive.derivation import Derivation
 from verify.derive.library import lemma
-from verify.language.sorts import BOOL, REAL, Dist, Fun
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Term, Var
-from verify.language.vocabulary.analysis import bounded, summation, tends, tends_left
-from verify.language.vocabulary.analysis import series as infinite_sum
-from verify.language.vocabulary.arithmetic import dist, natural
-from verify.language.vocabulary.decisions import (
+from verify.logic.sorts import BOOL, REAL, Dist, Fun
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Term, Var
+from verify.logic.vocabulary.analysis import bounded, summation, tends, tends_left
+from verify.logic.vocabulary.analysis import series as infinite_sum
+from verify.logic.vocabulary.arithmetic import dist, natural
+from verify.logic.vocabulary.decisions import (
     all_discrete,
     discounted_value,
     expected_reward,
     law_after,
     within,
 )
-from verify.language.vocabulary.functions import lipschitz
-from verify.language.vocabulary.logic import forall
-from verify.language.vocabulary.probability import E, W, bind, dirac, discrete, moment
+from verify.logic.vocabulary.functions import lipschitz
+from verify.logic.vocabulary.logic import forall
+from verify.logic.vocabulary.probability import E, W, bind, dirac, discrete, moment
 from verify.theory import limits, series, summability
 from verify.theory.boundedness import has_bounds
 from verify.theory.expectation import monotone

@@ -3,22 +3,22 @@
 from collections.abc import Callable
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import General, sides
 from verify.derive.library import lemma
-from verify.language.sorts import REAL, Dist, Fun, Space
-from verify.language.symbols import Argument, function, variables
-from verify.language.terms import Lam, Num, Term, TermLike, Var
-from verify.language.vocabulary.analysis import iterate, recurse, summation
-from verify.language.vocabulary.arithmetic import between, ceil, integer, natural
-from verify.language.vocabulary.draws import drawn, expected
-from verify.language.vocabulary.logic import forall
-from verify.language.vocabulary.probability import (
+from verify.logic.sorts import REAL, Dist, Fun, Space
+from verify.logic.symbols import Argument, function, variables
+from verify.logic.terms import Lam, Num, Term, TermLike, Var
+from verify.logic.vocabulary.analysis import iterate, recurse, summation
+from verify.logic.vocabulary.arithmetic import between, ceil, integer, natural
+from verify.logic.vocabulary.draws import drawn, expected
+from verify.logic.vocabulary.logic import forall
+from verify.logic.vocabulary.probability import (
     E,
     dirac,
     integrable,
     measurable,
     uniform,
 )
+from verify.prove.tactics.general import General, sides
 from verify.theory import chains, expectation, sums
 from verify.theory.sums import add_up
 

@@ -3,16 +3,15 @@
 from collections.abc import Callable
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import General, sides, use
 from verify.derive.library import Automatic, lemma
 from verify.kernel.facts import measure
-from verify.language.sorts import REAL, VEC, Dist, Fun, Pair, Space
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Term, Var
-from verify.language.vocabulary.analysis import summation
-from verify.language.vocabulary.arithmetic import ZERO, between, dot, integer, norm
-from verify.language.vocabulary.logic import forall, fst, snd
-from verify.language.vocabulary.probability import (
+from verify.logic.sorts import REAL, VEC, Dist, Fun, Pair, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Term, Var
+from verify.logic.vocabulary.analysis import summation
+from verify.logic.vocabulary.arithmetic import ZERO, between, dot, integer, norm
+from verify.logic.vocabulary.logic import forall, fst, snd
+from verify.logic.vocabulary.probability import (
     E,
     coupling,
     dirac,
@@ -24,6 +23,7 @@ from verify.language.vocabulary.probability import (
     uniform,
     weights,
 )
+from verify.prove.tactics.general import General, sides, use
 from verify.theory.sums import in_order
 
 M, N = Space("M"), Space("N")

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import reals
-from verify.language.sorts import REAL
-from verify.language.symbols import variables
-from verify.language.terms import Term
-from verify.language.vocabulary.arithmetic import exp, log, sqrt
-from verify.language.vocabulary.logic import all_of, implies
+from verify.logic.sorts import REAL
+from verify.logic.symbols import variables
+from verify.logic.terms import Term
+from verify.logic.vocabulary.arithmetic import exp, log, sqrt
+from verify.logic.vocabulary.logic import all_of, implies
+from verify.prove.tactics.general import use
 from verify.theory.reals import ordered_alike
 
 if TYPE_CHECKING:

@@ -2,11 +2,11 @@
 
 from verify.derive.derivation import Derivation
 from verify.derive.library import lemma
-from verify.language.sorts import REAL, VEC, Fun
-from verify.language.symbols import variables
-from verify.language.terms import Var
-from verify.language.vocabulary.arithmetic import dot, norm
-from verify.language.vocabulary.functions import convex, grad, minimises, smooth, strongly_convex
+from verify.logic.sorts import REAL, VEC, Fun
+from verify.logic.symbols import variables
+from verify.logic.terms import Var
+from verify.logic.vocabulary.arithmetic import dot, norm
+from verify.logic.vocabulary.functions import convex, grad, minimises, smooth, strongly_convex
 from verify.theory.convexity import between_parabolas, step_stays_above_minimum
 
 L, H, mu, eta, s = variables("L H mu eta s", REAL)

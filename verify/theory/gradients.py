@@ -8,15 +8,14 @@ function stays in when a plane or a parabola is added to it.
 from collections.abc import Callable
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import General, use
 from verify.derive.library import Automatic, lemma
 from verify.kernel.facts import calculus
-from verify.language.sorts import REAL, VEC, Fun
-from verify.language.symbols import function, variables
-from verify.language.terms import Term, TermLike, Var
-from verify.language.vocabulary.analysis import summation
-from verify.language.vocabulary.arithmetic import ZERO, between, dot, integer, maximum, norm
-from verify.language.vocabulary.functions import (
+from verify.logic.sorts import REAL, VEC, Fun
+from verify.logic.symbols import function, variables
+from verify.logic.terms import Term, TermLike, Var
+from verify.logic.vocabulary.analysis import summation
+from verify.logic.vocabulary.arithmetic import ZERO, between, dot, integer, maximum, norm
+from verify.logic.vocabulary.functions import (
     convex,
     differentiable,
     grad,
@@ -25,7 +24,8 @@ from verify.language.vocabulary.functions import (
     squared_hinge,
     strongly_convex,
 )
-from verify.language.vocabulary.logic import forall
+from verify.logic.vocabulary.logic import forall
+from verify.prove.tactics.general import General, use
 from verify.theory.convexity import gradient_is_lipschitz, smooth_is_differentiable
 
 a, b, L, low, high, i, n, s, t = variables("a b L low high i n s t", REAL)

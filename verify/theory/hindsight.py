@@ -2,13 +2,13 @@
 
 from verify.derive.derivation import Derivation
 from verify.derive.library import lemma
-from verify.language.sorts import REAL, Fun, Set
-from verify.language.symbols import Argument, function, variables
-from verify.language.terms import Lam, Op, Term, TermLike, Var
-from verify.language.vocabulary.analysis import has_sup, infimum, summation, tends
-from verify.language.vocabulary.arithmetic import between, integer, natural
-from verify.language.vocabulary.draws import drawn, expected
-from verify.language.vocabulary.logic import TRUE, choose, forall, ite
+from verify.logic.sorts import REAL, Fun, Set
+from verify.logic.symbols import Argument, function, variables
+from verify.logic.terms import Lam, Op, Term, TermLike, Var
+from verify.logic.vocabulary.analysis import has_sup, infimum, summation, tends
+from verify.logic.vocabulary.arithmetic import between, integer, natural
+from verify.logic.vocabulary.draws import drawn, expected
+from verify.logic.vocabulary.logic import TRUE, choose, forall, ite
 from verify.theory import draws, suprema
 from verify.theory.draws import average, base, extended, over_outcomes
 from verify.theory.limits import index_beyond, margin_of

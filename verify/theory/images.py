@@ -1,17 +1,16 @@
 """Equations between push-forwards and mixtures, shown by testing them on bounded functions."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import measure
-from verify.language.sorts import REAL, Dist, Fun, Space
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Term, Var
-from verify.language.vocabulary.analysis import bounded
-from verify.language.vocabulary.arithmetic import between
-from verify.language.vocabulary.functions import lipschitz
-from verify.language.vocabulary.logic import forall
-from verify.language.vocabulary.probability import (
+from verify.logic.sorts import REAL, Dist, Fun, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Term, Var
+from verify.logic.vocabulary.analysis import bounded
+from verify.logic.vocabulary.arithmetic import between
+from verify.logic.vocabulary.functions import lipschitz
+from verify.logic.vocabulary.logic import forall
+from verify.logic.vocabulary.probability import (
     E,
     integrable,
     measurable,
@@ -19,6 +18,7 @@ from verify.language.vocabulary.probability import (
     push,
     weights,
 )
+from verify.prove.tactics.general import use
 from verify.theory.integrability import dominated
 from verify.theory.sums import add_up
 

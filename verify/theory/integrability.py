@@ -1,17 +1,16 @@
 """The rules by which the tactics show, unasked, that a function is measurable or in Lᵖ."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import Automatic, lemma
 from verify.kernel.facts import measure
-from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Space
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Num, Term, Var
-from verify.language.vocabulary.analysis import summation
-from verify.language.vocabulary.arithmetic import ZERO, between, dist, dot, integer, norm
-from verify.language.vocabulary.functions import grad, holder, lipschitz, smooth
-from verify.language.vocabulary.logic import forall, ite
-from verify.language.vocabulary.probability import (
+from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Num, Term, Var
+from verify.logic.vocabulary.analysis import summation
+from verify.logic.vocabulary.arithmetic import ZERO, between, dist, dot, integer, norm
+from verify.logic.vocabulary.functions import grad, holder, lipschitz, smooth
+from verify.logic.vocabulary.logic import forall, ite
+from verify.logic.vocabulary.probability import (
     almost_surely,
     dirac,
     discrete,
@@ -22,6 +21,7 @@ from verify.language.vocabulary.probability import (
     uniform,
     weights,
 )
+from verify.prove.tactics.general import use
 from verify.theory.convexity import between_parabolas
 from verify.theory.sums import in_order
 

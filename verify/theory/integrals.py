@@ -1,13 +1,12 @@
 """Integrals over an interval, by their antiderivatives."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import calculus
-from verify.language.sorts import REAL, Fun
-from verify.language.symbols import variables
-from verify.language.terms import Lam
-from verify.language.vocabulary.functions import (
+from verify.logic.sorts import REAL, Fun
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam
+from verify.logic.vocabulary.functions import (
     differentiable,
     grad,
     integrable_on,
@@ -15,7 +14,8 @@ from verify.language.vocabulary.functions import (
     lipschitz,
     smooth,
 )
-from verify.language.vocabulary.logic import forall
+from verify.logic.vocabulary.logic import forall
+from verify.prove.tactics.general import use
 
 low, high, a, b, s, t, K, L = variables("low high a b s t K L", REAL)
 F, h = variables("F h", Fun(REAL, REAL))

@@ -1,14 +1,14 @@
 """Limits of a real function as its argument rises to a point."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import General
 from verify.derive.library import lemma
-from verify.language.sorts import REAL, Fun
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Term, TermLike
-from verify.language.vocabulary.analysis import lim_left, tends_left
-from verify.language.vocabulary.arithmetic import minimum, natural
-from verify.language.vocabulary.logic import choose, exists, forall
+from verify.logic.sorts import REAL, Fun
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Term, TermLike
+from verify.logic.vocabulary.analysis import lim_left, tends_left
+from verify.logic.vocabulary.arithmetic import minimum, natural
+from verify.logic.vocabulary.logic import choose, exists, forall
+from verify.prove.tactics.general import General
 from verify.theory.limits import margin_of
 
 t, end, delta, eps, c, C, n = variables("t end delta eps c C n", REAL)

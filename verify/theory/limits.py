@@ -1,15 +1,15 @@
 """Limits of sequences of numbers. A guard that holds from `start` on may ignore earlier terms."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import General, use
 from verify.derive.library import lemma
 from verify.kernel.facts import analysis
-from verify.language.sorts import REAL, Fun
-from verify.language.symbols import function, variables
-from verify.language.terms import Lam, Op, Term, TermLike, as_term
-from verify.language.vocabulary.analysis import converges, has_sup, lim, sup, tends
-from verify.language.vocabulary.arithmetic import ceil, integer, natural
-from verify.language.vocabulary.logic import all_of, choose, exists, forall
+from verify.logic.sorts import REAL, Fun
+from verify.logic.symbols import function, variables
+from verify.logic.terms import Lam, Op, Term, TermLike, as_term
+from verify.logic.vocabulary.analysis import converges, has_sup, lim, sup, tends
+from verify.logic.vocabulary.arithmetic import ceil, integer, natural
+from verify.logic.vocabulary.logic import all_of, choose, exists, forall
+from verify.prove.tactics.general import General, use
 from verify.theory import powers, suprema
 
 n, N, k, start, eps, c, C = variables("n N k start eps c C", REAL)

@@ -3,12 +3,12 @@
 from verify.derive.derivation import Derivation
 from verify.derive.library import Automatic, lemma
 from verify.kernel.facts import logic
-from verify.language.sorts import BOOL, REAL, Fun, Set
-from verify.language.symbols import variables
-from verify.language.terms import Var
-from verify.language.vocabulary.analysis import iterate
-from verify.language.vocabulary.arithmetic import integer, natural
-from verify.language.vocabulary.logic import all_of, forall
+from verify.logic.sorts import BOOL, REAL, Fun, Set
+from verify.logic.symbols import variables
+from verify.logic.terms import Var
+from verify.logic.vocabulary.analysis import iterate
+from verify.logic.vocabulary.arithmetic import integer, natural
+from verify.logic.vocabulary.logic import all_of, forall
 
 a, b, n, t = variables("a b n t", REAL)
 x, F = Var("x", Set("A")), Var("F", Fun(Set("A"), Set("A")))

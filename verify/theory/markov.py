@@ -1,18 +1,17 @@
 """The rewards that a Markov chain with discrete steps expects."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import measure
-from verify.language.sorts import BOOL, REAL, Dist, Fun, Space
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Term, TermLike, Var
-from verify.language.vocabulary.analysis import bounded
-from verify.language.vocabulary.arithmetic import natural
-from verify.language.vocabulary.decisions import all_discrete, expected_reward, law_after, within
-from verify.language.vocabulary.functions import lipschitz
-from verify.language.vocabulary.logic import forall
-from verify.language.vocabulary.probability import (
+from verify.logic.sorts import BOOL, REAL, Dist, Fun, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Term, TermLike, Var
+from verify.logic.vocabulary.analysis import bounded
+from verify.logic.vocabulary.arithmetic import natural
+from verify.logic.vocabulary.decisions import all_discrete, expected_reward, law_after, within
+from verify.logic.vocabulary.functions import lipschitz
+from verify.logic.vocabulary.logic import forall
+from verify.logic.vocabulary.probability import (
     E,
     almost_surely,
     bind,
@@ -20,6 +19,7 @@ from verify.language.vocabulary.probability import (
     discrete,
     integrable,
 )
+from verify.prove.tactics.general import use
 from verify.theory.almost_sure import same_mean, weaken
 from verify.theory.boundedness import has_bounds, mean_within
 from verify.theory.images import bounded_has_mean

@@ -1,17 +1,16 @@
 """Means and variances: independent draws, averages and Jensen's inequality."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import calculus, measure
-from verify.language.sorts import REAL, VEC, Dist, Fun, Pair
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Term, TermLike, Var
-from verify.language.vocabulary.analysis import iterate
-from verify.language.vocabulary.arithmetic import ZERO, dot, integer, natural, norm
-from verify.language.vocabulary.functions import convex, grad, smooth
-from verify.language.vocabulary.logic import fst, snd
-from verify.language.vocabulary.probability import (
+from verify.logic.sorts import REAL, VEC, Dist, Fun, Pair
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Term, TermLike, Var
+from verify.logic.vocabulary.analysis import iterate
+from verify.logic.vocabulary.arithmetic import ZERO, dot, integer, natural, norm
+from verify.logic.vocabulary.functions import convex, grad, smooth
+from verify.logic.vocabulary.logic import fst, snd
+from verify.logic.vocabulary.probability import (
     E,
     average,
     coupling,
@@ -24,6 +23,7 @@ from verify.language.vocabulary.probability import (
     push,
     sigma,
 )
+from verify.prove.tactics.general import use
 from verify.theory.expectation import integrate
 
 r, k, L = variables("r k L", REAL)

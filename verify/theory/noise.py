@@ -1,18 +1,17 @@
 """Bounded noise about a centre, and processes whose actions are any laws on a set of states."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import analysis, decisions, measure
-from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Space
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Term, Var
-from verify.language.vocabulary.analysis import complete, has_sup, summation, sup
-from verify.language.vocabulary.arithmetic import ZERO, dot, norm
-from verify.language.vocabulary.decisions import all_discrete, scatters
-from verify.language.vocabulary.functions import closed
-from verify.language.vocabulary.logic import all_of, exists, forall, ite
-from verify.language.vocabulary.probability import (
+from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Term, Var
+from verify.logic.vocabulary.analysis import complete, has_sup, summation, sup
+from verify.logic.vocabulary.arithmetic import ZERO, dot, norm
+from verify.logic.vocabulary.decisions import all_discrete, scatters
+from verify.logic.vocabulary.functions import closed
+from verify.logic.vocabulary.logic import all_of, exists, forall, ite
+from verify.logic.vocabulary.probability import (
     E,
     W,
     almost_surely,
@@ -23,6 +22,7 @@ from verify.language.vocabulary.probability import (
     push,
     uniform,
 )
+from verify.prove.tactics.general import use
 from verify.theory.almost_sure import bounded_has_moments, of_push, weaken
 from verify.theory.boundedness import squeezed
 from verify.theory.expectation import of_image

@@ -1,15 +1,15 @@
 """The rules for a function of one point of a pair, under a coupling or independent draws."""
 
 from verify.derive.derivation import Derivation, Reason
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import measure
-from verify.language.sorts import REAL, Dist, Fun, Pair, Space
-from verify.language.symbols import Symbol, variables
-from verify.language.terms import Lam, Term, Var
-from verify.language.vocabulary.functions import lipschitz
-from verify.language.vocabulary.logic import fst, snd
-from verify.language.vocabulary.probability import coupling, integrable, measurable, product
+from verify.logic.sorts import REAL, Dist, Fun, Pair, Space
+from verify.logic.symbols import Symbol, variables
+from verify.logic.terms import Lam, Term, Var
+from verify.logic.vocabulary.functions import lipschitz
+from verify.logic.vocabulary.logic import fst, snd
+from verify.logic.vocabulary.probability import coupling, integrable, measurable, product
+from verify.prove.tactics.general import use
 from verify.theory.integrability import lipschitz_is_measurable
 
 M, N = Space("M"), Space("N")

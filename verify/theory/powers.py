@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from verify.derive.general import General, use
 from verify.derive.library import lemma
 from verify.kernel.facts import reals
-from verify.language.sorts import REAL
-from verify.language.symbols import variables
-from verify.language.terms import Num, Term
-from verify.language.vocabulary.arithmetic import exp, integer, log, natural, sqrt
-from verify.language.vocabulary.logic import all_of, any_of, forall, implies
+from verify.logic.sorts import REAL
+from verify.logic.symbols import variables
+from verify.logic.terms import Num, Term
+from verify.logic.vocabulary.arithmetic import exp, integer, log, natural, sqrt
+from verify.logic.vocabulary.logic import all_of, any_of, forall, implies
+from verify.prove.tactics.general import General, use
 from verify.theory import exponentials
 from verify.theory.reals import ordered_alike
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from verify.derive.library import lemma
-from verify.language.sorts import REAL, VEC
-from verify.language.symbols import variables
-from verify.language.terms import SYMBOLS, Term
-from verify.language.vocabulary.arithmetic import dot, integer, maximum, minimum, norm, sqrt
-from verify.language.vocabulary.logic import all_of, implies
+from verify.logic.sorts import REAL, VEC
+from verify.logic.symbols import variables
+from verify.logic.terms import SYMBOLS, Term
+from verify.logic.vocabulary.arithmetic import dot, integer, maximum, minimum, norm, sqrt
+from verify.logic.vocabulary.logic import all_of, implies
 
 if TYPE_CHECKING:
     from verify.derive.derivation import Derivation

@@ -1,16 +1,16 @@
 """Expectations that the mean and the variance of a random vector determine, or bound."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import calculus
-from verify.language.sorts import REAL, VEC, Dist, Fun
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Var
-from verify.language.vocabulary.arithmetic import dot, norm
-from verify.language.vocabulary.functions import convex, grad, smooth
-from verify.language.vocabulary.logic import forall
-from verify.language.vocabulary.probability import E, integrable, mean, moment
+from verify.logic.sorts import REAL, VEC, Dist, Fun
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Var
+from verify.logic.vocabulary.arithmetic import dot, norm
+from verify.logic.vocabulary.functions import convex, grad, smooth
+from verify.logic.vocabulary.logic import forall
+from verify.logic.vocabulary.probability import E, integrable, mean, moment
+from verify.prove.tactics.general import use
 from verify.theory.convexity import between_parabolas
 from verify.theory.expectation import integrate, monotone
 

@@ -1,14 +1,14 @@
 """Infinite sums of numbers."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts.analysis import longer_sum
-from verify.language.sorts import REAL, Fun
-from verify.language.symbols import Argument, function, variables
-from verify.language.terms import Term, TermLike
-from verify.language.vocabulary.analysis import converges, lim, series, summation, tends
-from verify.language.vocabulary.arithmetic import integer, natural
+from verify.logic.sorts import REAL, Fun
+from verify.logic.symbols import Argument, function, variables
+from verify.logic.terms import Term, TermLike
+from verify.logic.vocabulary.analysis import converges, lim, series, summation, tends
+from verify.logic.vocabulary.arithmetic import integer, natural
+from verify.prove.tactics.general import use
 from verify.theory import limits, sums
 from verify.theory.limits import n, onwards, ratio
 

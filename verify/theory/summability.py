@@ -2,11 +2,11 @@
 
 from verify.derive.derivation import Derivation
 from verify.derive.library import lemma
-from verify.language.sorts import REAL, Fun
-from verify.language.symbols import function, variables
-from verify.language.terms import Num, Term, Var
-from verify.language.vocabulary.analysis import series, summation, tends, tends_left
-from verify.language.vocabulary.arithmetic import minimum
+from verify.logic.sorts import REAL, Fun
+from verify.logic.symbols import function, variables
+from verify.logic.terms import Num, Term, Var
+from verify.logic.vocabulary.analysis import series, summation, tends, tends_left
+from verify.logic.vocabulary.arithmetic import minimum
 from verify.theory import limits, sums
 from verify.theory import series as infinite
 from verify.theory.limits import index_beyond, margin_of, n, onwards, ratio, settle

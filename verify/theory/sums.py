@@ -3,15 +3,15 @@
 from collections.abc import Callable
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import General, sides, use
 from verify.derive.library import Automatic, lemma
 from verify.kernel.facts import analysis
-from verify.language.sorts import REAL, VEC, Fun
-from verify.language.symbols import Argument, variables
-from verify.language.terms import Term, TermLike, Var
-from verify.language.vocabulary.analysis import summation
-from verify.language.vocabulary.arithmetic import between, dot, integer, norm
-from verify.language.vocabulary.logic import forall
+from verify.logic.sorts import REAL, VEC, Fun
+from verify.logic.symbols import Argument, variables
+from verify.logic.terms import Term, TermLike, Var
+from verify.logic.vocabulary.analysis import summation
+from verify.logic.vocabulary.arithmetic import between, dot, integer, norm
+from verify.logic.vocabulary.logic import forall
+from verify.prove.tactics.general import General, sides, use
 
 low, high, middle, i, c, k = variables("low high middle i c k", REAL)
 a, b = variables("a b", Fun(REAL, REAL))

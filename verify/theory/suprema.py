@@ -1,14 +1,14 @@
 """Suprema and infima."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import use
 from verify.derive.library import lemma
 from verify.kernel.facts import analysis
-from verify.language.sorts import BOOL, REAL, Fun, Set
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Op, Var
-from verify.language.vocabulary.analysis import has_sup, inf, infimum, sup
-from verify.language.vocabulary.logic import exists, forall
+from verify.logic.sorts import BOOL, REAL, Fun, Set
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Op, Var
+from verify.logic.vocabulary.analysis import has_sup, inf, infimum, sup
+from verify.logic.vocabulary.logic import exists, forall
+from verify.prove.tactics.general import use
 
 b, eps = variables("b eps", REAL)
 x, y = variables("x y", Set("A"))

@@ -1,16 +1,15 @@
 """The Wasserstein distance as the least cost of a coupling."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.general import General, use
 from verify.derive.library import lemma
 from verify.kernel.facts import analysis, logic, measure
-from verify.language.sorts import REAL, Dist, Fun, Pair, Space
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Term, TermLike, Var
-from verify.language.vocabulary.analysis import has_sup, inf
-from verify.language.vocabulary.arithmetic import dist
-from verify.language.vocabulary.logic import choose, exists, forall, fst, snd
-from verify.language.vocabulary.probability import (
+from verify.logic.sorts import REAL, Dist, Fun, Pair, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Term, TermLike, Var
+from verify.logic.vocabulary.analysis import has_sup, inf
+from verify.logic.vocabulary.arithmetic import dist
+from verify.logic.vocabulary.logic import choose, exists, forall, fst, snd
+from verify.logic.vocabulary.probability import (
     E,
     W,
     almost_surely,
@@ -20,6 +19,7 @@ from verify.language.vocabulary.probability import (
     moment,
     product,
 )
+from verify.prove.tactics.general import General, use
 from verify.theory import almost_sure, expectation, powers, suprema
 from verify.theory.expectation import integrate
 from verify.theory.logic import below_every_multiple

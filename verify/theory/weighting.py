@@ -2,13 +2,13 @@
 
 from verify.derive.derivation import Derivation
 from verify.derive.library import lemma
-from verify.language.sorts import REAL, Fun
-from verify.language.symbols import variables
-from verify.language.terms import Term
-from verify.language.vocabulary.analysis import summation
-from verify.language.vocabulary.arithmetic import between, integer
-from verify.language.vocabulary.logic import all_of, forall
-from verify.language.vocabulary.probability import weights
+from verify.logic.sorts import REAL, Fun
+from verify.logic.symbols import variables
+from verify.logic.terms import Term
+from verify.logic.vocabulary.analysis import summation
+from verify.logic.vocabulary.arithmetic import between, integer
+from verify.logic.vocabulary.logic import all_of, forall
+from verify.logic.vocabulary.probability import weights
 from verify.theory.sums import add_up
 
 m, i, k = variables("m i k", REAL)

@@ -7,12 +7,12 @@ import pytest
 
 from verify.kernel.obligation import obligation
 from verify.language.reader import parse_claims, read_claims
-from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun
-from verify.language.terms import Lam, Num, Op, Var, as_term
-from verify.language.vocabulary.arithmetic import ZERO, dot, integer, minimum, norm
-from verify.language.vocabulary.functions import convex, convex_set, grad, project, smooth, subgrad
-from verify.language.vocabulary.logic import all_of, any_of
-from verify.language.vocabulary.probability import E, mean, moment
+from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun
+from verify.logic.terms import Lam, Num, Op, Var, as_term
+from verify.logic.vocabulary.arithmetic import ZERO, dot, integer, minimum, norm
+from verify.logic.vocabulary.functions import convex, convex_set, grad, project, smooth, subgrad
+from verify.logic.vocabulary.logic import all_of, any_of
+from verify.logic.vocabulary.probability import E, mean, moment
 
 KNOWN = sorted((Path(__file__).parents[2] / "claims").glob("*/*.claims"))
 HEAD = "real a, b, c\nvector x, y\nfunction f: convex, smooth(a)\n"

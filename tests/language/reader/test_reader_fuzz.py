@@ -7,13 +7,13 @@ from fractions import Fraction
 
 from latex2mathml.converter import convert
 
-from verify.language.errors import InputError
-from verify.language.latex import claim_latex, latex
 from verify.language.reader import parse_claims, read_claims
-from verify.language.sorts import BOOL, REAL, VEC, Fun
-from verify.language.terms import Num, Op, Var
-from verify.language.text import claim_text, text
-from verify.language.vocabulary.arithmetic import ZERO
+from verify.logic.errors import InputError
+from verify.logic.sorts import BOOL, REAL, VEC, Fun
+from verify.logic.terms import Num, Op, Var
+from verify.logic.vocabulary.arithmetic import ZERO
+from verify.notation.latex import claim_latex, latex
+from verify.notation.text import claim_text, text
 
 SCALE = 100 if os.environ.get("VERIFY_LONG") == "1" else 1
 HEAD = "real a, b\nvector x, y\nfunction f: convex, smooth(a)\nfunction h: convex\nset C: convex\n"

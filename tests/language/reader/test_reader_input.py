@@ -2,8 +2,8 @@
 
 import pytest
 
-from verify.language.errors import InputError
 from verify.language.reader import limits, parse_claims, read_claims
+from verify.logic.errors import InputError
 
 HEAD = "real a, eta, lambda, Delta\nvector x, y, x1\nfunction f: convex, smooth(a)\n"
 CLEAN = HEAD + "# a comment\nclaim it: f(x) <= a\n    + eta\n"

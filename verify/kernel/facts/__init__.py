@@ -12,9 +12,9 @@ from functools import cached_property
 from importlib import import_module
 
 from verify.kernel.errors import KernelError, require
-from verify.language.claims import Claim
-from verify.language.terms import Term, Var
-from verify.language.vocabulary.logic import all_of, forall, implies
+from verify.logic.claims import Claim
+from verify.logic.terms import Term, Var
+from verify.logic.vocabulary.logic import all_of, forall, implies
 
 TOPICS = ("logic", "reals", "analysis", "calculus", "measure", "decisions")
 

@@ -1,12 +1,12 @@
 """Sums, suprema and completeness."""
 
 from verify.kernel.facts import Fact
-from verify.language.sorts import BOOL, REAL, VEC, Fun, Set
-from verify.language.symbols import variables
-from verify.language.terms import Op, Var
-from verify.language.vocabulary.analysis import complete, has_sup, summation
-from verify.language.vocabulary.arithmetic import integer
-from verify.language.vocabulary.logic import all_of, exists, forall
+from verify.logic.sorts import BOOL, REAL, VEC, Fun, Set
+from verify.logic.symbols import variables
+from verify.logic.terms import Op, Var
+from verify.logic.vocabulary.analysis import complete, has_sup, summation
+from verify.logic.vocabulary.arithmetic import integer
+from verify.logic.vocabulary.logic import all_of, exists, forall
 
 low, high, b, c = variables("low high b c", REAL)
 v = Var("v", Fun(REAL, VEC))

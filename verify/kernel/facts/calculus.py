@@ -1,11 +1,11 @@
 """Gradients and convexity."""
 
 from verify.kernel.facts import Fact
-from verify.language.sorts import REAL, VEC, Fun
-from verify.language.symbols import function, variables
-from verify.language.terms import Term, Var
-from verify.language.vocabulary.arithmetic import dot, norm
-from verify.language.vocabulary.functions import (
+from verify.logic.sorts import REAL, VEC, Fun
+from verify.logic.symbols import function, variables
+from verify.logic.terms import Term, Var
+from verify.logic.vocabulary.arithmetic import dot, norm
+from verify.logic.vocabulary.functions import (
     convex,
     convex_set,
     differentiable,
@@ -19,7 +19,7 @@ from verify.language.vocabulary.functions import (
     smooth,
     strongly_convex,
 )
-from verify.language.vocabulary.logic import exists, forall
+from verify.logic.vocabulary.logic import exists, forall
 
 a, b, t, L, mu = variables("a b t L mu", REAL)
 x, y, v = variables("x y v", VEC)

@@ -1,13 +1,13 @@
 """Discrete laws, and two more complete spaces."""
 
 from verify.kernel.facts import Fact
-from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Set, Space
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Var
-from verify.language.vocabulary.analysis import complete
-from verify.language.vocabulary.decisions import all_discrete, sup_distance, within
-from verify.language.vocabulary.functions import closed
-from verify.language.vocabulary.probability import W, almost_surely, bind, discrete, moment
+from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Set, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Var
+from verify.logic.vocabulary.analysis import complete
+from verify.logic.vocabulary.decisions import all_discrete, sup_distance, within
+from verify.logic.vocabulary.functions import closed
+from verify.logic.vocabulary.probability import W, almost_surely, bind, discrete, moment
 
 low, high, p = variables("low high p", REAL)
 X, K = Var("X", Dist(Space("M"))), Var("K", Fun(Space("M"), Dist(Space("N"))))

@@ -1,12 +1,12 @@
 """Classical higher-order logic. Excluded middle is the case split of a certificate."""
 
 from verify.kernel.facts import Fact
-from verify.language.sorts import BOOL, REAL, Fun, Pair, Set
-from verify.language.symbols import variables
-from verify.language.terms import Op, Var
-from verify.language.vocabulary.analysis import recurse
-from verify.language.vocabulary.arithmetic import natural
-from verify.language.vocabulary.logic import choose, forall, fst, implies, pair, snd
+from verify.logic.sorts import BOOL, REAL, Fun, Pair, Set
+from verify.logic.symbols import variables
+from verify.logic.terms import Op, Var
+from verify.logic.vocabulary.analysis import recurse
+from verify.logic.vocabulary.arithmetic import natural
+from verify.logic.vocabulary.logic import choose, forall, fst, implies, pair, snd
 
 A, B = Set("A"), Set("B")
 x, y = variables("x y", A)

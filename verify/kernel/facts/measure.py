@@ -5,14 +5,14 @@ the completion of the law, which is why a function may be anything at all on a n
 """
 
 from verify.kernel.facts import Fact
-from verify.language.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Set, Space
-from verify.language.symbols import variables
-from verify.language.terms import Lam, Var
-from verify.language.vocabulary.analysis import bounded, complete, summation, sup
-from verify.language.vocabulary.arithmetic import between, dist, dot
-from verify.language.vocabulary.functions import differentiable, holder, lipschitz
-from verify.language.vocabulary.logic import forall, fst, pair, snd
-from verify.language.vocabulary.probability import (
+from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Set, Space
+from verify.logic.symbols import variables
+from verify.logic.terms import Lam, Var
+from verify.logic.vocabulary.analysis import bounded, complete, summation, sup
+from verify.logic.vocabulary.arithmetic import between, dist, dot
+from verify.logic.vocabulary.functions import differentiable, holder, lipschitz
+from verify.logic.vocabulary.logic import forall, fst, pair, snd
+from verify.logic.vocabulary.probability import (
     E,
     W,
     almost_surely,

@@ -1,10 +1,10 @@
 """The real numbers and their elementary functions. The field and order laws need no fact."""
 
 from verify.kernel.facts import Fact
-from verify.language.sorts import REAL, Space
-from verify.language.symbols import variables
-from verify.language.vocabulary.arithmetic import ceil, dist, exp, integer, log, natural, sqrt
-from verify.language.vocabulary.logic import all_of
+from verify.logic.sorts import REAL, Space
+from verify.logic.symbols import variables
+from verify.logic.vocabulary.arithmetic import ceil, dist, exp, integer, log, natural, sqrt
+from verify.logic.vocabulary.logic import all_of
 
 a, b, p, q, m, n = variables("a b p q m n", REAL)
 x, y, z = variables("x y z", Space("M"))

@@ -12,15 +12,15 @@ from fractions import Fraction
 from random import Random
 from typing import NamedTuple
 
-from verify.kernel.evaluation import Evaluator, Value, Witness
-from verify.kernel.evaluation.points import coordinates
-from verify.kernel.evaluation.truth import attempt
 from verify.kernel.normal import normal
-from verify.language.sorts import REAL, VEC, Sort
-from verify.language.substitution import fresh
-from verify.language.terms import Lam, Num, Op, Term, Var, is_op, rebuild
-from verify.language.vocabulary.arithmetic import between, integer
-from verify.language.vocabulary.logic import forall
+from verify.logic.sorts import REAL, VEC, Sort
+from verify.logic.substitution import fresh
+from verify.logic.terms import Lam, Num, Op, Term, Var, is_op, rebuild
+from verify.logic.vocabulary.arithmetic import between, integer
+from verify.logic.vocabulary.logic import forall
+from verify.witness.evaluation import Evaluator, Value, Witness
+from verify.witness.evaluation.points import coordinates
+from verify.witness.evaluation.truth import attempt
 
 # A sample counts if both sides are defined at it, which a few ranges in order make rare.
 MIN_SAMPLES, MAX_TRIES = 3, 60

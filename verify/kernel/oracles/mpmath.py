@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from verify.kernel.evaluation import Witness, check
-from verify.language.claims import Claim
-from verify.language.sorts import BOOL, REAL
-from verify.language.terms import Term, subterms
+from verify.logic.claims import Claim
+from verify.logic.sorts import BOOL, REAL
+from verify.logic.terms import Term, subterms
+from verify.witness.evaluation import Witness, check
 
 
 def confirms(formula: Term) -> bool:

@@ -14,11 +14,11 @@ import sympy
 from sympy.concrete.gosper import gosper_term
 
 from verify.kernel.branch import Branch
-from verify.kernel.evaluation import Value
-from verify.kernel.evaluation.points import dot
 from verify.kernel.oracles.identities import Reading, Unreadable
-from verify.language.sorts import VEC
-from verify.language.terms import Lam, Num, Op, Term, Var, is_op
+from verify.logic.sorts import VEC
+from verify.logic.terms import Lam, Num, Op, Term, Var, is_op
+from verify.witness.evaluation import Value
+from verify.witness.evaluation.points import dot
 
 Expression: TypeAlias = Any
 

@@ -10,8 +10,8 @@ from lark import Token
 from verify.language.reader.calls import NOUNS, SIGNATURES
 from verify.language.reader.context import FUNCTIONS, RESERVED
 from verify.language.reader.syntax import MAX_SUGGESTED_LENGTH, Node, nearest
-from verify.language.sorts import BOOL
-from verify.language.terms import Term
+from verify.logic.sorts import BOOL
+from verify.logic.terms import Term
 
 _ELSEWHERE = {
     "E": "an expectation needs a random vector, as in random g: mean(m), variance(s)",

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.language.errors import InputError
 from verify.language.reader.context import Context
-from verify.language.sorts import BOOL, REAL, VEC, Fun, Sort
-from verify.language.terms import App, Lam, Num, Op, Term
-from verify.language.vocabulary.arithmetic import ZERO
+from verify.logic.errors import InputError
+from verify.logic.sorts import BOOL, REAL, VEC, Fun, Sort
+from verify.logic.terms import App, Lam, Num, Op, Term
+from verify.logic.vocabulary.arithmetic import ZERO
 
 FUNCTION, SET = Fun(VEC, REAL), Fun(VEC, BOOL)
 NOUNS = {

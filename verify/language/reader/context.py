@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from verify.language.claims import Claim
-from verify.language.errors import InputError
 from verify.language.reader.limits import MAX_ASSUMPTIONS, MAX_POINTS, MAX_VARIABLES, Budget
 from verify.language.reader.source import KEYWORDS
-from verify.language.sorts import VEC, Dist, Sort
-from verify.language.terms import App, Term, Var, is_op
+from verify.logic.claims import Claim
+from verify.logic.errors import InputError
+from verify.logic.sorts import VEC, Dist, Sort
+from verify.logic.terms import App, Term, Var, is_op
 
 FUNCTIONS = (
     *("dot", "norm", "abs", "sqrt", "exp", "log", "min", "max"),

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from lark import Token
 
-from verify.language.errors import InputError
 from verify.language.reader.advice import comma_advice
 from verify.language.reader.calls import FUNCTION, SET
 from verify.language.reader.context import Context
 from verify.language.reader.expressions import Expressions, located
 from verify.language.reader.syntax import Node, Refusal, nearest
-from verify.language.sorts import REAL, VEC, Dist, Sort
-from verify.language.terms import Lam, Op, Term, Var
-from verify.language.vocabulary.arithmetic import integer, norm
-from verify.language.vocabulary.functions import convex_set
-from verify.language.vocabulary.probability import E, mean, moment
+from verify.logic.errors import InputError
+from verify.logic.sorts import REAL, VEC, Dist, Sort
+from verify.logic.terms import Lam, Op, Term, Var
+from verify.logic.vocabulary.arithmetic import integer, norm
+from verify.logic.vocabulary.functions import convex_set
+from verify.logic.vocabulary.probability import E, mean, moment
 
 _SORTS = {
     "real": REAL,

@@ -9,7 +9,6 @@ from typing import Any
 
 from lark import Token
 
-from verify.language.errors import InputError
 from verify.language.reader import calls
 from verify.language.reader.advice import comma_advice, no_operand, unknown_name
 from verify.language.reader.calls import NOUNS, SET, SIGNATURES, fitted
@@ -18,9 +17,10 @@ from verify.language.reader.context import RESERVED, Context
 from verify.language.reader.limits import MAX_INDEX, MAX_NESTING, MAX_STEPS, Budget
 from verify.language.reader.sizes import Sizes, literal
 from verify.language.reader.syntax import Node, Refusal
-from verify.language.sorts import BOOL, REAL, VEC, Sort
-from verify.language.terms import Op, Term, as_term
-from verify.language.vocabulary.logic import all_of
+from verify.logic.errors import InputError
+from verify.logic.sorts import BOOL, REAL, VEC, Sort
+from verify.logic.terms import Op, Term, as_term
+from verify.logic.vocabulary.logic import all_of
 
 # The cost of reading a node again for another step of a range, in the units of `Budget`.
 REPEAT_WORK = 20

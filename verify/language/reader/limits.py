@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from verify.language.errors import InputError
+from verify.logic.errors import InputError
 
 MAX_FILE_BYTES = 4_000_000  # tens of thousands of claims
 MAX_STATEMENT_CHARACTERS = 100_000

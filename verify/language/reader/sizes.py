@@ -11,9 +11,9 @@ from fractions import Fraction
 from math import ceil, log10
 from typing import Any
 
-from verify.language.errors import InputError
 from verify.language.reader import limits
-from verify.language.terms import Num, Term
+from verify.logic.errors import InputError
+from verify.logic.terms import Num, Term
 
 # Arithmetic on fewer digits than this costs no more than reading the operator.
 FREE_DIGITS = 1_000

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from verify.language.errors import InputError, Location
 from verify.language.reader.characters import plain_text
 from verify.language.reader.limits import MAX_BRACKETS, MAX_FILE_BYTES, MAX_STATEMENT_CHARACTERS
+from verify.logic.errors import InputError, Location
 
 KEYWORDS = ("context", "real", "integer", "vector", "function", "assume", "let", "claim")
 

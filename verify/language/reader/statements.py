@@ -9,8 +9,6 @@ from pathlib import Path
 
 from lark import Token
 
-from verify.language.claims import Entry, Erratum, Severity
-from verify.language.errors import InputError, Location
 from verify.language.reader.calls import NOUNS
 from verify.language.reader.context import Context
 from verify.language.reader.declarations import declare
@@ -18,8 +16,10 @@ from verify.language.reader.expressions import Expressions, located
 from verify.language.reader.limits import Budget
 from verify.language.reader.source import Statement, read_text, statements
 from verify.language.reader.syntax import Node, Refusal, nearest, parse
-from verify.language.sorts import BOOL
-from verify.language.vocabulary.logic import all_of
+from verify.logic.claims import Entry, Erratum, Severity
+from verify.logic.errors import InputError, Location
+from verify.logic.sorts import BOOL
+from verify.logic.vocabulary.logic import all_of
 
 
 def read_claims(path: str | PathLike[str]) -> list[Entry]:

@@ -12,8 +12,8 @@ from typing import Any, Protocol
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
-from verify.language.errors import InputError
 from verify.language.reader.source import KEYWORDS, Statement
+from verify.logic.errors import InputError
 
 # Longer words are no slips of the finger, and comparing them takes quadratic time.
 MAX_SUGGESTED_LENGTH = 60

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache, lru_cache
 
-from verify.language.terms import Term, Var
+from verify.logic.terms import Term, Var
 from verify.models.construction.recipes import Constructor, Recipe, Request
 
 

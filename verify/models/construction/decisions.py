@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from verify.kernel.evaluation import FiniteSpace, Law, Point, Table, Value
-from verify.kernel.evaluation.laws import wasserstein
-from verify.kernel.evaluation.points import distance
-from verify.language.sorts import Sort
-from verify.language.terms import App, Op, Term, Var, is_op, subterms
+from verify.logic.sorts import Sort
+from verify.logic.terms import App, Op, Term, Var, is_op, subterms
 from verify.models import mdp, measures, scalars
 from verify.models.construction import patterns
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.recipes import Recipe, Request
 from verify.models.scalars import ONE, ZERO, End, Range
+from verify.witness.evaluation import FiniteSpace, Law, Point, Table, Value
+from verify.witness.evaluation.laws import wasserstein
+from verify.witness.evaluation.points import distance
 
 BELLMAN_STEPS = 3  # at most, on the way up from the least value function
 

@@ -9,7 +9,14 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
-from verify.kernel.evaluation import (
+from verify.logic.sorts import BOOL, REAL, VEC, Sort
+from verify.logic.terms import Num, Term, Var
+from verify.models import vectors
+from verify.models.scalars import coordinate
+from verify.models.spaces import finite_space
+from verify.models.tape import Tape
+from verify.models.vectors import Vector
+from verify.witness.evaluation import (
     Evaluator,
     FiniteSpace,
     Formula,
@@ -19,15 +26,8 @@ from verify.kernel.evaluation import (
     Value,
     Witness,
 )
-from verify.kernel.evaluation.points import is_plain
-from verify.kernel.evaluation.scopes import Scope
-from verify.language.sorts import BOOL, REAL, VEC, Sort
-from verify.language.terms import Num, Term, Var
-from verify.models import vectors
-from verify.models.scalars import coordinate
-from verify.models.spaces import finite_space
-from verify.models.tape import Tape
-from verify.models.vectors import Vector
+from verify.witness.evaluation.points import is_plain
+from verify.witness.evaluation.scopes import Scope
 
 _DIMENSIONS = (1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5)
 _SCALES = (1,) * 9 + tuple(map(Fraction, ["1/10", "10", "1/1000", "1000", "1e-9", "1e9"]))

@@ -10,13 +10,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from verify.kernel.evaluation import Formula, Law, Table, Undecided, Value, numbers, points
-from verify.kernel.evaluation.classes import shape
-from verify.kernel.evaluation.laws import dirac
-from verify.kernel.evaluation.truth import attempt
 from verify.kernel.normal import normal
-from verify.language.sorts import REAL, VEC, Sort
-from verify.language.terms import Lam, Op, Term, Var, is_op
+from verify.logic.sorts import REAL, VEC, Sort
+from verify.logic.terms import Lam, Op, Term, Var, is_op
 from verify.models import markov, measures, vectors
 from verify.models.construction import patterns
 from verify.models.construction.draft import Draft, Unmet
@@ -24,6 +20,10 @@ from verify.models.construction.laws import automatic
 from verify.models.construction.points import determined
 from verify.models.construction.recipes import Recipe, Request
 from verify.models.functions import moved, tilted
+from verify.witness.evaluation import Formula, Law, Table, Undecided, Value, numbers, points
+from verify.witness.evaluation.classes import shape
+from verify.witness.evaluation.laws import dirac
+from verify.witness.evaluation.truth import attempt
 
 NUDGE = Fraction(1, 10**12)  # a step off a kink that passes no other
 

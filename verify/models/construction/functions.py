@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations
 
-from verify.kernel.evaluation import FiniteSpace, Formula, Point, Table, Value, numbers, points
 from verify.kernel.normal import normal
-from verify.language.sorts import REAL, VEC, Sort
-from verify.language.substitution import substitute_sorts
-from verify.language.terms import Lam, Op, Term, Var, is_op
-from verify.language.vocabulary.arithmetic import ZERO, dot, maximum, minimum, norm
+from verify.logic.sorts import REAL, VEC, Sort
+from verify.logic.substitution import substitute_sorts
+from verify.logic.terms import Lam, Op, Term, Var, is_op
+from verify.logic.vocabulary.arithmetic import ZERO, dot, maximum, minimum, norm
 from verify.models import scalars, vectors
 from verify.models.construction import tables
 from verify.models.construction.draft import Draft, Unmet
@@ -20,6 +19,7 @@ from verify.models.construction.recipes import Recipe, Request
 from verify.models.functions import FunctionClass, function_in
 from verify.models.maps import lipschitz_map
 from verify.models.spaces import compatible_images
+from verify.witness.evaluation import FiniteSpace, Formula, Point, Table, Value, numbers, points
 
 CLASSES = ("convex", "strongly_convex", "smooth", "lipschitz", "holder", "differentiable")
 ONE = Fraction(1)

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from verify.kernel.evaluation import Formula, Law, Table, Value, numbers
-from verify.kernel.evaluation.laws import product
 from verify.kernel.normal import normal
-from verify.language.sorts import REAL, VEC, Fun
-from verify.language.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op, subterms
-from verify.language.vocabulary.functions import lipschitz
-from verify.language.vocabulary.logic import ite
-from verify.language.vocabulary.probability import mixture, push
+from verify.logic.sorts import REAL, VEC, Fun
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op, subterms
+from verify.logic.vocabulary.functions import lipschitz
+from verify.logic.vocabulary.logic import ite
+from verify.logic.vocabulary.probability import mixture, push
 from verify.models import measures, scalars
 from verify.models.construction import patterns
 from verify.models.construction.constructors import recipe_for
@@ -20,6 +18,8 @@ from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.numbers import limit_of, narrowed, rounded
 from verify.models.construction.recipes import Recipe, Request
 from verify.models.scalars import ONE, ZERO, End
+from verify.witness.evaluation import Formula, Law, Table, Value, numbers
+from verify.witness.evaluation.laws import product
 
 MAX_WEIGHTS = 50
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from verify.kernel.evaluation import Formula, Law, Table, Value, laws
-from verify.language.sorts import VEC, Fun
-from verify.language.terms import App, Lam, Op, Term, Var, is_op, subterms
-from verify.language.vocabulary.probability import bind
+from verify.logic.sorts import VEC, Fun
+from verify.logic.terms import App, Lam, Op, Term, Var, is_op, subterms
+from verify.logic.vocabulary.probability import bind
 from verify.models import markov, measures, scalars, vectors
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.laws import automatic
 from verify.models.construction.recipes import Recipe, Request
 from verify.models.scalars import ONE, ZERO
 from verify.models.vectors import Vector
+from verify.witness.evaluation import Formula, Law, Table, Value, laws
 
 HALVINGS = 6  # of the noise, until it also meets the other conditions; after that there is none
 GRID_STEPS = 3  # at most, on either side of the origin

@@ -7,12 +7,10 @@ from fractions import Fraction
 from itertools import product
 from typing import TypeAlias
 
-from verify.kernel.evaluation import numbers
-from verify.kernel.evaluation.values import Value
 from verify.kernel.normal import normal
-from verify.language.sorts import REAL
-from verify.language.terms import Lam, Num, Op, Term, Var, conjuncts, is_op
-from verify.language.vocabulary.arithmetic import integer
+from verify.logic.sorts import REAL
+from verify.logic.terms import Lam, Num, Op, Term, Var, conjuncts, is_op
+from verify.logic.vocabulary.arithmetic import integer
 from verify.models import scalars
 from verify.models.construction import patterns
 from verify.models.construction.draft import Draft, Unmet
@@ -20,6 +18,8 @@ from verify.models.construction.patterns import Bound
 from verify.models.construction.recipes import MAX_LISTED, Recipe, Request
 from verify.models.functions import proved_constant
 from verify.models.scalars import End, Range
+from verify.witness.evaluation import numbers
+from verify.witness.evaluation.values import Value
 
 # Narrows the ranges in which the unknown may lie. There are several after an `or`.
 Limit: TypeAlias = Callable[[Draft, list[Range]], list[Range]]

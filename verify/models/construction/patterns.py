@@ -8,10 +8,10 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from verify.kernel.normal import normal
-from verify.language.sorts import REAL, VEC
-from verify.language.substitution import apply, fresh
-from verify.language.terms import Lam, Num, Op, Term, Var, conjuncts, is_op
-from verify.language.vocabulary.arithmetic import ZERO
+from verify.logic.sorts import REAL, VEC
+from verify.logic.substitution import apply, fresh
+from verify.logic.terms import Lam, Num, Op, Term, Var, conjuncts, is_op
+from verify.logic.vocabulary.arithmetic import ZERO
 
 RELATIONS = ("le", "lt", "eq")
 # A coefficient, which is a number, and a remainder of the same sort as the variable.

@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from verify.kernel.errors import KernelError
-from verify.kernel.evaluation import Undecided
-from verify.kernel.evaluation.evaluator import meant
-from verify.kernel.evaluation.scopes import within_limits
 from verify.kernel.normal import normal
-from verify.language.sorts import Sort
-from verify.language.terms import Term, Var, is_op
+from verify.logic.sorts import Sort
+from verify.logic.terms import Term, Var, is_op
 from verify.models.construction import patterns
 from verify.models.construction.constructors import recipe_for
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.recipes import MAX_LISTED, Recipe
 from verify.models.tape import Tape
+from verify.witness.evaluation import Undecided
+from verify.witness.evaluation.evaluator import meant
+from verify.witness.evaluation.scopes import within_limits
 
 RETRIES = 4  # of one variable, before the values that came before it are given up
 STAGES_KEPT = 32  # with their instances, some megabytes each: enough for the steps of one result

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from verify.kernel.evaluation import FiniteSpace, Formula, Value, numbers
-from verify.kernel.evaluation.points import coordinates, shaped
 from verify.kernel.normal import normal
-from verify.language.sorts import BOOL, REAL, VEC
-from verify.language.terms import App, Num, Op, Term, Var, is_op, subterms
-from verify.language.vocabulary.functions import project
+from verify.logic.sorts import BOOL, REAL, VEC
+from verify.logic.terms import App, Num, Op, Term, Var, is_op, subterms
+from verify.logic.vocabulary.functions import project
 from verify.models import scalars, vectors
 from verify.models.construction import patterns
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.numbers import Limit, limit_of, narrowed, rounded
 from verify.models.construction.recipes import Recipe, Request
 from verify.models.scalars import ZERO, End
+from verify.witness.evaluation import FiniteSpace, Formula, Value, numbers
+from verify.witness.evaluation.points import coordinates, shaped
 
 
 def determined(request: Request) -> tuple[Term, Term] | None:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from verify.kernel.evaluation.values import Value
-from verify.language.terms import Term, Var
+from verify.logic.terms import Term, Var
 from verify.models.construction.draft import Draft
+from verify.witness.evaluation.values import Value
 
 MAX_LISTED = 2000  # the most values that are gone through one by one
 

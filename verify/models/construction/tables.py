@@ -7,17 +7,17 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from fractions import Fraction
 
-from verify.kernel.evaluation import FiniteSpace, Table, Value
 from verify.kernel.normal import normal
-from verify.language.sorts import BOOL, REAL
-from verify.language.substitution import replaced, substitute
-from verify.language.terms import App, Num, Op, Term, Var, is_op, subterms
+from verify.logic.sorts import BOOL, REAL
+from verify.logic.substitution import replaced, substitute
+from verify.logic.terms import App, Num, Op, Term, Var, is_op, subterms
 from verify.models.construction import patterns
 from verify.models.construction.constructors import recipe_for
 from verify.models.construction.draft import Draft
 from verify.models.construction.numbers import indices_of
 from verify.models.construction.recipes import Recipe, Request
 from verify.models.scalars import coordinate
+from verify.witness.evaluation import FiniteSpace, Table, Value
 
 SHORTEST, LONGEST = 4, 12  # the last index at which a sequence without an end has its own value
 FAR = Fraction(10**6)  # an index that stands for all those after the listed ones

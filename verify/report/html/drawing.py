@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from verify.report.wording import printable
-from verify.runner.plots import Plot, Series
+from verify.outcomes.plots import Plot, Series
+from verify.outcomes.wording import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

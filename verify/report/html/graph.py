@@ -6,8 +6,8 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
+from verify.outcomes.results import Outcome, Run
 from verify.report.html.marks import Mark, mark, name
-from verify.runner.outcomes import Outcome, Run
 
 # In pixels. The labels are set in a monospaced font, so their widths are known.
 WIDTH, MARGIN, HEIGHT, LETTER, PADDING = 1100, 8, 24, 6.7, 30

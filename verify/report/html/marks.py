@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from verify.runner.outcomes import PASSING, Outcome
+from verify.outcomes.results import PASSING, Outcome
 
 Shape = Literal["box", "pill", "hexagon", "slant"]
 

@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
-from verify.report.wording import printable
-from verify.runner.outcomes import Formula
+from verify.outcomes.results import Formula
+from verify.outcomes.wording import printable
 
 LONGEST_LATEX = 4_000  # characters; nobody reads more as mathematics, and it is slow to convert
 LONGEST_TEXT = 4_000  # `verify explain` has the whole of a longer formula

@@ -11,10 +11,11 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from verify.report import measurements, wording
+from verify.outcomes import wording
+from verify.outcomes.results import Formula, Outcome, Run, Statement
+from verify.report import measurements
 from verify.report.errata import HEADINGS, errata
 from verify.report.html import drawing, graph, marks, mathml
-from verify.runner.outcomes import Formula, Outcome, Run, Statement
 
 TEMPLATES = Path(__file__).with_name("templates")
 MOST_BYTES = 3_000_000  # small enough to attach to any message

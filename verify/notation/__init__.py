@@ -1,0 +1,1 @@
+"""Terms, claims and values as text and as LaTeX."""

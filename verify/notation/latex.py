@@ -1,0 +1,260 @@
+"""Terms and claims as LaTeX mathematics, for amsmath and amssymb. No dollar signs are added."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from types import MappingProxyType
+from typing import TypeVar
+
+from verify.logic.claims import Claim
+from verify.logic.sorts import BOOL, Sort
+from verify.logic.terms import Lam, Num, Op, Term
+from verify.notation.layout import Declaration, layout, let_names
+from verify.notation.printing import INDICES, Level, Piece, Printer, decimal, digits
+from verify.notation.typography import name_latex, word_latex
+
+__all__ = ["ClaimParts", "claim_latex", "claim_parts", "introduced", "latex", "name_latex"]
+
+T = TypeVar("T")
+
+_CONSTANTS = {"zero": "0", "true": r"\text{true}", "false": r"\text{false}"}
+_SETS = {"Real": r"\mathbb{R}", "Vec": r"\mathbb{R}^n", "Bool": r"\{\text{true}, \text{false}\}"}
+_ADJECTIVES = {
+    "smooth": r"#1\text{-smooth}",
+    "strongly_convex": r"#1\text{-strongly convex}",
+    "lipschitz": r"#1\text{-Lipschitz}",
+    "convex_set": r"\text{closed, convex and not empty}",
+    "moment": r"\text{with a finite moment of order }#1",
+}
+_PLACEHOLDER = re.compile(r"#(\d)")
+# The text around a placeholder in a template that sets its argument apart with no brackets.
+_OPENS = re.compile(r"(\{|\(|\[|,|\||\\langle|\\lceil|\\lfloor) ?$")
+_CLOSES = re.compile(r" ?(\}(?![\^_])|\)|\]|,|\\right|\\\})")
+# Templates that can take a power as they are: in brackets, a call, or a letter with a subscript.
+_ENCLOSED = re.compile(r"\\left.*\\right\S*|\(.*\)|.*\\right\)|[^ ^]+_(\{[^ ^]+\}|\w)")
+
+
+@dataclass(frozen=True)
+class ClaimParts:
+    """Each string is a formula that can be typeset alone."""
+
+    declarations: tuple[str, ...]
+    definitions: tuple[str, ...]
+    hypotheses: tuple[str, ...]
+    conclusion: str
+
+
+def latex(term: Term, names: Mapping[Term, str] = MappingProxyType({})) -> str:
+    """The term as a formula. `names` gives the parts to show by name, as `let_names` does."""
+    return _Latex([term], names).formula(term)
+
+
+def claim_parts(claim: Claim) -> ClaimParts:
+    parts = layout(claim)
+    printer = _Latex([*claim.variables, claim.conclusion], let_names(claim))
+    return ClaimParts(
+        tuple(map(printer.declaration, parts.declarations)),
+        tuple(printer.definition(name, term) for name, term in parts.definitions),
+        tuple(map(printer.formula, parts.assumptions)),
+        printer.formula(claim.conclusion),
+    )
+
+
+def claim_latex(claim: Claim) -> str:
+    """The whole claim as one array, with a row for each part."""
+    parts = claim_parts(claim)
+    groups = parts.declarations, parts.definitions, parts.hypotheses, (parts.conclusion,)
+    rows = [rf"\text{{{word}}} & \displaystyle {formula}" for word, formula in introduced(groups)]
+    if len(rows) == 1:
+        return parts.conclusion
+    return r"\begin{array}{rl} " + r" \\ ".join(rows) + r" \end{array}"
+
+
+def introduced(groups: Iterable[Iterable[T]]) -> list[tuple[str, T]]:
+    """The declarations, definitions, hypotheses and conclusion, each with its opening word."""
+    return [
+        ("and" if position else word, formula)
+        for word, formulas in zip(("for all", "with", "if", "then"), groups, strict=True)
+        for position, formula in enumerate(formulas)
+    ]
+
+
+class _Latex(Printer):
+    relations = MappingProxyType(
+        {"eq": "=", "ne": r"\neq", "le": r"\leq", "lt": "<", "ge": r"\geq", "gt": ">"}
+    )
+    connectives = MappingProxyType({"and": r"\;\land\;", "or": r"\;\lor\;"})
+
+    def declaration(self, declared: Declaration) -> str:
+        names = ", ".join(self.name(variable.name) for variable in declared.variables)
+        sort = declared.sort
+        if sort.kind != "Fun":
+            source = rf"{names} \in " + (r"\mathbb{Z}" if declared.integer else _set(sort))
+        elif sort.parts[1] == BOOL:
+            source = rf"{names} \subseteq {_set(sort.parts[0])}"
+        else:
+            source = f"{names} : {_set(sort)}"
+        return r",\ ".join([source, *map(self._adjective, declared.properties)])
+
+    def name(self, name: str) -> str:
+        return name_latex(name)
+
+    def bracket(self, source: str) -> str:
+        return rf"\left({source}\right)"
+
+    def where(self, body: str, definitions: Sequence[str]) -> str:
+        return rf"{body} \quad\text{{where}}\quad " + r",\quad ".join(definitions)
+
+    def number(self, value: Fraction) -> Piece:
+        if value < 0:
+            source, level = self.number(-value)
+            return Piece(f"-{source}", min(level, Level.SIGN))
+        match decimal(value):
+            case mantissa, 0:
+                return Piece(mantissa)
+            case "1", exponent:
+                return Piece(f"10^{{{exponent}}}", Level.POWER)
+            case mantissa, exponent:
+                return Piece(rf"{mantissa} \cdot 10^{{{exponent}}}", Level.PRODUCT)
+        return _fraction(digits(value.numerator), digits(value.denominator))
+
+    def function(self, term: Lam) -> Piece:
+        variables, body = self.parameters(term)
+        bound = self.bind(variables)
+        names = ", ".join(map(self.name, bound.values()))
+        names = self.bracket(names) if len(bound) > 1 else names
+        return Piece(rf"{names} \mapsto {self.under(bound, body).source}", Level.BINDER)
+
+    def operation(self, term: Op) -> Piece:
+        match term.name, term.args:
+            case "add" | "sub" as name, (left, right):
+                first, second = self.piece(left), self._unsigned(self.piece(right), Level.PRODUCT)
+                sign = "+" if name == "add" else "-"
+                return Piece(f"{self.within(first, Level.SUM)} {sign} {second}", Level.SUM)
+            case "mul", (left, right):
+                return self._product(self.piece(left), self.piece(right))
+            case "div", (left, right):
+                return _fraction(self.at(left), self.at(right))
+            case "neg", (operand,):
+                return Piece(
+                    f"-{self._unsigned(self.piece(operand), Level.PRODUCT)}", Level.PRODUCT
+                )
+            case "pow", (base, exponent):
+                return Piece(f"{self.at(base, Level.ATOM)}^{{{self.at(exponent)}}}", Level.POWER)
+            case "not", (operand,):
+                return Piece(rf"\lnot {self.at(operand, Level.ATOM)}", Level.NOT)
+            case "implies" | "eq" | "ne", (left, right):
+                signs = {"implies": r"\Rightarrow", "eq": r"\Leftrightarrow", "ne": r"\oplus"}
+                sides = self.at(left, Level.OR), self.at(right, Level.OR)
+                return Piece(rf" \;{signs[term.name]}\; ".join(sides), Level.IMPLIES)
+            case "ite", args:
+                test, then, otherwise = [self.at(arg) for arg in args]
+                rows = rf"{then} & \text{{if }} {test} \\ {otherwise} & \text{{otherwise}}"
+                return Piece(rf"\begin{{cases}} {rows} \end{{cases}}", Level.BINDER)
+            case "forall" | "exists" as name, _:
+                bound, body = self.quantified(term)
+                names = ", ".join(map(self.name, bound.values()))
+                return Piece(rf"\{name} {names} :\; {self.under(bound, body).source}", Level.BINDER)
+            case "min" | "max" | "exp" | "log" as name, args:
+                while len(args) > 1 and self.is_open(args[0], name):
+                    args = (*args[0].args, *args[1:])
+                return Piece(rf"\{name}{self.bracket(self.listed(args))}")
+        return self._binding(term) or self._symbol(term)
+
+    def _binding(self, term: Op) -> Piece | None:
+        match term.name, term.args:
+            case "sum" | "series", (*ends, function):
+                low, high, *_ = [*map(self.at, ends), r"\infty"]
+                index, body = self.binder(function, INDICES)
+                return self._large(rf"\sum_{{{index} = {low}}}^{{{high}}}", body)
+            case "integral", (start, stop, function):
+                variable, body = self.binder(function)
+                sign = rf"\int_{{{self.at(start)}}}^{{{self.at(stop)}}}"
+                return Piece(rf"{self._large(sign, body).source} \, d{{{variable}}}", Level.SUM)
+            case "E", (law, function):
+                if drawn := self.drawn(term):
+                    return Piece(rf"\mathbb{{E}}\left[{self.under(*drawn).source}\right]")
+                variable, body = self.binder(function)
+                below = rf"{variable} \sim {self.at(law)}"
+                return Piece(rf"\mathbb{{E}}_{{{below}}}\left[{body.source}\right]")
+            case "sup" | "inf", _:
+                variable, guard, body = self.extremum(term)
+                below = rf"{variable} \,:\, {guard.source}" if guard else variable
+                return self._large(rf"\{term.name}_{{{below}}}", body)
+            case "lim", (function,):
+                index, body = self.binder(function, "n m k")
+                return self._large(rf"\lim_{{{index} \to \infty}}", body)
+            case "lim_left", (function, end):
+                variable, body = self.binder(function)
+                return self._large(rf"\lim_{{{variable} \uparrow {self.at(end)}}}", body)
+        return None
+
+    def _symbol(self, term: Op) -> Piece:
+        template = term.symbol.latex
+        if not template:
+            name = _CONSTANTS.get(term.name) or word_latex(term.name)
+            return Piece(name + self.bracket(self.listed(term.args)) if term.args else name)
+        source = _filled(template, [self.piece(arg) for arg in term.args], self)
+        if term.sort == BOOL:
+            return Piece(source, Level.RELATION)
+        if _ENCLOSED.fullmatch(template):
+            return Piece(source)
+        return Piece(source, Level.SUM if " " in template else Level.POWER)
+
+    def _product(self, left: Piece, right: Piece) -> Piece:
+        first, second = self.within(left, Level.PRODUCT), self._unsigned(right, Level.PRODUCT)
+        # Side by side, 2 and 3 would read as 23, and 2 and ½ as 2½.
+        numeral = second[0].isdigit() or second.startswith(r"\frac")
+        return Piece(first + (r" \cdot " if numeral else r" \, ") + second, Level.PRODUCT)
+
+    def _unsigned(self, piece: Piece, level: Level) -> str:
+        signed = piece.source.startswith("-")
+        return self.bracket(piece.source) if signed else self.within(piece, level)
+
+    def _large(self, sign: str, body: Piece) -> Piece:
+        return Piece(f"{sign} {self._unsigned(body, Level.PRODUCT)}", Level.SUM)
+
+    def _adjective(self, has: Op) -> str:
+        constants = [
+            Piece(
+                self.formula(arg), Level.ATOM if isinstance(arg, Num) or not arg.args else Level.SUM
+            )
+            for arg in has.args[1:]
+        ]
+        if has.name in _ADJECTIVES:
+            return _filled(_ADJECTIVES[has.name], constants, self)
+        listed = ", ".join(constant.source for constant in constants)
+        return word_latex(has.name) + (self.bracket(listed) if constants else "")
+
+
+def _filled(template: str, arguments: Sequence[Piece], printer: Printer) -> str:
+    """A template with its arguments, in brackets where the template does not set them apart."""
+
+    def argument(found: re.Match[str]) -> str:
+        piece, before, after = arguments[int(found[1]) - 1], template[: found.start()], found.end()
+        is_script = before.endswith(("^{", "_{")) and template.startswith("}", after)
+        if is_script or (_OPENS.search(before) and _CLOSES.match(template, after)):
+            return piece.source
+        is_member = template.startswith(r" \in", after)
+        return printer.within(piece, Level.SUM if is_member else Level.ATOM)
+
+    return _PLACEHOLDER.sub(argument, template)
+
+
+def _fraction(numerator: str, denominator: str) -> Piece:
+    return Piece(rf"\frac{{{numerator}}}{{{denominator}}}", Level.POWER)
+
+
+def _set(sort: Sort) -> str:
+    if sort.kind == "Dist":
+        return rf"\mathcal{{P}}\left({_set(sort.parts[0])}\right)"
+    if not sort.parts:
+        return _SETS.get(sort.kind) or name_latex(sort.name)
+    first, second = (
+        rf"\left({_set(part)}\right)" if part.kind in ("Fun", "Pair") else _set(part)
+        for part in sort.parts
+    )
+    return rf"{first} \times {second}" if sort.kind == "Pair" else rf"{first} \to {second}"

@@ -1,0 +1,343 @@
+"""What plain text and LaTeX share: precedence, names for bound variables, and abbreviations."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import IntEnum
+from fractions import Fraction
+from itertools import chain, count, pairwise
+from typing import ClassVar, NamedTuple
+
+from verify.logic.substitution import apply
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
+
+# A formula of more nodes than this fills a screen, so its repeated parts get names.
+MAX_PLAIN_SIZE = 400
+# A name saves nothing for a part of fewer nodes.
+MIN_ABBREVIATED_SIZE = 8
+# Deeper parts get names too, which keeps printing within Python's recursion limit.
+MAX_HEIGHT = 80
+# A decimal with more digits than this is shown as a fraction, if that is shorter.
+MAX_DECIMAL_DIGITS = 20
+
+_LETTERS = {
+    "Real": "t s r a b c",
+    "Vec": "x y z u v w",
+    "Fun": "f g h phi psi",
+    "Dist": "X Y Z mu nu",
+    "Pair": "z w",
+    "Bool": "p q",
+}
+INDICES = "i j k n m"
+
+
+class Level(IntEnum):
+    """How tightly a piece holds together."""
+
+    BINDER = 0
+    IMPLIES = 1
+    OR = 2
+    AND = 3
+    NOT = 4
+    RELATION = 5
+    SUM = 6
+    PRODUCT = 7
+    SIGN = 8
+    POWER = 9
+    ATOM = 10
+
+
+class Piece(NamedTuple):
+    source: str
+    level: Level = Level.ATOM
+
+
+@dataclass
+class _Scope:
+    """The body of a binder, with the abbreviations that mention its variables."""
+
+    bound: dict[Var, str]
+    abbreviated: dict[Term, None] = field(default_factory=dict)
+
+
+class Printer(ABC):
+    """Prints the terms in `roots` and their parts, so that one name means one thing in all."""
+
+    relations: ClassVar[Mapping[str, str]]
+    connectives: ClassVar[Mapping[str, str]]
+
+    def __init__(self, roots: Sequence[Term], names: Mapping[Term, str]) -> None:
+        self._names: dict[Term, str] = {}
+        for term, name in names.items():
+            # The kernel leaves its normal form on a term, and its theorems hold that form.
+            for form in (term, term.memo.get("normal", term)):
+                if form.args:
+                    self._names.setdefault(form, name)
+        self._taken = {*names.values(), *(v.name for root in roots for v in root.free)}
+        self._drawn: set[Var] = set()
+        self._short: dict[Term, str] = {}
+        self._scopes: list[_Scope] = []
+
+    @abstractmethod
+    def name(self, name: str) -> str: ...
+
+    @abstractmethod
+    def number(self, value: Fraction) -> Piece: ...
+
+    @abstractmethod
+    def operation(self, term: Op) -> Piece: ...
+
+    @abstractmethod
+    def function(self, term: Lam) -> Piece: ...
+
+    @abstractmethod
+    def bracket(self, source: str) -> str: ...
+
+    @abstractmethod
+    def where(self, body: str, definitions: Sequence[str]) -> str: ...
+
+    def formula(self, term: Term) -> str:
+        self._abbreviate(term)
+        return self._scoped({}, lambda: self.piece(term)).source
+
+    def definition(self, name: str, term: Term) -> str:
+        """`name = term`, or `name(x) = body` for a function."""
+        self._abbreviate(term, opened=True)
+        if not isinstance(term, Lam):
+            return f"{self.name(name)} = {self._scoped({}, lambda: self._written(term)).source}"
+        variables, body = self.parameters(term)
+        bound = self.bind(variables)
+        value = self._scoped({}, lambda: self.under(bound, body))
+        parameters = self.bracket(", ".join(map(self.name, bound.values())))
+        return f"{self.name(name)}{parameters} = {value.source}"
+
+    def at(self, term: Term, level: Level = Level.BINDER) -> str:
+        """The term, in brackets unless it holds together at this level."""
+        return self.within(self.piece(term), level)
+
+    def within(self, piece: Piece, level: Level) -> str:
+        return piece.source if piece.level >= level else self.bracket(piece.source)
+
+    def listed(self, terms: Sequence[Term]) -> str:
+        return ", ".join([self.at(term) for term in terms])
+
+    def piece(self, term: Term) -> Piece:
+        scope = self._home(term)
+        if isinstance(term, Var):
+            return Piece(self.name(scope.bound.get(term, term.name)))
+        if self._has_let(term):
+            return Piece(self.name(self._names[term]))
+        if term in self._short:
+            scope.abbreviated[term] = None
+            return Piece(self.name(self._short[term]))
+        applied = self._applied(term)
+        return self._written(term) if applied is term else self.piece(applied)
+
+    def _applied(self, term: Term) -> Term:
+        """`(x ↦ x^2)(y)` reads better as `y^2`, if the argument is small and nothing is lost."""
+        if isinstance(term, App) and not self.is_named(term):
+            function, argument = self._applied(term.function), term.argument
+            if isinstance(function, Lam) and not self.is_named(function):
+                is_small = not any(part.args for part in argument.args)
+                if not argument.args or (is_small and function.variable in function.body.free):
+                    return self._applied(apply(function, argument))
+        return term
+
+    def is_open(self, term: Term, *operations: str) -> bool:
+        """Whether the term is one of these operations, and is shown as such and not by a name."""
+        return is_op(term, *operations) and not self.is_named(term)
+
+    def is_named(self, term: Term) -> bool:
+        return term in self._short or self._has_let(term)
+
+    def parameters(self, function: Lam) -> tuple[list[Var], Term]:
+        variables, body = [function.variable], function.body
+        while isinstance(body, Lam) and not self.is_named(body):
+            if body.variable in set(variables):
+                break
+            variables.append(body.variable)
+            body = body.body
+        return variables, body
+
+    def opened(self, function: Term) -> tuple[Var, Term]:
+        """A variable, and the value of the function there."""
+        if isinstance(function, Lam) and not self.is_named(function):
+            return function.variable, function.body
+        variable = Var(f"#{len(self._scopes)}#", function.sort.parts[0])
+        return variable, App(function, variable)
+
+    def quantified(self, term: Op) -> tuple[dict[Var, str], Term]:
+        """The variables of a run of like quantifiers, and what follows them."""
+        variable, body = self.opened(term.args[0])
+        variables = [variable]
+        while self.is_open(body, term.name):
+            variable, inner = self.opened(body.args[0])
+            if variable in set(variables):
+                break
+            variables, body = [*variables, variable], inner
+        return self.bind(variables), body
+
+    def drawn(self, term: Op) -> tuple[dict[Var, str], Term] | None:
+        """The variables and the body of an expectation whose laws are named as their draws are."""
+        bound: dict[Var, str] = {}
+        body: Term = term
+        while not self._home(term).bound and (body is term or self.is_open(body, "E")):
+            law, (variable, inner) = body.args[0], self.opened(body.args[1])
+            if not isinstance(law, Var) or law.name != variable.name or variable in bound:
+                break
+            bound[variable], body = law.name, inner
+        self._drawn.update(bound)
+        return (bound, body) if bound else None
+
+    def bind(self, variables: Sequence[Var], letters: str = "") -> dict[Var, str]:
+        """Names for bound variables that hide nothing. The user's own are kept where possible."""
+        taken = self._taken.union(*(scope.bound.values() for scope in self._scopes))
+        bound = {}
+        for variable in variables:
+            bound[variable] = next(n for n in _candidates(variable, letters) if n not in taken)
+            taken.add(bound[variable])
+        return bound
+
+    def under(self, bound: dict[Var, str], body: Term) -> Piece:
+        return self._scoped(bound, lambda: self.piece(body))
+
+    def binder(self, function: Term, letters: str = "") -> tuple[str, Piece]:
+        """The bound variable and the body of a function, both printed."""
+        variable, body = self.opened(function)
+        bound = self.bind([variable], letters)
+        return self.name(bound[variable]), self.under(bound, body)
+
+    def extremum(self, term: Op) -> tuple[str, Piece | None, Piece]:
+        """The variable, the condition if there is one, and the body of a sup or an inf."""
+        (member, condition), (variable, body) = map(self.opened, term.args)
+        bound = self.bind([variable])
+        guard = self.under({member: bound[variable]}, condition)
+        shown = None if is_op(condition, "true") else guard
+        return self.name(bound[variable]), shown, self.under(bound, body)
+
+    def _has_let(self, term: Term) -> bool:
+        """A binder hides a `let` that mentions its variable, unless that is a random vector."""
+        return term in self._names and all(
+            variable in self._drawn
+            for scope in self._scopes
+            for variable in term.free.intersection(scope.bound)
+        )
+
+    def _home(self, term: Term) -> _Scope:
+        """The innermost scope that binds a variable of the term."""
+        for scope in reversed(self._scopes):
+            if not term.free.isdisjoint(scope.bound):
+                return scope
+        return self._scopes[0]
+
+    def _scoped(self, bound: dict[Var, str], body: Callable[[], Piece]) -> Piece:
+        scope = _Scope(bound)
+        self._scopes.append(scope)
+        piece = body()
+        written: dict[Term, str] = {}
+        while waiting := [term for term in scope.abbreviated if term not in written]:
+            written.update((term, self._written(term).source) for term in waiting)
+        self._scopes.pop()
+        if not written:
+            return piece
+        ordered = sorted(written, key=lambda term: int(self._short[term][1:]))
+        definitions = [f"{self.name(self._short[term])} = {written[term]}" for term in ordered]
+        return Piece(self.where(piece.source, definitions), Level.BINDER)
+
+    def _written(self, term: Term) -> Piece:
+        match term:
+            case Num(value):
+                return self.number(value)
+            case Lam():
+                return self.function(term)
+            case App(function, argument):
+                arguments = [argument]
+                while isinstance(function, App) and not self.is_named(function):
+                    arguments.insert(0, function.argument)
+                    function = function.function
+                return Piece(self.at(function, Level.ATOM) + self.bracket(self.listed(arguments)))
+            case Op("and" | "or" as name, parts):
+                return self._connective(name, parts)
+            case Op(name, (left, _)) if name in self.relations and left.sort.kind != "Bool":
+                return self._chain([term])
+            case Op():
+                return self.operation(term)
+        return self.piece(term)
+
+    def _connective(self, name: str, parts: Sequence[Term]) -> Piece:
+        if name == "and" and self._is_chain(parts):
+            return self._chain(parts)
+        level = Level.AND if name == "and" else Level.OR
+        shown = [self.at(part, Level(level + 1)) for part in parts]
+        return Piece(f" {self.connectives[name]} ".join(shown), level)
+
+    def _is_chain(self, parts: Sequence[Term]) -> bool:
+        return any(
+            all(self.is_open(p, *names) and p.args[0].sort.kind != "Bool" for p in parts)
+            for names in (("le", "lt", "eq"), ("ge", "gt", "eq"))
+        ) and all(first.args[1] is second.args[0] for first, second in pairwise(parts))
+
+    def _chain(self, links: Sequence[Term]) -> Piece:
+        source = self.at(links[0].args[0], Level.SUM)
+        for link in links:
+            source += f" {self.relations[link.name]} {self.at(link.args[1], Level.SUM)}"
+        return Piece(source, Level.RELATION)
+
+    def _abbreviate(self, root: Term, *, opened: bool = False) -> None:
+        """Choose the parts that are shown by a short name."""
+        parts = list(subterms(root))
+        uses = Counter(arg for part in parts for arg in part.args)
+        bound = {part.variable for part in parts if isinstance(part, Lam)}
+        named = {part for part in parts if part in self._names and part.free.isdisjoint(bound)}
+        named -= {root} if opened else set()
+        size: dict[Term, int] = {}
+        for part in parts:
+            size[part] = 1 if part in named else 1 + sum(size[arg] for arg in part.args)
+        too_large = size[root] > MAX_PLAIN_SIZE
+        unused = (name for number in count(1) if (name := f"t{number}") not in self._taken)
+        height: dict[Term, int] = {}
+        for part in parts:
+            size[part] = 1 + sum(size[arg] for arg in part.args)
+            height[part] = 1 + max((height[arg] for arg in part.args), default=0)
+            repeated = too_large and uses[part] > 1 and size[part] >= MIN_ABBREVIATED_SIZE
+            if part not in named and (repeated or height[part] > MAX_HEIGHT) and part is not root:
+                self._short[part] = self._short.get(part) or next(unused)
+                self._taken.add(self._short[part])
+            if part in named or part in self._short:
+                size[part] = height[part] = 1
+
+
+def _candidates(variable: Var, letters: str) -> Iterator[str]:
+    if variable.name[:1].isalpha() and "@" not in variable.name:
+        return (variable.name + "'" * primes for primes in count())
+    plain = (letters or _LETTERS.get(variable.sort.kind, _LETTERS["Vec"])).split()
+    return chain(plain, (f"{plain[0]}{number}" for number in count(1)))
+
+
+def digits(number: int) -> str:
+    """`str(number)`, without Python's limit on its length."""
+    return f"{Decimal(number):f}"
+
+
+def decimal(value: Fraction) -> tuple[str, int] | None:
+    """A non-negative number as a mantissa and a power of ten, if it is a decimal worth showing."""
+    places = value.denominator.bit_length()
+    scaled, remainder = divmod(value.numerator * 10**places, value.denominator)
+    if remainder:
+        return None
+    if not scaled:
+        return "0", 0
+    written = digits(scaled)
+    figures = written.rstrip("0")
+    fraction = len(digits(value.numerator)) + len(digits(value.denominator))
+    if len(figures) > max(MAX_DECIMAL_DIGITS, fraction):
+        return None
+    last = len(written) - len(figures) - places
+    first = last + len(figures) - 1
+    if first < -4 or last > 6:  # zeros that the eye would have to count
+        return f"{Decimal(f'{figures}e{last - first}'):f}", first
+    return f"{Decimal(f'{figures}e{last}'):f}", 0

@@ -1,0 +1,1 @@
+"""What a run finds out, as plain data, and its wording."""

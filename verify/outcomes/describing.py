@@ -1,0 +1,57 @@
+"""Terms, claims and witnesses as the plain data of an outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from verify.logic.claims import Claim
+from verify.logic.terms import Term
+from verify.notation.latex import claim_latex, claim_parts, latex, name_latex
+from verify.notation.layout import layout, let_names
+from verify.notation.text import claim_text, text
+from verify.outcomes.results import Formula, Instance, Statement
+
+if TYPE_CHECKING:
+    from verify.witness.evaluation.values import Witness
+
+
+def formula(term: Term, names: Mapping[Term, str]) -> Formula:
+    return Formula(text(term, names), latex(term, names))
+
+
+def definition(name: str, term: Term, names: Mapping[Term, str]) -> Formula:
+    others = {named: word for named, word in names.items() if named is not term}
+    meaning = formula(term, others)
+    symbol = name_latex(name)
+    return Formula(f"{name} = {meaning.text}", f"{symbol} = {meaning.latex}")
+
+
+def statement(claim: Claim) -> Statement:
+    names, parts, written = let_names(claim), layout(claim), claim_text(claim)
+    hypotheses = {term: formula(term, names) for term in claim.assumptions}
+    declarations = zip(written.splitlines(), claim_parts(claim).declarations, strict=False)
+    return Statement(
+        written,
+        claim_latex(claim),
+        tuple(definition(name, term, names) for name, term in parts.definitions),
+        tuple(hypotheses.values()),
+        formula(claim.conclusion, names),
+        tuple(Formula(*declaration) for declaration in declarations),
+        tuple(hypotheses[term] for term in parts.assumptions),
+    )
+
+
+def instance(
+    claim: Claim, witness: Witness, broken: Term | None = None, sides: Sequence[object] | None = ()
+) -> Instance:
+    from verify.store import witnesses
+
+    values = witnesses.describe(witness)
+    declared = [variable.name for variable in claim.variables if variable.name in values]
+    return Instance(
+        {name: values[name] for name in (*declared, *sorted(values))},
+        None if broken is None else formula(broken, let_names(claim)),
+        tuple(map(witnesses.show, sides or ())),
+        witnesses.dump(witness),
+    )

@@ -1,0 +1,58 @@
+"""Proofs without quantifier reasoning: case splits, arithmetic and facts about the atoms."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from verify.deadline import Deadline
+from verify.kernel import theorem as kernel
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.logic.terms import Term, is_op, subterms
+from verify.prove import abstraction
+from verify.prove.arithmetic.laurent import Unliftable
+from verify.prove.atoms.catalogue import Catalogue
+from verify.prove.atoms.hints import Hint
+from verify.prove.atoms.inventory import Inventory
+from verify.prove.simplex import Stalled
+from verify.prove.splitting import Tree
+from verify.prove.strategy import Effort, Strategy
+
+__all__ = ["Effort", "prove_from"]
+
+
+def prove_from(
+    premises: Sequence[Theorem], goal: Term, deadline: Deadline, *, effort: Effort = "full"
+) -> Theorem | None:
+    """A theorem of the goal that rests only on the premises that it needs.
+
+    Quantified formulas and predicates are taken whole. "quick" suits side conditions, "normal"
+    adds the classical inequalities and more products, and "full" adds semidefinite programming.
+    "squares" goes straight to that, with only the definitions of the atoms.
+    The result depends on the deadline only in that the search stops there.
+    """
+    goal = normal(goal)
+    for premise in premises:
+        if premise.conclusion is goal:
+            return premise
+    try:
+        tree = Tree((goal, False), [Hint.of(premise) for premise in premises])
+        inventory = Inventory(tree.algebra, goal, [premise.conclusion for premise in premises])
+        closed = tree.search(Strategy(tree, Catalogue(inventory), effort, deadline).choose)
+    except (Unliftable, Stalled):
+        return None
+    if closed is not None:
+        used = [hint.prove() for hint, bit in tree.hints if bit & closed.reasons]
+        return kernel.certify(used, goal, closed.certificate)
+    doubtful = [
+        term
+        for term in subterms(*inventory.formulas, under_binders=False)
+        if is_op(term, "div")
+        and tree.node.linear.vanishing & tree.algebra.divisors.get(term, set())
+    ]
+    if not doubtful:
+        return None
+    # A quotient whose divisor may be zero still has some value: prove the goal for any.
+    again = partial(prove_from, deadline=deadline, effort=effort)
+    return abstraction.for_any(doubtful, premises, goal, again)

@@ -1,0 +1,60 @@
+"""Small rules derived from the kernel's. They need no solver."""
+
+from __future__ import annotations
+
+from verify.kernel import theorem as kernel
+from verify.kernel.certificate import Clash
+from verify.kernel.facts import Fact
+from verify.kernel.obligation import Obligation
+from verify.kernel.theorem import Theorem
+from verify.logic.errors import SortError
+from verify.logic.sorts import Sort
+from verify.logic.terms import Lam, Term, TermLike, as_term, is_op
+from verify.logic.vocabulary.logic import all_of
+
+
+def by_logic(goal: Term, *premises: Theorem) -> Theorem:
+    """A goal that follows by the connectives and unit propagation alone."""
+    for premise in premises:
+        if premise.conclusion is goal:
+            return premise
+    return kernel.certify(premises, goal, Clash())
+
+
+def instance(source: Fact | Theorem, *values: TermLike) -> Theorem:
+    """A fact or theorem at these values of its leading variables, with sorts chosen to fit."""
+    theorem = kernel.cite(source.name) if isinstance(source, Fact) else source
+    formula, expected = theorem.conclusion, list[Sort]()
+    while len(expected) < len(values):
+        if not is_op(formula, "forall"):
+            raise SortError(f"expected at most {len(expected)} value(s), not {len(values)}")
+        predicate = formula.args[0]
+        expected.append(predicate.sort.parts[0])
+        formula = predicate.body if isinstance(predicate, Lam) else predicate
+    sorts: dict[Sort, Sort] = {}
+    for sort, value in zip(expected, values, strict=True):
+        if isinstance(value, Term) and not sort.match(value.sort, sorts):
+            raise SortError(f"expected a {sort.replace(sorts)}, but {value!r} is a {value.sort}")
+    terms = [as_term(v, sort.replace(sorts)) for sort, v in zip(expected, values, strict=True)]
+    if chosen := [(variable, sort) for variable, sort in sorts.items() if variable != sort]:
+        theorem = kernel.instantiate(theorem, *chosen)
+    return kernel.specialise(theorem, *terms) if terms else theorem
+
+
+def detach(implication: Theorem, *premises: Theorem) -> Theorem:
+    """The conclusion of an implication whose premise follows from `premises` by logic."""
+    return kernel.modus_ponens(implication, by_logic(implication.conclusion.args[0], *premises))
+
+
+def assumptions(obligation: Obligation) -> list[Theorem]:
+    """Each assumption as a theorem, all under the one hypothesis that `close` discharges."""
+    whole = kernel.assume(all_of(*obligation.assumptions))
+    return [by_logic(assumption, whole) for assumption in obligation.assumptions]
+
+
+def close(obligation: Obligation, theorem: Theorem) -> Theorem:
+    """From the conclusion, proved from `assumptions(obligation)`, to `obligation.formula`."""
+    theorem = kernel.discharge(all_of(*obligation.assumptions), theorem)
+    for variable in reversed(obligation.variables):
+        theorem = kernel.generalise(variable, theorem)
+    return theorem

@@ -1,0 +1,109 @@
+"""Expectations over a random vector of known mean, expanded about that mean to second order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from verify.kernel.normal import normal
+from verify.logic.sorts import REAL, VEC, Dist
+from verify.logic.substitution import apply, fresh, substitute
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op
+from verify.logic.vocabulary.arithmetic import ZERO, dot, norm
+from verify.logic.vocabulary.probability import E, mean
+from verify.prove.tactics.general import General
+from verify.prove.tactics.knowledge import Knowledge
+from verify.theory import second_order
+
+
+class Quadratic(NamedTuple):
+    """The number constant + ⟨g − m, slope⟩ + curvature·‖g − m‖²."""
+
+    constant: Term
+    slope: Term
+    curvature: Term
+
+
+class Affine(NamedTuple):
+    """The vector constant + factor·(g − m)."""
+
+    constant: Term
+    factor: Term
+
+
+class _OtherShape(Exception):
+    pass
+
+
+def expansions(term: Term, known: Knowledge) -> Iterator[General]:
+    """Lemmas that give or bound an expectation. The tactic has linearity, so products suffice."""
+    law = term.args[0]
+    if not (is_op(term, "E", "integrable") and isinstance(law, Var) and law.sort == Dist(VEC)):
+        return
+    g, centre = fresh("g", VEC, term.free | known.variables), _centre(law, known)
+    body, expand = normal(apply(term.args[1], g)), _Expansion(g, centre, known)
+    try:
+        if body.sort == VEC:
+            yield second_order.of_affine(law, centre, term.args[1], *expand.affine(body))
+        elif isinstance(body, App) and body.argument.sort == VEC:
+            values = (law, centre, Lam(g, body.argument), *expand.affine(body.argument))
+            for fact in tuple(known.facts):
+                if is_op(fact, "smooth") and fact.args[0] is body.function:
+                    yield second_order.of_smooth(*values, *fact.args)
+                    yield second_order.of_convex(*values, *fact.args)
+        elif body is not normal(norm(g - centre) ** 2):
+            yield second_order.of_quadratic(law, centre, term.args[1], *expand.quadratic(body))
+    except _OtherShape:
+        return
+
+
+def _centre(law: Term, known: Knowledge) -> Term:
+    given = (f.args[1] for f in known.facts if is_op(f, "eq") and f.args[0] is mean(law))
+    return next(given, mean(law))
+
+
+class _Expansion:
+    def __init__(self, g: Var, centre: Term, known: Knowledge) -> None:
+        self.g, self.centre, self.known = g, centre, known
+
+    def affine(self, term: Term) -> Affine:
+        return Affine(substitute(term, {self.g: self.centre}), self._factor(term))
+
+    def quadratic(self, term: Term) -> Quadratic:
+        match term:
+            case _ if self.g not in term.free:
+                return Quadratic(term, ZERO, Num(0))
+            case Op("pow", (Op("norm", (vector,)), Num(2))):
+                return self.quadratic(dot(vector, vector))
+            case Op("dot", (left, right)):
+                (u, a), (v, b) = self.affine(left), self.affine(right)
+                return Quadratic(dot(u, v), a * v + b * u, a * b)
+            case Op("E", (Var() as law, function)) if law.sort == Dist(VEC) and term.sort == REAL:
+                return self.quadratic(self._averaged(law, function))
+            case Op("add" | "sub" as name, parts):
+                left_parts, right_parts = map(self.quadratic, parts)
+                return Quadratic(
+                    *(Op(name, *two) for two in zip(left_parts, right_parts, strict=True))
+                )
+            case Op("mul", (factor, rest)) if self.g not in factor.free:
+                return Quadratic(*(factor * part for part in self.quadratic(rest)))
+        raise _OtherShape
+
+    def _averaged(self, law: Var, function: Term) -> Term:
+        """An inner expectation, over an independent vector, in closed form."""
+        h, centre = fresh("h", VEC, function.free | self.known.variables), _centre(law, self.known)
+        inner = _Expansion(h, centre, self.known).quadratic(normal(apply(function, h)))
+        variance = E(law, Lam(h, norm(h - centre) ** 2))
+        return normal(inner.constant + inner.curvature * variance)
+
+    def _factor(self, term: Term) -> Term:
+        match term:
+            case _ if self.g not in term.free or term is self.g:
+                return Num(int(term is self.g))
+            case Op("add" | "sub" | "neg" as name, parts):
+                return Op(name, *map(self._factor, parts))
+            case Op("mul", (number, vector)) if self.g not in number.free:
+                return number * self._factor(vector)
+            case Op("div", (vector, number)) if self.g not in number.free:
+                return self._factor(vector) / number
+        raise _OtherShape

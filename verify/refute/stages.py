@@ -1,0 +1,216 @@
+"""The order of the searches: cheapest first, then all of them again with more effort."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from random import Random
+from typing import TYPE_CHECKING, TypeAlias
+
+from flint import ctx
+
+from verify.deadline import Deadline
+from verify.logic.claims import Claim
+from verify.logic.sorts import REAL
+from verify.logic.terms import Num
+from verify.refute.data import as_data
+from verify.refute.diophantine import solutions
+from verify.refute.formulas import Unsupported
+from verify.refute.genes import EXTREME, MODERATE, VAST, WIDE
+from verify.refute.judge import Judge
+from verify.refute.problem import Cases, Problem, Reading
+from verify.refute.program import Program
+from verify.refute.sampling import sample
+from verify.witness.evaluation import check
+from verify.witness.evaluation.values import Witness
+
+if TYPE_CHECKING:
+    from verify.refute import semidefinite
+
+# Work is counted in steps of a program, a few microseconds each, so that results are reproducible.
+QUICK_WORK, ROUND_WORK = 8_000, 60_000
+MIN_TRIES = 8
+# The quick stage looks at so many ways to fail.
+QUICK_CASES = 12
+# Each round has this many times the effort of the one before.
+ROUNDS, GROWTH = 4, 4
+PROGRAMME_TRIES, SMT_SECONDS = 40, 0.25
+# Bits for exp, log and roots; the second is enough to see a second-order term at 10^-500.
+PRECISION, HIGH_PRECISION = 192, 4096
+MAX_SMT_DIMENSION = 4
+# Two atoms give any mean and variance. Later rounds allow a distribution more.
+TWO_ATOM_ROUNDS, MORE_ATOMS = 2, 3
+
+Attempt: TypeAlias = Callable[[], Witness | None]
+
+
+def refute(
+    claim: Claim, deadline: Deadline, *, quick: bool = False, seed: int = 0
+) -> Witness | None:
+    """A simple witness that meets the assumptions, where the conclusion is false or undefined.
+
+    With `quick`, only small exact values and concrete functions are tried, without any solver.
+    """
+    judge = Judge(partial(_breaking, claim), deadline, Random(seed))
+    return _search(claim, Reading.failures, judge, 0 if quick else ROUNDS)
+
+
+def probe(claim: Claim, deadline: Deadline, rounds: int, seed: int) -> Witness | None:
+    """As `refute`, with so many rounds after the quick stage, and the witness as it was found."""
+    judge = Judge(partial(_breaking, claim), deadline, Random(seed), shrinks=False)
+    return _search(claim, Reading.failures, judge, rounds)
+
+
+def find_instance(
+    claim: Claim, deadline: Deadline, *, quick: bool = False, seed: int = 0
+) -> Witness | None:
+    """A witness that meets the assumptions."""
+    judge = Judge(partial(_meeting, claim), deadline, Random(seed), shrinks=False)
+    return _search(claim, lambda reading: Cases((reading.instance,)), judge, 0 if quick else ROUNDS)
+
+
+def covers(claim: Claim) -> bool:
+    """Whether the searches can read the claim. If not, they find nothing."""
+    try:
+        Reading(claim, atoms=2).failures()
+    except Unsupported:
+        return False
+    return True
+
+
+def _breaking(claim: Claim, witness: Witness) -> Witness | None:
+    finding = check(claim, witness)
+    return finding.witness if finding.status in ("fails", "undefined") else None
+
+
+def _meeting(claim: Claim, witness: Witness) -> Witness | None:
+    finding = check(claim, witness, assumptions_only=True)
+    return finding.witness if finding.met else None
+
+
+def _search(
+    claim: Claim, cases_of: Callable[[Reading], Cases], judge: Judge, rounds: int
+) -> Witness | None:
+    def attempts() -> Iterator[Attempt]:
+        has_laws = any(v.sort.kind == "Dist" for v in claim.variables)
+        first = min(rounds, TWO_ATOM_ROUNDS) if has_laws else rounds
+        yield from _Search(cases_of(Reading(claim, atoms=2)), judge).attempts(first)
+        if rounds > first:
+            yield from _Search(cases_of(Reading(claim, MORE_ATOMS)), judge).attempts(rounds)
+
+    with ctx.workprec(PRECISION), suppress(Unsupported):
+        for attempt in attempts():
+            if judge.deadline.passed:
+                break
+            with suppress(Unsupported):
+                if witness := attempt():
+                    return witness
+    return None
+
+
+class _Search:
+    def __init__(self, cases: Cases, judge: Judge) -> None:
+        self._cases, self._judge = cases, judge
+        self._programs: dict[tuple[Problem, int], Program] = {}
+        self._data: dict[Problem, Problem] = {}
+        self._programmes: dict[Problem, semidefinite.Search] = {}
+        self._exhausted: set[tuple[Problem, int]] = set()
+
+    def _quick(self) -> Iterator[Attempt]:
+        cases = self._cases
+        likely, others = cases.likely[:QUICK_CASES], [*cases.edges, *cases.others][:QUICK_CASES]
+        for problem in likely:
+            yield partial(self._sample, problem, 1, QUICK_WORK // len(likely), (1, MODERATE))
+        for problem in others:
+            yield partial(self._sample, problem, 1, QUICK_WORK // 4 // len(others), (1,))
+        for problem in likely:
+            if problem.has_vectors:
+                yield partial(self._sample, problem, 2, QUICK_WORK // 2 // len(likely), (1,))
+
+    def attempts(self, rounds: int) -> Iterator[Attempt]:
+        yield from self._quick()
+        cases = self._cases
+        for level in range(rounds):
+            effort = GROWTH**level
+            work = ROUND_WORK * effort // max(1, len(cases.likely))
+            for problem in cases.likely:
+                yield partial(self._sample, problem, 1, work // 2, (1, MODERATE, WIDE))
+            for problem in cases.likely:
+                if problem.has_vectors:
+                    yield partial(self._semidefinite, problem, PROGRAMME_TRIES * effort)
+                yield from self._further_afield(problem, work)
+            for problem in (rest := [*cases.edges, *cases.others]):
+                work = ROUND_WORK * effort // 4 // len(rest)
+                yield partial(self._sample, problem, 1, work // 2, (1, MODERATE, WIDE))
+                yield from self._further_afield(problem, work)
+            for problem in (*cases.likely, *cases.others):
+                if level == 0:
+                    yield partial(self._diophantine, problem)
+                for dimension in range(1, min(level + 2, MAX_SMT_DIMENSION) + 1):
+                    if dimension == 1 or problem.has_vectors:
+                        yield partial(self._smt, problem, dimension, SMT_SECONDS * 2**level)
+            for problem in cases.others:
+                if problem.has_vectors:
+                    yield partial(self._semidefinite, problem, PROGRAMME_TRIES // 4 * effort)
+
+    def _further_afield(self, problem: Problem, work: int) -> Iterator[Attempt]:
+        if problem.has_vectors:
+            yield partial(self._sample, problem, 2, work // 3, (1, MODERATE))
+            yield partial(self._sample, problem, 3, work // 6, (1, MODERATE))
+        yield partial(self._at_all_scales, problem, work // 8)
+
+    def _at_all_scales(self, problem: Problem, work: int) -> Witness | None:
+        with ctx.workprec(HIGH_PRECISION):
+            return self._sample(problem, 1, work, (WIDE, EXTREME, 60, VAST))
+
+    def _sample(
+        self, problem: Problem, dimension: int, work: int, decades: Sequence[int]
+    ) -> Witness | None:
+        if (problem, dimension) not in self._programs:
+            self._programs[problem, dimension] = Program(problem, dimension)
+        program = self._programs[problem, dimension]
+        return sample(program, self._judge, max(MIN_TRIES, work // program.size), decades)
+
+    def _as_data(self, problem: Problem) -> Problem:
+        if problem not in self._data:
+            self._data[problem] = as_data(problem)
+        return self._data[problem]
+
+    def _semidefinite(self, problem: Problem, tries: int) -> Witness | None:
+        from verify.refute import semidefinite
+
+        if problem not in self._programmes:
+            self._programmes[problem] = semidefinite.Search(self._as_data(problem), self._judge)
+        return self._made_concrete(problem, self._programmes[problem].run(tries))
+
+    def _smt(self, problem: Problem, dimension: int, seconds: float) -> Witness | None:
+        from verify.refute import smt
+
+        if (problem, dimension) in self._exhausted:
+            return None
+        search = smt.Search(self._as_data(problem), dimension, self._judge)
+        witness = search.run(self._judge.deadline.share(0.3, seconds))
+        if search.exhausted:
+            self._exhausted.add((problem, dimension))
+        return self._made_concrete(problem, witness)
+
+    def _diophantine(self, problem: Problem) -> Witness | None:
+        found = (self._sample(case, 1, 0, (1,)) for case in solutions(problem))
+        return next(filter(None, found), None)
+
+    def _made_concrete(self, problem: Problem, witness: Witness | None) -> Witness | None:
+        """A witness with formulas in place of data, if the same numbers have one."""
+        if witness is None or not (problem.functions and self._judge.shrinks):
+            return witness
+        same = [
+            v == Num(value)
+            for v in problem.unknowns
+            if v.sort == REAL and isinstance(value := witness.values.get(v), Fraction)
+        ]
+        pinned = problem.given(*same)
+        for dimension in range(1, min(witness.dimension, 2) + 1):
+            if concrete := self._sample(pinned, dimension, ROUND_WORK, (1, MODERATE)):
+                return concrete
+        return witness

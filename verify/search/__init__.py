@@ -1,1 +1,0 @@
-"""Untrusted search for certificates, counterexamples and best constants."""

@@ -1,0 +1,1 @@
+"""Exact evaluation at a witness, and the verdicts. Trusted."""

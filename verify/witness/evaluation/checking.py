@@ -1,0 +1,209 @@
+"""What a witness does to a claim."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+from verify.kernel.definedness import defined, of_arguments
+from verify.kernel.errors import require
+from verify.kernel.obligation import choices
+from verify.kernel.theorem import Theorem
+from verify.logic.claims import Claim
+from verify.logic.substitution import reduced
+from verify.logic.terms import App, Lam, Op, Term, Var, conjuncts, is_op
+from verify.logic.vocabulary.functions import convex, is_subgradient, minimises
+from verify.logic.vocabulary.logic import all_of, forall, implies
+from verify.witness.evaluation.evaluator import EFFORT, Evaluator, meant
+from verify.witness.evaluation.numbers import is_exact, precision
+from verify.witness.evaluation.points import coordinates
+from verify.witness.evaluation.truth import Imprecise, Tie, Undecided, attempt
+from verify.witness.evaluation.values import Value, Witness
+
+Status = Literal["holds", "fails", "undefined", "tie", "unmet", "undecided"]
+
+# In bits. The last tells apart numbers that differ in the 3000th digit.
+PRECISIONS = (200, 1500, 10_000)
+RELATIONS = ("le", "lt", "ge", "gt", "eq", "ne")
+
+_choices: WeakKeyDictionary[Claim, dict[Term, Var]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """`met` says that every assumption holds.
+
+    `formula` is what the status is about: an assumption, the first false link of the conclusion or
+    a condition of its definedness. `sides` are the values on both sides of it, if it is a relation.
+    `witness` includes the minimisers and subgradients that the kernel filled in.
+    """
+
+    status: Status
+    witness: Witness
+    met: bool = True
+    formula: Term | None = None
+    sides: tuple[Value, Value] | None = None
+    doubt: Undecided | None = None
+
+    @property
+    def reason(self) -> str:
+        return str(self.doubt or _REASONS[self.status])
+
+
+_REASONS = {
+    "holds": "the conclusion holds",
+    "fails": "the conclusion is false",
+    "undefined": "the conclusion is undefined",
+    "unmet": "an assumption does not hold",
+}
+
+
+def check(
+    claim: Claim,
+    witness: Witness,
+    *,
+    theorems: Sequence[Theorem] = (),
+    lenient: bool = False,
+    assumptions_only: bool = False,
+    effort: int = EFFORT,
+) -> Finding:
+    """Raises `KernelError` if the witness is malformed, or is not for these variables.
+
+    `lenient` is for tests, and proves nothing: it admits enclosures as values, counts an assumption
+    that ties as met, and does not raise the precision.
+    """
+    require(type(claim) is Claim and type(witness) is Witness, "a claim and a witness are needed")
+    declared = set(claim.variables)
+    missing = sorted(variable.name for variable in declared - witness.values.keys())
+    require(not missing, f"the witness has no value for {', '.join(missing)}")
+    stray = witness.values.keys() - declared - set(chosen(claim).values())
+    require(not stray, "the witness has a value for a variable that the claim does not have")
+    for bits in PRECISIONS[:1] if lenient else PRECISIONS:
+        token = precision.set(bits)
+        try:
+            evaluator = Evaluator(witness, lenient=lenient, effort=effort)
+            finding = examine(claim, evaluator, theorems, assumptions_only=assumptions_only)
+        except Undecided as doubt:  # a value is given by a formula that cannot be evaluated
+            finding = Finding("undecided", witness, met=False, doubt=doubt)
+        finally:
+            precision.reset(token)
+        if not isinstance(finding.doubt, Imprecise):
+            break
+    return finding
+
+
+def chosen(claim: Claim) -> dict[Term, Var]:
+    """`choices(claim)`, found once."""
+    if claim not in _choices:
+        _choices[claim] = choices(claim)
+    return _choices[claim]
+
+
+def examine(
+    claim: Claim,
+    evaluator: Evaluator,
+    theorems: Sequence[Theorem] = (),
+    *,
+    assumptions_only: bool = False,
+) -> Finding:
+    """As `check`, at one precision, on an evaluator that several claims may share."""
+    conditions, filled = _settle_choices(claim, evaluator)
+    witness = evaluator.witness
+    if filled:
+        witness = replace(witness, values={**witness.values, **filled})
+    if theorems:
+        evaluator.learn(theorems, dict(chosen(claim).items()))
+
+    undecided = None
+    for assumption, formula in (*((a, meant(a)) for a in claim.assumptions), *conditions):
+        try:
+            if not evaluator.value(formula):
+                return Finding("unmet", witness, False, assumption)
+        except Undecided as doubt:
+            if not (evaluator.lenient and isinstance(doubt, Tie)):
+                undecided = undecided or Finding(
+                    "undecided", witness, False, assumption, None, doubt
+                )
+    if undecided or assumptions_only:
+        return undecided or Finding("holds", witness)
+    return _conclude(claim.conclusion, evaluator, witness)
+
+
+def _settle_choices(
+    claim: Claim, evaluator: Evaluator
+) -> tuple[list[tuple[Term, Term]], dict[Var, Value]]:
+    """Give each choice its value. Returns what is left to check of them, and the values found."""
+    conditions, filled = [], {}
+    for term, variable in chosen(claim).items():
+        given = evaluator.given(term)
+        if given is None and variable in evaluator.witness.values:
+            given = evaluator.given(variable)
+        pointless = term.name == "subgrad" and attempt(evaluator.value, term.args[1]) is None
+        if pointless or isinstance(given, Undecided):
+            given = None
+        if given is not None:
+            condition = (minimises if term.name == "argmin" else is_subgradient)(*term.args, term)
+            evaluator.set(term, given)
+        elif (given := attempt(evaluator.value, term)) is not None:
+            if all(map(is_exact, coordinates(given))):
+                filled[variable] = given
+            evaluator.set(variable, given)
+            continue  # the evaluator only offers what it has shown to be one
+        else:
+            # A convex function has a subgradient everywhere, though its value stays unknown.
+            evaluator.set(variable, Undecided(f"{variable.name} has no value"))
+            evaluator.set(term, Undecided(f"{variable.name} has no value"))
+            function = term.args[0]
+            condition = convex(function) if term.name == "subgrad" else minimises(function, term)
+        conditions.append((condition, condition))
+    return conditions, filled
+
+
+def _conclude(conclusion: Term, evaluator: Evaluator, witness: Witness) -> Finding:
+    try:
+        if evaluator.value(meant(conclusion)):
+            return Finding("holds", witness)
+        is_defined = evaluator.value(domain := _domain(conclusion))
+    except Undecided as doubt:
+        link = _first(conclusion, evaluator, None)
+        tied = isinstance(doubt, Tie) and evaluator.truth(_domain(conclusion))
+        return Finding("tie" if tied else "undecided", witness, True, link, None, doubt)
+    if not is_defined:
+        condition = next((c for c in conjuncts(domain) if evaluator.truth(c) is False), domain)
+        return Finding("undefined", witness, True, condition, sides(condition, evaluator))
+    link = _first(conclusion, evaluator, False)
+    return Finding("fails", witness, True, link, sides(link, evaluator))
+
+
+def _first(formula: Term, evaluator: Evaluator, answer: bool | None) -> Term:
+    """The first link of a chain or conjunction that evaluates to this answer."""
+    for link in conjuncts(formula):
+        if evaluator.holds(link) is answer:
+            return _first(link.args[1], evaluator, answer) if is_op(link, "implies") else link
+    return formula
+
+
+def sides(relation: Term, evaluator: Evaluator) -> tuple[Value, Value] | None:
+    if is_op(relation, *RELATIONS):
+        with suppress(Undecided):
+            return evaluator.value(relation.args[0]), evaluator.value(relation.args[1])
+    return None
+
+
+def _domain(formula: Term) -> Term:
+    """Where a conclusion is defined. As in `holds`, a premise that is undefined merely fails."""
+    match formula:
+        case App() if reduced(formula) is not formula:
+            return all_of(*of_arguments(formula), _domain(reduced(formula)))
+        case Op("and", parts):
+            return all_of(*map(_domain, parts))
+        case Op("implies", (premise, conclusion)):
+            return implies(meant(premise), _domain(conclusion))
+        case Op("forall", (Lam(variable, body),)):
+            return forall(variable, _domain(body))
+        case Op("exists", (Lam(),)):
+            return all_of()
+    return all_of(*defined(formula))
