@@ -79,7 +79,7 @@ with paper.theorem(
         + 8 * eta * G**2 * H_c / (k * lam)
         + 2 * eta * G**2
     )
-    theorem.states(298, excess <= bound).note(
+    theorem.states(298, excess <= bound).main().note(
         "T is any whole number of steps that is at least the printed one. H_c is ‖∇c‖_Lip."
     ).example("without-0", **FAR_START)
     theorem.claim(

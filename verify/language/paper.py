@@ -271,9 +271,13 @@ class Line:
     def note(self, text: str) -> Self:
         return self.amend(note=text)
 
+    def main(self) -> Self:
+        """Mark a main result: a report opens by saying whether it holds."""
+        return self.amend(main=True)
+
     def gap(self, text: str) -> Self:
-        """Say what a proof of this statement would need."""
-        return self.amend(gap=text)
+        """Accept a test of this statement, and say what a proof would need."""
+        return self.amend(gap=text, by_test=True)
 
     def quotes(self, fact: str) -> Self:
         """The paper only quotes this theorem, and the kernel has it as the named fact."""
@@ -284,11 +288,12 @@ class Line:
         claim = self._standing()
         assumptions = (*claim.assumptions, *assuming)
         names = sorted(all_of(rate, *assumptions).free - set(claim.variables), key=lambda v: v.name)
-        return self.amend(rate=Claim((*claim.variables, *names), assumptions, rate, claim.lets))
+        bound = Claim((*claim.variables, *names), assumptions, rate, claim.lets)
+        return self.amend(rate=bound, by_test=True)
 
     def tested_by(self, test: Callable[..., object]) -> Self:
         """Test the statement by a property over `verify.models`, where no term serves."""
-        return self.amend(test=test)
+        return self.amend(test=test, by_test=True)
 
     def _standing(self) -> Claim:
         if self.entry.standing is None:

@@ -95,6 +95,8 @@ class Entry:
     defines: tuple[str, Term] | None = None
     quotes: str = ""  # the cited fact that this result merely quotes
     note: str = ""
+    main: bool = False  # whether the paper exists for this result
+    by_test: bool = False  # whether its author accepts a test in place of a proof
     gap: str = ""  # what a proof would need, for a statement that is only tested
     examples: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     rate: Claim | None = None  # an explicit bound, tested in place of a limit

@@ -131,6 +131,7 @@ class Outcome:
     uses: tuple[str, ...] = ()
     note: str = ""
     gap: str = ""
+    main: bool = False
     erratum: Correction | None = None
     added: tuple[Need, ...] = ()
     attained: Instance | None = None

@@ -102,6 +102,7 @@ def _heading(entry: Entry) -> Outcome:
         uses=entry.uses,
         note=entry.note,
         gap=entry.gap,
+        main=entry.main,
     )
 
 
