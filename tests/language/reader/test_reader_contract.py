@@ -128,6 +128,22 @@ def test_a_claim_uses_earlier_ones():
     assert [entry.uses for entry in parse_claims(text)] == [(), (), ("p.1", "q-2")]
 
 
+@pytest.mark.parametrize(
+    ("head", "name", "main", "by_test"),
+    [
+        ("claim q", "q", False, False),
+        ("claim q by test", "q", False, True),
+        ("main claim q", "q", True, False),
+        ("main claim q using p by  test", "q", True, True),
+        ("claim main", "main", False, False),
+        ("claim by by test", "by", False, True),
+    ],
+)
+def test_a_claim_can_be_main_or_accept_a_test(head, name, main, by_test):
+    entry = parse_claims(f"claim p: 1 < 2\n{head}: 1 < 3")[1]
+    assert (entry.id, entry.main, entry.by_test) == (name, main, by_test)
+
+
 def test_an_erratum_has_a_repair():
     text = 'claim p: a > b\nerratum "see #3 (" repair a >= b\n  assuming b < 0\nclaim q: a > 0'
     first, second = parse_claims(HEAD + text)

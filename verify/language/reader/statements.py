@@ -88,7 +88,14 @@ class _Reader:
                     self._context.let(name, value)
 
     def _claim(
-        self, place: Location, label: Token, cited: Node | None, formula: Node, span: Node | None
+        self,
+        place: Location,
+        main: Token | None,
+        label: Token,
+        cited: Node | None,
+        by_test: Token | None,
+        formula: Node,
+        span: Node | None,
     ) -> None:
         name = _label(label)
         if name in self.entries:
@@ -98,6 +105,7 @@ class _Reader:
         parts = [self._expressions.certain(formula, BOOL) for _ in self._expressions.steps(span)]
         claim = self._context.claim(all_of(*parts))
         entry = Entry(name, "claim", claim, place, section=self._context.title, uses=uses)
+        entry = replace(entry, main=bool(main), by_test=bool(by_test))
         self.entries[name] = self._just_claimed = entry
 
     def _earlier(self, label: Token) -> str:
