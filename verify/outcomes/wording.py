@@ -6,11 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from verify.outcomes.results import Check, Instance, Line, Outcome, PrintedProof, Run
+from verify.outcomes.results import Check, Instance, Line, Outcome, Run
 
-PRINTED_PROOF: dict[PrintedProof | None, str] = {
+PRINTED_PROOF: dict[str | None, str] = {
     "holds": "holds",
     "misprints": "misprints",
+    "edge cases": "edge cases",
     "repaired": "needs repair",
     "fails": "FAILS",
     None: "",
