@@ -46,7 +46,7 @@ from verify.logic.terms import Op
 from verify.logic.vocabulary.logic import TRUE
 from verify.models.construction.draft import Draft
 from verify.models.goals import context
-from verify.models.tape import tapes
+from verify.models.tape import seeds
 from verify.witness.evaluation import Witness, check
 
 ATTEMPTS = 60
@@ -131,7 +131,7 @@ def test_instances_are_constructed(name):
     declared, assumptions, edge = CASES[name]
     claim = Claim(tuple(declared), tuple(assumptions), edge)
     stage = context(claim).stage
-    made = map(stage.instance, islice(tapes(0), ATTEMPTS))
+    made = map(stage.instance, islice(seeds(0), ATTEMPTS))
     exact = [draft for draft in made if isinstance(draft, Draft) and not draft.vouched]
     findings = [check(claim, Witness(d.values, d.dimension, d.spaces)) for d in exact]
     assert len(findings) >= ATTEMPTS * 2 / 3
@@ -141,7 +141,7 @@ def test_instances_are_constructed(name):
 
 def test_dimensions_and_scales_vary():
     stage = context(Claim((x,), (), all_of())).stage
-    points = [stage.instance(content).values[x] for content in islice(tapes(0), 128)]
+    points = [stage.instance(content).values[x] for content in islice(seeds(0), 128)]
     sizes = [max(map(abs, point)) for point in points if any(point)]
     assert {len(point) for point in points} == {1, 2, 3, 4, 5}
     assert min(sizes) < 1e-6 and max(sizes) > 1e6

@@ -10,7 +10,7 @@ from verify import REAL, VEC, Fun, Var
 from verify.models import functions, vectors
 from verify.models.functions import FunctionClass, Ridge, function_in, model, moved, tilted
 from verify.models.maps import lipschitz_map
-from verify.models.tape import Tape, tapes
+from verify.models.tape import Tape, seeds
 from verify.witness.evaluation import Evaluator, Witness
 from verify.witness.evaluation.classes import shape
 from verify.witness.evaluation.numbers import at_most
@@ -31,7 +31,7 @@ def evaluated(formula, dimension, result=REAL):
 
 
 def some_tapes(count):
-    return map(Tape.of, islice(tapes(0), count))
+    return map(Tape, islice(seeds(0), count))
 
 
 def square(vector):
@@ -88,7 +88,8 @@ def test_moving_and_tilting():
     x, by = (Fraction(5), Fraction(-2)), (Fraction(1, 2), Fraction(3))
     value = evaluated(formula, 2)(x)
     assert evaluated(moved(formula, by), 2)(vectors.plus(x, by)) == value
-    assert evaluated(tilted(formula, by), 2)(x) == value + vectors.inner(by, x)
+    slanted, plain, y = evaluated(tilted(formula, by), 2), evaluated(formula, 2), vectors.zero(2)
+    assert slanted(x) - slanted(y) == value - plain(y) + vectors.inner(by, x)
 
 
 def test_a_map_has_its_constant_as_its_largest_singular_value():

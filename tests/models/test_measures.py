@@ -12,12 +12,12 @@ from scipy.sparse.csgraph import shortest_path
 from verify.models import duality, markov, measures, vectors
 from verify.models.properties import test_property as run_property
 from verify.models.spaces import finite_space
-from verify.models.tape import Tape, tapes
+from verify.models.tape import Tape, seeds
 from verify.witness.evaluation import Law, laws, points
 
 
 def some_tapes(count=40):
-    return map(Tape.of, islice(tapes(1), count))
+    return map(Tape, islice(seeds(1), count))
 
 
 def two_laws(tape):

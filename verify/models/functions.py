@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import cache, reduce
 
 from verify.logic.sorts import REAL, VEC, Sort
-from verify.logic.substitution import substitute_sorts
+from verify.logic.substitution import apply, fresh, substitute_sorts
 from verify.logic.terms import Lam, Term, Var
 from verify.logic.vocabulary.arithmetic import dot, maximum, norm
 from verify.logic.vocabulary.functions import huber, logistic, squared_hinge
@@ -20,7 +20,7 @@ from verify.models import vectors
 from verify.models.scalars import ONE, ZERO, coordinate, magnitude, proportion, share
 from verify.models.tape import Tape
 from verify.models.vectors import Vector
-from verify.witness.evaluation import Formula, Undecided, Value, bounds, numbers
+from verify.witness.evaluation import Formula, Undecided, Value, bounds, numbers, points
 from verify.witness.evaluation.classes import shape
 from verify.witness.evaluation.shapes import Shape
 
@@ -119,11 +119,18 @@ def moved(function: Formula, by: Vector) -> Formula:
 
 
 def tilted(function: Formula, by: Vector) -> Formula:
-    """The function plus a linear one."""
-    w = Var("w", function.term.sort.parts[0])
-    untilted, tilt = Var("untilted", function.term.sort), Var("tilt", w.sort)
-    values = {untilted: function, tilt: by if w.sort == VEC else by[0]}
-    return Formula(Lam(w, untilted(w) + dot(tilt, w)), values)
+    """The function plus an affine one with this slope. A parabola is moved sideways for it."""
+    on, values = function.term.sort.parts[0], dict(function.values)
+    named = {variable.name: value for variable, value in values.items()}
+    if named.keys() == {"centre", "level", "bowl"}:
+        return moved(function, vectors.scaled(-1 / named["bowl"], by))
+    w, slope = Var("w", on), Var("slope", on)
+    if "level" in named and slope in values:
+        values[slope] = points.plus(values[slope], points.shaped(by, values[slope]))
+        return Formula(function.term, values)
+    slope = fresh("slope", on, values)
+    values[slope] = by if on == VEC else by[0]
+    return Formula(Lam(w, apply(function.term, w) + dot(slope, w)), values)
 
 
 def function_in(tape: Tape, wanted: FunctionClass, axis: Vector, on: Sort = VEC) -> Formula:
@@ -135,16 +142,17 @@ def function_in(tape: Tape, wanted: FunctionClass, axis: Vector, on: Sort = VEC)
     kinks = curvature is None and not wanted.differentiable
     slope, ridges = vectors.zero(dimension), []
 
-    count = 1 if tape.tight else tape.pick((1, 1, 1, 1, 2))
+    tight, shared = tape.corner.tight, tape.corner.shape
+    count = 1 if tight else tape.pick((1, 1, 1, 1, 2), plain=1)
     reach = None  # how far from the centre the function keeps its full curvature
     for _ in range(count):
-        along = vectors.direction(tape, dimension) if not tape.tight and tape.one_in(3) else axis
+        along = vectors.direction(tape, dimension) if not tight and tape.one_in(3) else axis
         along = vectors.scaled(tape.pick((1, -1)), along)
         bend = magnitude(tape) if curvature is None else curvature / count
         rise = magnitude(tape) if steepness is None else steepness / count
         sign = -1 if wanted.convexity is None and not flat and tape.one_in(3) else 1
-        kind = tape.pick(("bowl", "linear", "ridge", "ridge", "ridge"))
-        if tape.tight and curvature and steepness and not tape.one_in(8):
+        kind = shared or tape.pick(("bowl", "linear", "ridge", "ridge", "ridge"))
+        if tight and curvature and steepness and shared != "linear" and not tape.one_in(8):
             ridges.append(Ridge(HUBER, vectors.scaled(bend / rise, along), rise**2 / bend))
             reach = rise / bend
         elif kind == "bowl" and steepness is None:
@@ -159,6 +167,8 @@ def function_in(tape: Tape, wanted: FunctionClass, axis: Vector, on: Sort = VEC)
 
     if steepness is None and not flat and tape.one_in(3):
         slope = vectors.plus(slope, vectors.vector(tape, dimension))
+    if bowl and not ridges:  # a parabola with a slope is one with another centre
+        slope = vectors.zero(dimension)
     centre = wanted.minimiser or _centre(tape, axis, reach)
     level = coordinate(tape) if tape.one_in(2) else ZERO
     return model(centre, ridges, level=level, slope=slope, bowl=bowl, on=on)
@@ -186,6 +196,8 @@ def _fitted(profile: Profile, bend: Fraction, rise: Fraction) -> tuple[Fraction,
 
 
 def _centre(tape: Tape, axis: Vector, reach: Fraction | None) -> Vector:
+    if tape.corner.small:
+        return vectors.scaled(coordinate(tape) * (reach or ONE), axis)
     if reach:  # near enough to the others for their curved parts to overlap
         return vectors.scaled(reach * proportion(tape) * tape.pick((1, -1)) * 2 / 3, axis)
     if tape.one_in(3):
@@ -194,14 +206,21 @@ def _centre(tape: Tape, axis: Vector, reach: Fraction | None) -> Vector:
 
 
 def proved_constant(name: str, function: Value) -> Value:
-    """A "smooth" or "lipschitz" constant that the kernel accepts for a function it evaluated."""
+    """A constant of the class of this name that the kernel accepts for a function it evaluated."""
     analysed = shape(function)
     if not isinstance(analysed, Shape) or isinstance(analysed.result, tuple):
         raise Undecided("only the formula of a real function shows its constants")
     if name == "lipschitz":
         return bounds.steepness(analysed.result, analysed.unknowns)
     lower, upper = bounds.curvature(analysed.result, analysed.unknowns)
+    if name == "strongly_convex" and lower is not None:
+        negated = (_length(row) - 2 * row[k] for k, row in enumerate(lower))
+        return -reduce(numbers.maximum, negated)
     if lower is None or upper is None:
         raise Undecided("the formula shows no bound on the curvature")
-    sums = (sum(numbers.maximum(entry, -entry) for entry in row) for row in (*lower, *upper))
-    return reduce(numbers.maximum, sums)  # Gershgorin
+    return reduce(numbers.maximum, map(_length, (*lower, *upper)))
+
+
+def _length(row: Sequence[Value]) -> Value:
+    """By Gershgorin's theorem, these sums bound the eigenvalues."""
+    return sum(numbers.maximum(entry, -entry) for entry in row)

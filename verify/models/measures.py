@@ -17,13 +17,15 @@ _MASSES = (1, 1, 1, 1, 2, 2, 3, 5, 9, 1000)
 
 def weights(tape: Tape, count: int, *, with_zeros: bool = False) -> list[Fraction]:
     """Numbers that add up to 1."""
-    masses = [0 if with_zeros and tape.one_in(6) else tape.pick(_MASSES) for _ in range(count)]
+    masses = [
+        0 if with_zeros and tape.one_in(6) else tape.pick(_MASSES, plain=5) for _ in range(count)
+    ]
     masses[0] += not any(masses)
     return [Fraction(mass, sum(masses)) for mass in masses]
 
 
 def finite_law(tape: Tape, point: Callable[[], Value]) -> Law:
-    count = tape.pick((1, 2, 2, 2, 2, 3, 3, 4))
+    count = tape.pick((1, 2, 2, 2, 2, 3, 3, 4), plain=4)
     return law((point(), weight) for weight in weights(tape, count))
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from verify.deadline import Deadline
-from verify.models.tape import Tape, shrink
+from verify.models.shrinking import on_simplest_tape
+from verify.models.tape import Tape
 from verify.models.trials import EXAMPLES, Trial, attempts
 from verify.witness.evaluation import Undecided
 
@@ -41,11 +42,11 @@ def test_property(
         return case if (case := case_of(tape)) and not case.holds else None
 
     seen: set[Hashable] = set()
-    for content in attempts(seed, seen, examples, deadline):
-        tape = Tape.of(content)
+    for drawn in attempts(seed, seen, examples, deadline):
+        tape = Tape(drawn)
         if case := case_of(tape):
             if not case.holds:
-                simplest = shrink(bytes(tape.read), broken) or case
+                simplest = on_simplest_tape(tape, case, broken, deadline)
                 return Trial(len(seen), examples, failure=f"fails on {simplest.instance}")
             seen.add(case.instance)
     return Trial(len(seen), examples, obstacle="the property gave too few distinct cases")

@@ -11,41 +11,43 @@ from verify.models.tape import Tape
 ZERO, ONE = Fraction(0), Fraction(1)
 
 
-def _fractions(text: str) -> tuple[Fraction, ...]:
+def fractions(text: str) -> tuple[Fraction, ...]:
     return tuple(map(Fraction, text.split()))
 
 
-_ORDINARY = _fractions("1 1 2 1/2 3 1/3 4 1/4 3/2 2/3 5 3/4 5/2 1/5 7 10 1/10")
-_MAGNITUDES = _ORDINARY + _fractions(
+_ORDINARY = fractions("1 1 2 1/2 3 1/3 4 1/4 3/2 2/3 5 3/4 5/2 1/5 7 10 1/10")
+_MAGNITUDES = _ORDINARY + fractions(
     "100 1/100 1e6 1e-6 0 0 0"
 )  # 0 stands for an irregular fraction
-_COORDINATES = _fractions("0 1 -1 2 -2 1/2 -1/2 3 -3 1/3 -1/3 3/2 -3/2 5 -4 1/4 -2/3 7/2 -7 10")
-_INSIDE = _fractions("1/2 1/4 3/4 1/3 2/3 1/5 4/5 1/10 9/10 2/5 3/5 1/8 7/8 0 0")
+_COORDINATES = fractions("0 1 -1 2 -2 1/2 -1/2 3 -3 1/3 -1/3 3/2 -3/2 5 -4 1/4 -2/3 7/2 -7 10")
+_INSIDE = fractions("1/2 1/4 3/4 1/3 2/3 1/5 4/5 1/10 9/10 2/5 3/5 1/8 7/8 0 0")
 _PLACES = ("inside", "inside", "inside", "high", "high", "inside", "low")
 # How near an excluded end is approached: enough to expose a bound that is off by one percent.
-_HAIRS = _fractions("1/1000 1/1000 1e-9")
+_HAIRS = fractions("1/1000 1/1000 1e-9")
 # Counts stay small, because the work on an instance can be exponential in them.
 _STEPS = (0, 0, 0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4)
 _FEW_STEPS = (0, 0, 1, 1, 1, 2)
+# Most bounds are trivial with no step or one loss, and first say something at the next size.
+_CORNER_STEPS = (0, 1, 1, 1, 1, 2)
 
 
 def magnitude(tape: Tape) -> Fraction:
     """A positive number, now and then a very large or a very small one."""
-    return tape.pick(_MAGNITUDES) or Fraction(1 + tape.below(60), 1 + tape.below(24))
+    return tape.pick(_MAGNITUDES, plain=4) or Fraction(1 + tape.below(60), 1 + tape.below(24))
 
 
 def coordinate(tape: Tape) -> Fraction:
-    return tape.pick(_COORDINATES)
+    return tape.pick(_COORDINATES, plain=5)
 
 
 def proportion(tape: Tape) -> Fraction:
     """A number strictly between 0 and 1."""
-    return tape.pick(_INSIDE) or Fraction(1 + tape.below(256), 257)
+    return tape.pick(_INSIDE, plain=3) or Fraction(1 + tape.below(256), 257)
 
 
 def share(tape: Tape) -> Fraction:
     """How much of an allowance to use: mostly all of it, since that is where bounds are tight."""
-    return proportion(tape) if not tape.tight and tape.one_in(3) else ONE
+    return proportion(tape) if not tape.corner.tight and tape.one_in(3) else ONE
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def real_in(tape: Tape, allowed: Range) -> Fraction:
     low, high = allowed.low, allowed.high
     if low and high:
         width = high.at - low.at
-        place = "high" if tape.tight else tape.pick(_PLACES)
+        place = "high" if tape.corner.tight else tape.pick(_PLACES)
         if place == "inside":
             return low.at + width * proportion(tape)
         end, inwards = (high, -width) if place == "high" else (low, width)
@@ -97,7 +99,8 @@ def real_in(tape: Tape, allowed: Range) -> Fraction:
     if end := low or high:  # type: ignore[assignment]
         direction = 1 if low else -1
         # A bound other than 0 was put there for a reason, and deserves more visits.
-        if not tape.one_in(3 if end.at else 8):
+        attained = tape.corner.small and tape.corner.tight and end.at and not tape.one_in(4)
+        if not attained and not tape.one_in(3 if end.at else 8):
             return end.at + direction * magnitude(tape)
         return (
             end.at + direction * tape.pick(_HAIRS) * (abs(end.at) or 1) if end.excluded else end.at
@@ -117,9 +120,11 @@ def integers_in(allowed: Range) -> tuple[int | None, int | None]:
 def integer_in(tape: Tape, allowed: Range, spread: int = 0, *, few: bool = False) -> Fraction:
     """An integer near an end of the range; up to `spread` further off if that is given."""
     least, greatest = integers_in(allowed)
-    step = tape.pick(_FEW_STEPS if few else _STEPS) + (
-        tape.below(spread) if spread and tape.one_in(2) else 0
-    )
+    if tape.corner.small:
+        step = tape.pick(_CORNER_STEPS)
+    else:
+        step = tape.pick(_FEW_STEPS if few else _STEPS)
+        step += tape.below(spread) if spread and tape.one_in(2) else 0
     if least is not None and greatest is not None:
         size = max(greatest - least + 1, 1)
         if size <= len(_STEPS):

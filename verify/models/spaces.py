@@ -26,7 +26,7 @@ def shortest_paths(size: int, length: Callable[[int, int], Fraction]) -> FiniteS
 
 def finite_space(tape: Tape) -> FiniteSpace:
     """A discrete space, the metric of a graph, or an ultrametric with room for contractions."""
-    size = tape.pick((2, 1, 2, 3, 3, 3, 4, 4, 5))
+    size = tape.pick((2, 1, 2, 3, 3, 3, 4, 4, 5), plain=4)
     kind = tape.pick(("discrete", "graph", "graph", "ultrametric"))
     if kind == "discrete":
         return FiniteSpace.discrete(size)

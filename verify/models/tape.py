@@ -1,171 +1,132 @@
-"""Every choice made in building an instance is read from a tape of bytes.
-
-Hypothesis generates the tapes and shrinks them. One draw makes a whole tape, and all claims read
-the same tapes, because a draw costs more than evaluating a typical statement does.
-"""
+"""Every choice made in building an instance is read from a tape."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
+from itertools import count, cycle, product
 from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar
-
-if TYPE_CHECKING:
-    from hypothesis import settings
+from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
+Place: TypeAlias = tuple[int, int]  # a section of the tape, and a position in it
 
 TAPE_BYTES = 256  # more than most instances read; a longer one goes round again
-BATCH = 128  # tapes per run of Hypothesis, enough for a claim whose instances are all constructed
-SHRINK_ATTEMPTS = 400  # a count and not a time, so that a witness is the same on every machine
+BATCH, BITS = 128, 32  # seeds from one run of Hypothesis, and the coins that make each
+# Quadratics are the worst case of most bounds. None leaves each function a shape of its own.
+_SHAPES = ("bowl", "ridge", None, "bowl", "linear", None)
+
+
+@dataclass(frozen=True)
+class Corner:
+    """A bound often fails only where many choices are extreme at once, which chance seldom does."""
+
+    small: bool = False  # the least sizes and dimensions, and only the plainest numbers
+    tight: bool = False  # constants are attained, and numbers are at their bounds
+    together: bool = False  # points coincide
+    shape: str | None = None  # that all functions share
+
+
+@dataclass(frozen=True)
+class Seed:
+    """All that determines an instance of a given claim."""
+
+    content: bytes
+    corner: Corner = Corner()
 
 
 class Tape:
-    """A source of choices. Smaller bytes make simpler choices, and zeros the simplest.
+    """A source of choices, of which 0 is the simplest.
 
-    A bound is often attained only where several choices are extreme together, which chance would
-    seldom arrange. While `tight` is set, each choice that has an extreme takes it.
+    Each variable reads a section of its own, so that a change to one leaves the others as they are.
     """
 
-    def __init__(
-        self, choose: Callable[[int, int], int], read: bytes = b"", *, tight: bool = False
-    ) -> None:
-        """`choose(position, limit)` makes a choice, and `read` holds those made so far."""
-        self._choose = choose
-        self.read = bytearray(read)
-        self.tight = tight
-
-    @staticmethod
-    def of(content: bytes) -> Tape:
-        """The content over and over, with another stride on each lap so that no run repeats."""
-        size = len(content)
-        return Tape(lambda at, limit: content[at * (at // size * 2 + 1) % size] * limit >> 8)
+    def __init__(self, seed: Seed, fixed: Mapping[Place, int] | None = None) -> None:
+        """`fixed` replaces the content of the seed, and is 0 at the places that it lacks."""
+        self.seed, self.corner, self._fixed = seed, seed.corner, fixed
+        self.read: dict[Place, int] = {}
+        self._section = self._position = 0
 
     def copy(self) -> Tape:
-        return Tape(self._choose, bytes(self.read), tight=self.tight)
+        twin = Tape(self.seed, self._fixed)
+        twin.read, twin._section, twin._position = dict(self.read), self._section, self._position
+        return twin
+
+    def start_section(self) -> None:
+        self._section, self._position = self._section + 1, 0
 
     def below(self, limit: int) -> int:
         """One of 0, …, limit − 1, and never more than 255."""
         if limit <= 1:
             return 0
-        choice = self._choose(len(self.read), min(limit, 256))
-        self.read.append(choice)
+        place = self._section, self._position
+        if self._fixed is None:  # each lap has another stride, so that no run repeats
+            content, at = self.seed.content, len(self.read)
+            byte = content[at * (at // len(content) * 2 + 1) % len(content)]
+            choice = byte * min(limit, 256) >> 8
+        else:
+            choice = min(self._fixed.get(place, 0), limit - 1)
+        self.read[place] = choice
+        self._position += 1
         return choice
 
-    def pick(self, options: Sequence[T]) -> T:
-        """One of the options, which are listed simplest first. Repeat one to make it likelier."""
-        return options[self.below(len(options))]
+    def pick(self, options: Sequence[T], plain: int | None = None) -> T:
+        """One of the options, which are listed simplest first. Repeat one to make it likelier.
+
+        A small instance takes only the first `plain` of them.
+        """
+        return options[self.below(plain if plain and self.corner.small else len(options))]
 
     def one_in(self, odds: int) -> bool:
         return self.below(odds) == odds - 1
 
 
-def tapes(seed: int) -> Iterator[bytes]:
-    """An endless stream that depends on the seed alone and starts with the simplest tape."""
-    yield bytes(TAPE_BYTES)  # often all that is needed, which spares importing Hypothesis
-    for number in count():
-        yield from filter(any, _batch(seed, number))
+SIMPLEST = Seed(bytes(TAPE_BYTES))
+
+
+def seeds(number: int) -> Iterator[Seed]:
+    """An endless stream that starts with the simplest. Some of them are extreme in some ways."""
+    yield SIMPLEST
+    for batch in count():
+        for coins in _coins(number, batch):
+            random = Random(bytes(coins))
+            tight, together, alike = (random.randrange(odds) == 0 for odds in (4, 8, 8))
+            shape = random.choice(_SHAPES) if alike else None
+            yield Seed(random.randbytes(TAPE_BYTES), Corner(False, tight, together, shape))
 
 
 @lru_cache(maxsize=64)
-def _batch(seed: int, number: int) -> list[bytes]:
-    import hypothesis
-    from hypothesis import strategies
+def _coins(number: int, batch: int) -> list[tuple[bool, ...]]:
+    """All claims share these draws, since one costs more than evaluating a typical statement.
 
-    drawn: list[bytes] = []
+    They are coins because Hypothesis mixes the constants of every loaded module into numbers and
+    bytes, so that those would depend on what has been imported.
+    """
+    from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, strategies
 
-    @hypothesis.seed(Random(f"{seed}/{number}").getrandbits(64))
-    @_settings(max_examples=BATCH, phases=[hypothesis.Phase.generate], database=None)
-    @hypothesis.given(strategies.binary(min_size=TAPE_BYTES, max_size=TAPE_BYTES))
-    def collect(content: bytes) -> None:
-        drawn.append(content)
+    drawn: list[tuple[bool, ...]] = []
 
-    with _self_contained():
-        collect()
+    @seed(Random(f"{number}/{batch}").getrandbits(64))
+    @settings(
+        max_examples=BATCH,
+        phases=[Phase.generate],
+        database=None,
+        deadline=None,
+        derandomize=False,
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    @given(strategies.tuples(*[strategies.booleans()] * BITS))
+    def collect(coins: tuple[bool, ...]) -> None:
+        drawn.append(coins)
+
+    collect()
     return drawn
 
 
-class _Found(Exception):
-    """How a test tells Hypothesis that its input is of interest."""
-
-
-def shrink(read: bytes, find: Callable[[Tape], T | None]) -> T | None:
-    """What `find` gives on the simplest tape that Hypothesis reaches from the choices `read`."""
-    import hypothesis
-    from hypothesis import strategies
-    from hypothesis.database import InMemoryExampleDatabase
-    from hypothesis.errors import Flaky
-
-    found: dict[bytes, T] = {}
-    attempts = count()
-
-    @_settings(
-        phases=[hypothesis.Phase.reuse, hypothesis.Phase.shrink], database=InMemoryExampleDatabase()
-    )
-    @hypothesis.given(strategies.data())
-    def attempt(data: strategies.DataObject) -> None:
-        if next(attempts) > SHRINK_ATTEMPTS:
-            raise _Spent
-        drawn = bytearray()
-
-        def draw(_: int, limit: int) -> int:
-            drawn.append(data.draw(strategies.integers(0, limit - 1)))
-            return drawn[-1]
-
-        if (result := find(Tape(draw))) is not None:
-            found[bytes(drawn)] = result
-            raise _Found
-
-    with _self_contained():
-        with suppress(_Found):  # this puts the tape where the run below starts from
-            attempt.hypothesis.fuzz_one_input(read + bytes(1))  # type: ignore[attr-defined]
-        # Stopping it, or a deadline that passes, looks to Hypothesis like a test that wavers.
-        with suppress(_Found, _Spent, Flaky):
-            if found:
-                attempt()
-    return found[min(found, key=lambda tape: (len(tape), tape))] if found else None
-
-
-class _Spent(BaseException):
-    """Stops the shrinker, which would take any `Exception` for another failure."""
-
-
-def _settings(**options: Any) -> settings:
-    from hypothesis import HealthCheck, Verbosity, settings
-
-    return settings(
-        deadline=None,
-        derandomize=False,
-        report_multiple_bugs=False,
-        suppress_health_check=list(HealthCheck),
-        verbosity=Verbosity.quiet,
-        **options,
-    )
-
-
-@contextmanager
-def _self_contained() -> Iterator[None]:
-    """Keep Hypothesis from reading every loaded module for constants, and from caching them.
-
-    That would take longer than most tests, make the draws depend on what has been imported, and
-    leave files in the working directory. There is no setting for it.
-    """
-    from hypothesis.configuration import set_hypothesis_home_dir
-    from hypothesis.internal.conjecture import providers
-
-    hooks = vars(providers)
-    usual = {name: hooks[name] for name in ["_get_local_constants"] if name in hooks}
-    if usual and "Constants" in hooks:
-        hooks["_get_local_constants"] = hooks[
-            "Constants"
-        ]  # with no arguments, an empty set of them
-    set_hypothesis_home_dir(os.devnull)
-    try:
-        yield
-    finally:
-        hooks.update(usual)
-        set_hypothesis_home_dir(None)
+def corners(number: int) -> Iterator[Seed]:
+    """An endless stream of small instances, which goes round all combinations of the extremes."""
+    random = Random(f"corners {number}")
+    for tight, shape, together in cycle(product((True, False, True), _SHAPES, (True, False))):
+        yield Seed(random.randbytes(TAPE_BYTES), Corner(True, tight, together, shape))

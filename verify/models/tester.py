@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from verify.deadline import Deadline
 from verify.kernel.errors import KernelError
@@ -17,7 +18,8 @@ from verify.models.construction.plans import Obstacle
 from verify.models.goals import Goal, context, goals
 from verify.models.judging import ruling
 from verify.models.properties import Case, test_property
-from verify.models.tape import Tape, shrink
+from verify.models.shrinking import on_simplest_tape
+from verify.models.tape import Tape, corners
 from verify.models.trials import EXAMPLES, Trial, attempts
 from verify.witness.evaluation import Finding, Undecided, Value, Witness, check
 from verify.witness.evaluation.checking import chosen
@@ -27,6 +29,10 @@ __all__ = ["EXAMPLES", "Case", "Trial", "instance", "test", "test_entry"]
 # Steps of the evaluator for a conclusion. Some instances have exponentially many atoms and are
 # dropped early; the limit doubles only if more than a few, and most of all, exceed it.
 FIRST_EFFORT, A_FEW = 1200, 5
+# Corners are tried first, and do not count. A shorter test than usual only guards a proof, and
+# takes a glance at them.
+CORNERS_PER_EXAMPLE, CORNERS_AT_A_GLANCE = 2, 12
+CORNER_EFFORT = 4 * FIRST_EFFORT
 ALLOCATIONS_PER_COLLECTION = 100_000  # some megabytes of garbage
 
 
@@ -98,14 +104,14 @@ class _Run:
     def trial(self, seed: int) -> Trial:
         listed = self._listed()
         self.effort = EFFORT if listed else FIRST_EFFORT
-        tapes = attempts(seed, self.seen, self.examples, self.deadline)
-        for draft in listed or map(self.goal.stage.instance, tapes):
+        if not listed and (refuted := self._at_corners(seed)):
+            return refuted
+        drawn = attempts(seed, self.seen, self.examples, self.deadline)
+        for draft in listed or map(self.goal.stage.instance, drawn):
             if isinstance(draft, Obstacle):
                 self.obstacles[draft.reason, draft.formula] += 1
             elif finding := self._judge(draft):
-                if self.shrinking and not listed:
-                    finding = shrink(bytes(draft.tape.read), self._refutation) or finding
-                return self._refuted(finding)
+                return self._refuted(finding if listed else self._plainest(draft, finding))
         return Trial(
             0 if self.statuses["unconfirmed"] else len(self.seen),
             self.examples,
@@ -113,6 +119,21 @@ class _Run:
             failure=self.failure,
             obstacle=self._obstacle(),
         )
+
+    def _at_corners(self, seed: int) -> Trial | None:
+        full = self.examples >= EXAMPLES
+        count = CORNERS_PER_EXAMPLE * self.examples if full else CORNERS_AT_A_GLANCE
+        tried: set[int] = set()
+        for corner in islice(corners(seed), count):
+            if self.deadline and self.deadline.passed:
+                break
+            draft = self.goal.stage.instance(corner)
+            if isinstance(draft, Draft) and draft.fingerprint not in tried:
+                tried.add(draft.fingerprint)
+                fails = ruling(self.goal, draft, CORNER_EFFORT).status == "fails"
+                if fails and (finding := self._failing(draft)):
+                    return self._refuted(self._plainest(draft, finding))
+        return None
 
     def _listed(self) -> list[Draft]:
         """All the instances if they are few, and else none."""
@@ -128,23 +149,32 @@ class _Run:
         if answer.status == "holds" or (answer.status == "tie" and self.ties and not draft.vouched):
             self.seen.add(draft.fingerprint)
         elif answer.status == "fails":
-            if finding := _breaks(self.claim, draft):
-                return finding
-            self.failure = self.failure or _described("fails", draft.values)
+            return self._failing(draft)
         else:
             self.obstacles[answer.reason, None] += 1
             if self.statuses["costly"] > max(A_FEW, 2 * len(self.seen)):
                 self.effort, self.statuses["costly"] = min(2 * self.effort, EFFORT), 0
         return None
 
-    def _refutation(self, tape: Tape) -> Finding | None:
-        if self.deadline and self.deadline.passed:
-            return None
-        draft = self.goal.stage.read(tape)
-        if isinstance(draft, Obstacle):
-            return None
-        fails = ruling(self.goal, draft, self.effort).status == "fails"
-        return _breaks(self.claim, draft) if fails else None
+    def _failing(self, draft: Draft) -> Finding | None:
+        """An instance that fails the test does so even if it is no witness."""
+        finding = _breaks(self.claim, draft)
+        if finding is None:
+            self.failure = self.failure or _described("fails", draft.values)
+        return finding
+
+    def _plainest(self, draft: Draft, finding: Finding) -> Finding:
+        def refutation(tape: Tape) -> Finding | None:
+            other = self.goal.stage.read(tape)
+            if isinstance(other, Obstacle):
+                return None
+            fails = ruling(self.goal, other, max(self.effort, CORNER_EFFORT)).status == "fails"
+            same = _breaks(self.claim, other) if fails else None
+            return same if same and same.status == finding.status else None
+
+        if not self.shrinking:
+            return finding
+        return on_simplest_tape(draft.tape, finding, refutation, self.deadline)
 
     def _refuted(self, finding: Finding) -> Trial:
         undefined = finding.status == "undefined"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sized
 from dataclasses import dataclass
 
 from verify.deadline import Deadline
-from verify.models.tape import tapes
+from verify.models.tape import Seed, seeds
 from verify.witness.evaluation import Witness
 
 EXAMPLES = 100
@@ -45,12 +45,12 @@ class Trial:
         return f"held on {instances}" + (", and there are no others" if self.exhaustive else "")
 
 
-def attempts(seed: int, counted: Sized, wanted: int, deadline: Deadline | None) -> Iterator[bytes]:
-    """Tapes, until the caller has counted enough or it is plain that it will not."""
-    for spent, content in enumerate(tapes(seed)):
+def attempts(seed: int, counted: Sized, wanted: int, deadline: Deadline | None) -> Iterator[Seed]:
+    """Seeds, until the caller has counted enough or it is plain that it will not."""
+    for spent, drawn in enumerate(seeds(seed)):
         hopeless = spent >= max(FIRST_LOOK, PATIENCE * len(counted))
         if hopeless or (deadline and deadline.passed):
             return
-        yield content
+        yield drawn
         if len(counted) >= wanted:
             return

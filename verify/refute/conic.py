@@ -148,12 +148,7 @@ class Programme:
         settings.verbose, settings.time_limit, settings.max_threads = False, self._deadline.left, 1
         quadratic = sparse.csc_matrix((len(unit) - 1,) * 2)
         data = objective[1:], sparse.csc_matrix(-matrix[:, 1:]), matrix[:, 0]
-        try:
-            result = clarabel.DefaultSolver(quadratic, *data, cones, settings).solve()
-        except BaseException as error:  # a panic in the solver is no Exception
-            if type(error).__name__ != "PanicException":
-                raise
-            return None
+        result = clarabel.DefaultSolver(quadratic, *data, cones, settings).solve()
         if str(result.status) not in _SOLVED:
             return None
         point = np.zeros(self._linear.width)

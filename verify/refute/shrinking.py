@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from random import Random
 
+from flint import fmpq
+
 from verify.deadline import Deadline
+from verify.models.shrinking import shrunk
 from verify.refute.climbing import Climb
 from verify.refute.genes import Genome, simpler
 from verify.refute.program import HOPELESS, Program
 
 # Steps of the program that one attempt to make up for a change may take.
 REPAIR_WORK = 6000
-PASSES = 3
 
 
 def simplified(
@@ -71,16 +73,7 @@ def _repaired(
 
 
 def _in_small_fractions(program: Program, genome: Genome, deadline: Deadline) -> Genome:
-    for _ in range(PASSES):
-        before = genome
-        for k, gene in enumerate(program.genes):
-            for value in simpler(genome[k]):
-                if deadline.passed:
-                    return genome
-                trial = [*genome[:k], value, *genome[k + 1 :]]
-                if gene.admits(value) and program.solves(trial):
-                    genome = trial
-                    break
-        if genome is before:
-            break
-    return genome
+    def admitted(position: int, value: fmpq) -> Iterable[fmpq]:
+        return filter(program.genes[position].admits, simpler(value))
+
+    return shrunk(genome, admitted, program.solves, deadline)

@@ -74,8 +74,12 @@ class Search:
         solver.add(*self._facts, *extra)
         try:
             answer = solver.check()
-        except z3.Z3Exception:  # out of memory, or cancelled
-            return None
+        except z3.Z3Exception as error:
+            if "canceled" in str(error):  # how some tactics report the end of their time
+                return None
+            raise
+        if answer == z3.unknown and "mem" in solver.reason_unknown():
+            raise MemoryError(f"z3: {solver.reason_unknown()}")
         self.exhausted |= answer == z3.unsat and not extra
         return solver.model() if answer == z3.sat else None
 

@@ -76,15 +76,14 @@ class Draft:
     @staticmethod
     def blank(tape: Tape, sorts: frozenset[Sort], spread: int = 0) -> Draft:
         """Choose a meaning for each sort variable."""
-        tape.tight = tape.one_in(4)
         spaces: dict[Sort, FiniteSpace | Sort] = {}
         for sort in sorted(sorts - {VEC}):
             euclidean = tape.pick((None, None, REAL, VEC)) if sort.kind == "Space" else None
             spaces[sort] = euclidean or finite_space(tape)
-        dimension = tape.pick(_DIMENSIONS) if VEC in (*sorts, *spaces.values()) else 1
+        dimension = tape.pick(_DIMENSIONS, plain=7) if VEC in (*sorts, *spaces.values()) else 1
         evaluator = _Branching(Witness({}, dimension, spaces), lenient=True)
         axis = vectors.direction(tape, dimension) if dimension > 1 else vectors.axis(1)
-        return Draft(tape, spaces, axis, tape.pick(_SCALES), spread, evaluator)
+        return Draft(tape, spaces, axis, tape.pick(_SCALES, plain=1), spread, evaluator)
 
     def copy(self) -> Draft:
         return replace(
@@ -159,7 +158,7 @@ class Draft:
         if meaning.kind == "Pair":
             return Pair(*map(self.point, meaning.parts))
         earlier = self.points.get(meaning, ())
-        if earlier and tape.one_in(10):
+        if earlier and (not tape.one_in(4) if tape.corner.together else tape.one_in(10)):
             return tape.pick(earlier)
         if meaning == REAL:
             point: Value = self.scale * coordinate(tape)
@@ -170,8 +169,14 @@ class Draft:
             )
         else:
             point = vectors.scaled(self.scale, vectors.vector(tape, self.dimension))
-        self.points[meaning] = (*earlier, point)
+        self.visited(meaning, point)
         return point
+
+    def visited(self, sort: Sort, point: Value) -> None:
+        """Note a point, which later ones may repeat."""
+        earlier = self.points.get(sort, ())
+        if is_plain(point) and point not in earlier:
+            self.points[sort] = (*earlier, point)
 
 
 def _fingerprint(value: Value) -> Hashable:

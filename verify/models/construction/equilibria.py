@@ -49,7 +49,8 @@ def minimiser(request: Request) -> Recipe | None:
         start = draft.value(pinned[1]) if pinned else _start(draft, unknown.sort)
         if not _models(objective):
             return start if pinned else shape(draft.value(objective)).minimiser
-        found = None if pinned else _balance(draft, objective, slope, start)
+        stays = pinned or (draft.tape.corner.together and not draft.tape.one_in(2))
+        found = None if stays else _balance(draft, objective, slope, start)
         if found is None:
             _tilt(draft, objective, slope, start)
         draft.anchor = start if found is None else found
@@ -120,9 +121,12 @@ def stationary_law(request: Request) -> Recipe | None:
 
 
 def _start(draft: Draft, sort: Sort) -> Value:
-    """Tight models are curved about the origin."""
-    point = draft.point(sort)
-    return points.times(Fraction(0), point) if draft.tape.tight else point
+    """Tight models are curved about the origin, unless the point is to repeat an earlier one."""
+    corner, space = draft.tape.corner, draft.meaning(sort)
+    repeats = corner.together and isinstance(space, Sort) and draft.points.get(space)
+    if corner.tight and not repeats:
+        return vectors.zero(draft.dimension) if space == VEC else Fraction(0)
+    return draft.point(sort)
 
 
 def _finite(draft: Draft, operator: Term, sort: Sort) -> Law:

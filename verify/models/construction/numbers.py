@@ -17,7 +17,7 @@ from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.patterns import Bound
 from verify.models.construction.recipes import MAX_LISTED, Recipe, Request
 from verify.models.functions import proved_constant
-from verify.models.scalars import End, Range
+from verify.models.scalars import ZERO, End, Range
 from verify.witness.evaluation import numbers
 from verify.witness.evaluation.values import Value
 
@@ -27,31 +27,7 @@ Limit: TypeAlias = Callable[[Draft, list[Range]], list[Range]]
 LARGE_POWER = 4  # beyond it, what is exponential in an integer is mostly too much work
 ROUNDING_BITS = 14  # an irrational bound is approached to about one part in 2^this
 # Orders 1 and 2 keep a Wasserstein distance exact, and a huge power tells nothing new.
-_EXPONENTS = tuple(
-    map(
-        Fraction,
-        [
-            "1",
-            "2",
-            "1",
-            "2",
-            "1",
-            "2",
-            "1/2",
-            "3",
-            "1",
-            "2",
-            "3/2",
-            "4",
-            "1/3",
-            "7/2",
-            "0",
-            "-1",
-            "-1/2",
-            "-2",
-        ],
-    )
-)
+_EXPONENTS = scalars.fractions("1 2 1 2 1 2 1/2 3 1 2 3/2 4 1/3 7/2 0 -1 -1/2 -2")
 
 
 def number(request: Request) -> Recipe | None:
@@ -133,7 +109,7 @@ def limit_from(condition: Term, unknown: Var) -> Limit | None:
             if is_op(body, "implies") and unknown not in body.args[0].free:
                 indices = indices_of(conjuncts(body.args[0]), index)
                 return indices and _for_each(index, indices, body, unknown)
-        case Op("smooth" | "lipschitz" as name, (function, constant)):
+        case Op("smooth" | "lipschitz" | "strongly_convex" as name, (function, constant)):
             # A function that is a variable is better made to fit its constant.
             if constant is unknown and unknown not in function.free and isinstance(function, Lam):
                 return _constant_of(name, function)
@@ -227,8 +203,12 @@ def _for_each(
 
 def _constant_of(name: str, function: Term) -> Limit:
     def limit(draft: Draft, ranges: list[Range]) -> list[Range]:
-        least = End(rounded(proved_constant(name, draft.value(function)), 1))
-        return [allowed.above(least) for allowed in ranges]
+        constant = proved_constant(name, draft.value(function))
+        if name == "strongly_convex":
+            return [
+                allowed.below(End(rounded(constant, -1))).above(End(ZERO)) for allowed in ranges
+            ]
+        return [allowed.above(End(rounded(constant, 1))) for allowed in ranges]
 
     return limit
 

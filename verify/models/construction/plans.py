@@ -8,13 +8,13 @@ from functools import lru_cache
 
 from verify.kernel.errors import KernelError
 from verify.kernel.normal import normal
-from verify.logic.sorts import Sort
+from verify.logic.sorts import VEC, Sort
 from verify.logic.terms import Term, Var, is_op
 from verify.models.construction import patterns
 from verify.models.construction.constructors import recipe_for
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.recipes import MAX_LISTED, Recipe
-from verify.models.tape import Tape
+from verify.models.tape import SIMPLEST, Seed, Tape
 from verify.witness.evaluation import Undecided
 from verify.witness.evaluation.evaluator import meant
 from verify.witness.evaluation.scopes import within_limits
@@ -41,14 +41,14 @@ class Stage:
     variable: Var | None = None
     recipe: Recipe | None = None
     checks: tuple[Term, ...] = ()  # the assumptions that this variable completes
-    _made: dict[bytes, Draft | Obstacle] = field(default_factory=dict)
+    _made: dict[Seed, Draft | Obstacle] = field(default_factory=dict)
 
-    def instance(self, content: bytes) -> Draft | Obstacle:
-        """Made once for each tape. Callers may evaluate at it, and must copy it to do more."""
-        if content not in self._made:
-            before = self.parent.instance(content) if self.parent else Tape.of(content)
-            self._made[content] = before if isinstance(before, Obstacle) else self._after(before)
-        return self._made[content]
+    def instance(self, seed: Seed) -> Draft | Obstacle:
+        """Made once for each seed. Callers may evaluate at it, and must copy it to do more."""
+        if seed not in self._made:
+            before = self.parent.instance(seed) if self.parent else Tape(seed)
+            self._made[seed] = before if isinstance(before, Obstacle) else self._after(before)
+        return self._made[seed]
 
     def read(self, tape: Tape) -> Draft | Obstacle:
         """As `instance`, from a tape that can be read only once."""
@@ -60,7 +60,7 @@ class Stage:
         if self.sorts:
             raise Unmet
         if self.parent is None or self.variable is None or self.recipe is None:
-            drafts = [Draft.blank(Tape.of(bytes(1)), self.sorts)]
+            drafts = [Draft.blank(Tape(SIMPLEST), self.sorts)]
         else:
             drafts = []
             for before in self.parent.every():
@@ -78,7 +78,8 @@ class Stage:
             return _obstacle(blank, self.checks) or blank
         if self.variable is None or self.recipe is None:
             return before
-        tape, obstacle = before.tape, Obstacle("")
+        tape, obstacle = before.tape.copy(), Obstacle("")
+        tape.start_section()
         for _ in range(RETRIES):
             draft = before.copy()
             draft.tape = tape = tape.copy()
@@ -92,6 +93,8 @@ class Stage:
             again = [formula for formula in self._earlier_checks() if formula.free & changed]
             unmet = _obstacle(draft, [*self.checks, *again])
             if unmet is None:
+                if self.variable.sort == VEC:
+                    draft.visited(VEC, draft.values[self.variable])
                 return draft
             obstacle = unmet
         return obstacle
