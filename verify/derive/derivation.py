@@ -11,6 +11,7 @@ from typing import TypeAlias
 from verify.deadline import Deadline
 from verify.derive.library import lemma_named
 from verify.derive.outline import Derived, Notes
+from verify.derive.premises import in_force
 from verify.derive.reporting import DerivationError, located, stuck_message
 from verify.kernel import theorem as kernel
 from verify.kernel.facts import Fact, logic
@@ -294,8 +295,11 @@ class Derivation:
         if at_most and is_op(block.goal, "implies"):
             premise, block.goal = block.goal.args
             assumption = kernel.assume(premise)
-            block.known = block.known.plus(assumption)
-            block.assumed += conjuncts(premise)
+            given = block.known.plus(assumption)
+            usable = in_force(assumption, given, self._tactic(()))
+            block.known = given if usable is assumption else block.known.plus(usable)
+            block.known.shown.update({part: given.facts[part] for part in conjuncts(premise)})
+            block.assumed += conjuncts(usable.conclusion)
             block.ways_out.append(lambda theorem: kernel.discharge(premise, theorem))
             self._notes.step(len(self._blocks), "assume", premise, None).assumption = assumption
             self._introduce_premises(at_most - 1)

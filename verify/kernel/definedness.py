@@ -1,28 +1,76 @@
-"""Where a term is defined. The logic is total, so claims carry these conditions explicitly."""
+"""Where a term is defined. The logic is total, so claims carry these conditions explicitly.
+
+A formula is true, false or undefined, and the connectives are those of Kleene's strong logic: a
+part that settles the whole does so even if another part is undefined.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from verify.kernel.branch import Branch
 from verify.kernel.normal import normal
 from verify.logic.sorts import REAL
 from verify.logic.substitution import apply, fresh, reduced, substitute
-from verify.logic.terms import App, Lam, Op, Term, conjuncts, rebuild
+from verify.logic.terms import App, Lam, Op, Term, conjuncts, is_op, rebuild
+from verify.logic.vocabulary.analysis import eventually, just_below
 from verify.logic.vocabulary.arithmetic import between
-from verify.logic.vocabulary.logic import all_of, forall, implies
+from verify.logic.vocabulary.logic import all_of, any_of, forall, implies
+from verify.logic.vocabulary.probability import almost_surely
+
+_OF_A_LAW = ("E", "almost_surely", "bind", "push", "integrable", "measurable")
+_COMPOUND = ("and", "or", "not", "implies", "forall", "exists")
 
 
 def holds(formula: Term) -> Term:
-    """The formula is defined and true. A premise is like an assumption: undefined, it fails."""
+    """The formula is defined and true."""
+    return _bound(formula, True)
+
+
+def possible(formula: Term) -> Term:
+    """The formula is true or undefined. That is all that a proof may take from a premise."""
+    return _bound(formula, False)
+
+
+def _bound(formula: Term, surely: bool) -> Term:
+    key = "holds" if surely else "possible"
+    if key not in formula.memo:
+        formula.memo[key] = _translated(formula, surely)
+    result: Term = formula.memo[key]
+    return result
+
+
+def _translated(formula: Term, surely: bool) -> Term:
     match formula:
         case App(function, _) if isinstance(reduced(function), Lam):
-            return all_of(*of_arguments(formula), holds(reduced(formula)))
-        case Op("and" | "implies", parts):
-            return rebuild(formula, tuple([holds(part) for part in parts]))
+            conditions, formula = tuple(of_arguments(formula)), _bound(reduced(formula), surely)
+        case Op("or", parts) if surely:
+            return _either([conjuncts(holds(part)) for part in parts], formula)
+        case Op("and" | "or", parts):
+            return rebuild(formula, tuple([_bound(part, surely) for part in parts]))
+        case Op("not", (part,)) if is_op(reduced(part), *_COMPOUND):
+            return ~_bound(part, not surely)
+        case Op("implies", (premise, conclusion)):
+            return implies(_bound(premise, not surely), _bound(conclusion, surely))
         case Op("forall" | "exists" as quantifier, (Lam(variable, body),)):
-            return Op(quantifier, Lam(variable, holds(body)))
-    return all_of(*defined(formula), formula)
+            return Op(quantifier, Lam(variable, _bound(body, surely)))
+        case _:
+            conditions = defined(formula)
+    if surely or not conditions:
+        return all_of(*conditions, formula)
+    return implies(all_of(*conditions), formula)
+
+
+def _either(sides: list[list[Term]], written: Term) -> Term:
+    """One of these conjunctions holds. The conditions that all of them have come first."""
+    asserted = [set(conjuncts(part)) for part in written.args]
+    added = [set(side) - own for side, own in zip(sides, asserted, strict=True)]
+    if not any(added):
+        return written
+    shared = set.intersection(*added)
+    rest = (all_of(*(part for part in side if part not in shared)) for side in sides)
+    return all_of(*dict.fromkeys(part for part in sides[0] if part in shared), any_of(*rest))
 
 
 def defined(term: Term) -> tuple[Term, ...]:
@@ -42,13 +90,31 @@ def _conditions(term: Term) -> Iterator[Term]:
         case App(function, argument):
             yield from (*defined(function), *defined(argument))
         case Op("implies", (premise, conclusion)):
-            yield from (*defined(premise), *_guarded(premise, defined(conclusion)))
+            yield from _guarded(~holds(conclusion), defined(premise))
+            yield from _guarded(possible(premise), defined(conclusion))
+        case Op("and" | "or" as connective, parts):
+            unsettled = [possible(part) if connective == "and" else ~holds(part) for part in parts]
+            for k, part in enumerate(parts):
+                if conditions := defined(part):
+                    yield from _guarded(all_of(*unsettled[:k], *unsettled[k + 1 :]), conditions)
         case Op("ite", (test, then, otherwise)):
             yield from (*defined(test), *_guarded(test, defined(then)))
             yield from _guarded(~test, defined(otherwise))
         case Op("recurse" | "iterate", (step, count, start)):
             yield from (*defined(count), *defined(start), *_domain(term))
             yield from _along_the_orbit(term.name, step, count, start)
+        case Op(name, (law, function, *others)) if name in _OF_A_LAW:
+            yield from (*defined(law), *_wherever(partial(almost_surely, law), function))
+            yield from (*(c for other in others for c in defined(other)), *_domain(term))
+        case Op("tends" | "converges" | "lim", (sequence, *others)):
+            yield from _wherever(eventually, sequence)
+            yield from (*(c for other in others for c in defined(other)), *_domain(term))
+        case Op("tends_left" | "lim_left", (function, end, *others)):
+            yield from (*defined(end), *_wherever(partial(just_below, end), function))
+            yield from (*(c for other in others for c in defined(other)), *_domain(term))
+        case Op("integral" | "integrable_on", (low, high, function)):
+            yield from (*defined(low), *defined(high))
+            yield from (*_wherever(partial(_between_ends, low, high), function), *_domain(term))
         case Op(_, args):
             for position, arg in enumerate(args):
                 region = term.symbol.regions.get(position)
@@ -82,6 +148,26 @@ def _guarded(guard: Term, conditions: Iterable[Term]) -> list[Term]:
 def _on(region: Term, function: Term) -> list[Term]:
     x = fresh("x", function.sort.parts[0], region.free | function.free)
     return [forall(x, condition, where=region(x)) for condition in defined(function(x))]
+
+
+def _wherever(quantifier: Callable[[Term], Term], function: Term) -> Iterator[Term]:
+    """The conditions of a function that is used almost surely, in the end or on a range."""
+    yield from of_arguments(function)
+    if not isinstance(written := reduced(function), Lam):
+        yield from defined(written)
+        return
+    x = written.variable
+    for condition in defined(written.body):
+        yield quantifier(Lam(x, condition)) if x in condition.free else forall(x, condition)
+
+
+def _between_ends(low: Term, high: Term, predicate: Term) -> Term:
+    x = fresh("x", REAL, low.free | high.free | predicate.free)
+    forth, back = (
+        forall(x, apply(predicate, x), where=(a <= x) & (x <= b))
+        for a, b in ((low, high), (high, low))
+    )
+    return forth if Branch().value(normal(low <= high)) else forth & implies(high < low, back)
 
 
 def _along_the_orbit(name: str, step: Term, count: Term, start: Term) -> Iterator[Term]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
+from verify.kernel import definedness
 from verify.kernel.normal import normal
 from verify.logic.substitution import apply, fresh
 from verify.logic.terms import Term, conjuncts, is_op
@@ -15,7 +16,6 @@ from verify.models.construction.constructors import recipe_for
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.goals import Goal, asserted
 from verify.witness.evaluation import Tie, Undecided
-from verify.witness.evaluation.evaluator import meant
 from verify.witness.evaluation.scopes import within_limits
 
 CANDIDATES = 24  # values tried for a variable that is said to exist
@@ -58,7 +58,7 @@ def ruling(goal: Goal, draft: Draft, effort: int) -> Ruling:
 @lru_cache(maxsize=256)
 def _meaning(conclusion: Term) -> tuple[Term, Term]:
     """That the conclusion is defined and true, with the quantified conditions for that apart."""
-    parts = conjuncts(meant(conclusion))
+    parts = conjuncts(definedness.holds(conclusion))
     asserts_forall = any(is_op(part, "forall") for part in asserted(conclusion))
     apart = {part: None for part in parts if is_op(part, "forall") and not asserts_forall}
     return all_of(*(part for part in parts if part not in apart)), all_of(*apart)
@@ -80,7 +80,9 @@ def _existence(goal: Goal, predicate: Term, draft: Draft, effort: int) -> Ruling
         except (Unmet, Undecided):
             return Ruling("undecided", "what the conclusion says exists could not be constructed")
         changed = trial.changed_since(draft)  # then this is another instance, if it is one at all
-        affected = (meant(formula) for formula in goal.assumptions if formula.free & changed)
+        affected = (
+            definedness.holds(formula) for formula in goal.assumptions if formula.free & changed
+        )
         if trial.vouched != draft.vouched or not all(map(trial.truth, affected)):
             return Ruling("undecided", "what the conclusion says exists is not known exactly")
         found = ruling(replace(goal, conclusion=body), trial, effort)

@@ -14,14 +14,17 @@ from verify.kernel.definedness import defined
 from verify.kernel.obligation import choices
 from verify.logic.claims import Claim
 from verify.logic.sorts import BOOL, REAL, VEC, Fun
-from verify.logic.terms import Num, Op, Term, Var, conjuncts, is_op
+from verify.logic.substitution import replaced
+from verify.logic.terms import Num, Op, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.arithmetic import maximum, minimum
 from verify.logic.vocabulary.functions import argmin, subgrad
+from verify.logic.vocabulary.logic import TRUE, all_of
 from verify.refute.expansion import Expansion
 from verify.refute.formulas import Unsupported, factors, is_zero, polarised
 from verify.witness.evaluation.values import Value, Witness
 
 FUNCTION, SET = Fun(VEC, REAL), Fun(VEC, BOOL)
+_CLASSES = ("convex", "differentiable", "convex_set")
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,12 +109,12 @@ class Reading:
         false, undefined, edges = [], [], []
         for link in conjuncts(polarised(conclusion)):
             broken = polarised(link, False)
-            base = self.instance.given(*_domain(link))
+            base = self.instance.given(*_domain_of_each_side(link))
             false.append(replace(base, target=broken))
             ties = (Op("eq", *atom.args) for atom in conjuncts(broken) if is_op(atom, "le"))
             edges += [base.given(tie, broken) for tie in ties]
         assumed = set(self.instance.constraints)
-        for condition in _domain(conclusion):
+        for condition in dict.fromkeys(c for link in conjuncts(conclusion) for c in _domain(link)):
             if condition not in assumed:
                 outside = polarised(condition, False)
                 undefined.append(replace(self.instance.given(*_domain(condition)), target=outside))
@@ -136,7 +139,7 @@ class Reading:
                 else:
                     formulas = [self._expansion.expand(part)]
                 for formula in formulas:
-                    constraints += [*_domain(formula), polarised(formula)]
+                    constraints.append(_true(polarised(formula)))
         for assumed in classes.values():
             constraints += assumed.conditions()
         unknowns = tuple(v for v in variables if v.sort in (REAL, VEC))
@@ -183,5 +186,24 @@ class Reading:
 
 def _domain(term: Term) -> list[Term]:
     """The arithmetic conditions under which a term is defined."""
-    classes = ("convex", "differentiable", "convex_set")
-    return [polarised(c) for c in defined(term) if not is_op(c, *classes)]
+    return [
+        _arithmetic(condition) for condition in defined(term) if not is_op(condition, *_CLASSES)
+    ]
+
+
+def _domain_of_each_side(formula: Term) -> list[Term]:
+    if is_op(formula, "and", "or"):
+        return [condition for side in formula.args for condition in _domain_of_each_side(side)]
+    return _domain(formula)
+
+
+def _true(formula: Term) -> Term:
+    """That a polarised formula is defined and true."""
+    if is_op(formula, "and", "or"):
+        return Op(formula.name, *map(_true, formula.args))
+    return all_of(*_domain(formula), formula)
+
+
+def _arithmetic(condition: Term) -> Term:
+    classes = {part: TRUE for part in subterms(condition) if is_op(part, *_CLASSES)}
+    return polarised(replaced(condition, classes))

@@ -4,12 +4,13 @@ from verify.derive.derivation import Derivation
 from verify.derive.library import lemma
 from verify.logic.sorts import REAL, Fun
 from verify.logic.symbols import variables
-from verify.logic.terms import Lam, Term, TermLike
+from verify.logic.terms import Lam, Num, Term, TermLike
+from verify.logic.vocabulary.analysis import just_below as near
 from verify.logic.vocabulary.analysis import lim_left, tends_left
 from verify.logic.vocabulary.arithmetic import minimum, natural
 from verify.logic.vocabulary.logic import choose, exists, forall
 from verify.prove.tactics.general import General
-from verify.theory.limits import margin_of
+from verify.theory.limits import FAR, Q, margin_of
 
 t, end, delta, eps, c, C, n = variables("t end delta eps c C n", REAL)
 A, B, U = variables("A B U", REAL)
@@ -34,6 +35,13 @@ def nearby(p: Derivation) -> None:
     """A function is near its limit when its argument is near enough."""
     always = p.have(forall(c, exists(delta, _settled(a, A, c, delta)), where=c > 0), [tends_left])
     p.qed([always(eps)])
+
+
+@lemma([end, Q], given=[just_below(end, Q(t), 1 / Num(FAR))], then=near(end, Q), automatic=True)
+def very_near(p: Derivation) -> None:
+    """What holds very near a point holds just below it."""
+    p.unfold()
+    p.exhibit(1 / Num(FAR))
 
 
 def _settle(p: Derivation, function: Term, limit: Term, margin: Term) -> tuple[Term, General]:

@@ -3,10 +3,11 @@
 from verify.derive.derivation import Derivation
 from verify.derive.library import lemma
 from verify.kernel.facts import analysis
-from verify.logic.sorts import REAL, Fun
+from verify.logic.sorts import BOOL, REAL, Fun
 from verify.logic.symbols import function, variables
-from verify.logic.terms import Lam, Op, Term, TermLike, as_term
+from verify.logic.terms import Lam, Op, Term, TermLike, Var, as_term
 from verify.logic.vocabulary.analysis import converges, has_sup, lim, sup, tends
+from verify.logic.vocabulary.analysis import eventually as in_the_end
 from verify.logic.vocabulary.arithmetic import ceil, integer, natural
 from verify.logic.vocabulary.logic import all_of, choose, exists, forall
 from verify.prove.tactics.general import General, use
@@ -15,7 +16,9 @@ from verify.theory import powers, suprema
 n, N, k, start, eps, c, C = variables("n N k start eps c C", REAL)
 A, B, U = variables("A B U", REAL)
 a, b, u = variables("a b u", Fun(REAL, REAL))
+Q = Var("Q", Fun(REAL, BOOL))
 ratio = [c >= 0, c < 1]
+FAR = 10**6  # past the poles of the sequences that people write
 
 
 def onwards(first: TermLike, statement: Term) -> Term:
@@ -32,6 +35,13 @@ def eventually(p: Derivation) -> None:
     """A sequence stays near its limit in the end."""
     always = p.have(forall(c, exists(N, _settled(a, A, c, N)), where=c > 0), [tends])
     p.qed([always(eps)])
+
+
+@lemma([Q], given=[onwards(FAR, Q(n))], then=in_the_end(Q), automatic=True)
+def from_far_on(p: Derivation) -> None:
+    """What holds from a late term on holds in the end."""
+    p.unfold()
+    p.exhibit(FAR)
 
 
 def settle(p: Derivation, sequence: Term, limit: TermLike, margin: Term) -> tuple[Term, General]:

@@ -59,13 +59,19 @@ def inf(bound: Var, value: TermLike, *, where: Term = TRUE) -> Term:
     return infimum(Lam(bound, where), Lam(bound, as_term(value)))
 
 
-_from_one = {0: Lam(_n, integer(_n) & (_n >= 1))}
-_eventually = exists(
-    _N, forall(_n, dist(_a(_n), _l) < _eps, where=integer(_n) & (_n >= _N)), where=natural(_N)
+_Q = Var("Q", Fun(REAL, BOOL))
+
+
+def _in_the_end(statement: Term) -> Term:
+    return exists(_N, forall(_n, statement, where=integer(_n) & (_n >= _N)), where=natural(_N))
+
+
+eventually = define("eventually", [_Q], _in_the_end(_Q(_n)), latex=r"\text{eventually } #1")
+tends = define(
+    "tends", [_a, _l], forall(_eps, _in_the_end(dist(_a(_n), _l) < _eps), where=_eps > 0)
 )
-tends = define("tends", [_a, _l], forall(_eps, _eventually, where=_eps > 0), regions=_from_one)
-converges = define("converges", [_a], exists(_l, tends(_a, _l)), regions=_from_one)
-lim = define("lim", [_a], choose(Lam(_l, tends(_a, _l))), domain=converges(_a), regions=_from_one)
+converges = define("converges", [_a], exists(_l, tends(_a, _l)))
+lim = define("lim", [_a], choose(Lam(_l, tends(_a, _l))), domain=converges(_a))
 
 _partial_sums = Lam(_N, summation(_low, _low + _N, _v))
 series = define(
@@ -76,22 +82,22 @@ series = define(
     regions={1: Lam(_n, integer(_n) & (_n >= _low))},
 )
 
-# Limits as the argument rises to b. The function has to be defined on (b - 1, b).
-_just_below = {0: Lam(_t, (_b - 1 < _t) & (_t < _b))}
-_nearby = exists(
-    _delta,
-    forall(_t, dist(_a(_t), _l) < _eps, where=(_b - _delta < _t) & (_t < _b)),
-    where=_delta > 0,
-)
+
+def _nearby(statement: Term) -> Term:
+    near = forall(_t, statement, where=(_b - _delta < _t) & (_t < _b))
+    return exists(_delta, near, where=_delta > 0)
+
+
+# Limits as the argument rises to b.
+just_below = define("just_below", [_b, _Q], _nearby(_Q(_t)))
 tends_left = define(
-    "tends_left", [_a, _b, _l], forall(_eps, _nearby, where=_eps > 0), regions=_just_below
+    "tends_left", [_a, _b, _l], forall(_eps, _nearby(dist(_a(_t), _l) < _eps), where=_eps > 0)
 )
 lim_left = define(
     "lim_left",
     [_a, _b],
     choose(Lam(_l, tends_left(_a, _b, _l))),
     domain=exists(_l, tends_left(_a, _b, _l)),
-    regions=_just_below,
 )
 
 # The set is not empty, and the function is a metric on it for which Cauchy sequences converge.

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from verify.kernel import definedness
 from verify.kernel.errors import KernelError
 from verify.kernel.normal import normal
 from verify.logic.sorts import VEC, Sort
@@ -16,7 +17,6 @@ from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.recipes import MAX_LISTED, Recipe
 from verify.models.tape import SIMPLEST, Seed, Tape
 from verify.witness.evaluation import Undecided
-from verify.witness.evaluation.evaluator import meant
 from verify.witness.evaluation.scopes import within_limits
 
 RETRIES = 4  # of one variable, before the values that came before it are given up
@@ -70,7 +70,9 @@ class Stage:
                 for value in values:
                     drafts.append(before.copy())
                     drafts[-1].assign(self.variable, value)
-        return [draft for draft in drafts if all(draft.value(meant(c)) for c in self.checks)]
+        return [
+            draft for draft in drafts if all(draft.value(definedness.holds(c)) for c in self.checks)
+        ]
 
     def _after(self, before: Draft | Tape) -> Draft | Obstacle:
         if isinstance(before, Tape):
@@ -109,7 +111,7 @@ class Stage:
 def _obstacle(draft: Draft, assumptions: Sequence[Term]) -> Obstacle | None:
     """The kernel's evaluator has the last word on each assumption."""
     for assumption in assumptions:
-        formulas = [meant(assumption)]
+        formulas = [definedness.holds(assumption)]
         if draft.vouched and not draft.vouched.isdisjoint(parts := conditions_of(assumption)):
             formulas = [part for part in parts if part not in draft.vouched]
         try:

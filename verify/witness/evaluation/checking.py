@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 from weakref import WeakKeyDictionary
 
-from verify.kernel.definedness import defined, of_arguments
+from verify.kernel.definedness import defined, holds, possible
 from verify.kernel.errors import require
 from verify.kernel.obligation import choices
 from verify.kernel.theorem import Theorem
 from verify.logic.claims import Claim
-from verify.logic.substitution import reduced
-from verify.logic.terms import App, Lam, Op, Term, Var, conjuncts, is_op
+from verify.logic.terms import Term, Var, conjuncts, is_op
 from verify.logic.vocabulary.functions import convex, is_subgradient, minimises
-from verify.logic.vocabulary.logic import all_of, forall, implies
-from verify.witness.evaluation.evaluator import EFFORT, Evaluator, meant
+from verify.logic.vocabulary.logic import all_of
+from verify.witness.evaluation.evaluator import EFFORT, Evaluator
 from verify.witness.evaluation.numbers import is_exact, precision
 from verify.witness.evaluation.points import coordinates
 from verify.witness.evaluation.truth import Imprecise, Tie, Undecided, attempt
@@ -118,7 +117,7 @@ def examine(
         evaluator.learn(theorems, dict(chosen(claim).items()))
 
     undecided = None
-    for assumption, formula in (*((a, meant(a)) for a in claim.assumptions), *conditions):
+    for assumption, formula in (*((a, holds(a)) for a in claim.assumptions), *conditions):
         try:
             if not evaluator.value(formula):
                 return Finding("unmet", witness, False, assumption)
@@ -164,26 +163,40 @@ def _settle_choices(
 
 def _conclude(conclusion: Term, evaluator: Evaluator, witness: Witness) -> Finding:
     try:
-        if evaluator.value(meant(conclusion)):
+        if evaluator.value(holds(conclusion)):
             return Finding("holds", witness)
-        is_defined = evaluator.value(domain := _domain(conclusion))
+        # Where one link is undefined, it does not matter whether another is false.
+        undefined = [link for link in conjuncts(conclusion) if _is_undefined(link, evaluator)]
+        answer = (evaluator.truth if undefined else evaluator.value)(possible(conclusion))
     except Undecided as doubt:
-        link = _first(conclusion, evaluator, None)
-        tied = isinstance(doubt, Tie) and evaluator.truth(_domain(conclusion))
+        link = _first(conclusion, lambda part: evaluator.holds(part) is None)
+        tied = isinstance(doubt, Tie) and evaluator.truth(all_of(*defined(link)))
         return Finding("tie" if tied else "undecided", witness, True, link, None, doubt)
-    if not is_defined:
-        condition = next((c for c in conjuncts(domain) if evaluator.truth(c) is False), domain)
-        return Finding("undefined", witness, True, condition, sides(condition, evaluator))
-    link = _first(conclusion, evaluator, False)
-    return Finding("fails", witness, True, link, sides(link, evaluator))
+    if answer is not None and not answer:
+        link = _first(conclusion, lambda part: evaluator.truth(possible(part)) is False)
+        return Finding("fails", witness, True, link, sides(link, evaluator))
+    condition = _unmet_condition(next(iter(undefined), conclusion), evaluator)
+    return Finding("undefined", witness, True, condition, sides(condition, evaluator))
 
 
-def _first(formula: Term, evaluator: Evaluator, answer: bool | None) -> Term:
-    """The first link of a chain or conjunction that evaluates to this answer."""
-    for link in conjuncts(formula):
-        if evaluator.holds(link) is answer:
-            return _first(link.args[1], evaluator, answer) if is_op(link, "implies") else link
+def _first(formula: Term, is_wanted: Callable[[Term], bool]) -> Term:
+    """The first such link of a chain or conjunction, behind any premise."""
+    for link in filter(is_wanted, conjuncts(formula)):
+        return _first(link.args[1], is_wanted) if is_op(link, "implies") else link
     return formula
+
+
+def _is_undefined(formula: Term, evaluator: Evaluator) -> bool:
+    return evaluator.holds(formula) is False and bool(evaluator.truth(possible(formula)))
+
+
+def _unmet_condition(formula: Term, evaluator: Evaluator) -> Term:
+    """Why a formula that is neither true nor false is undefined."""
+    for part in formula.args if is_op(formula, "and", "or", "not", "implies") else ():
+        if _is_undefined(part, evaluator):
+            return _unmet_condition(part, evaluator)
+    conditions = defined(formula)
+    return next((c for c in conditions if evaluator.truth(c) is False), all_of(*conditions))
 
 
 def sides(relation: Term, evaluator: Evaluator) -> tuple[Value, Value] | None:
@@ -191,19 +204,3 @@ def sides(relation: Term, evaluator: Evaluator) -> tuple[Value, Value] | None:
         with suppress(Undecided):
             return evaluator.value(relation.args[0]), evaluator.value(relation.args[1])
     return None
-
-
-def _domain(formula: Term) -> Term:
-    """Where a conclusion is defined. As in `holds`, a premise that is undefined merely fails."""
-    match formula:
-        case App() if reduced(formula) is not formula:
-            return all_of(*of_arguments(formula), _domain(reduced(formula)))
-        case Op("and", parts):
-            return all_of(*map(_domain, parts))
-        case Op("implies", (premise, conclusion)):
-            return implies(meant(premise), _domain(conclusion))
-        case Op("forall", (Lam(variable, body),)):
-            return forall(variable, _domain(body))
-        case Op("exists", (Lam(),)):
-            return all_of()
-    return all_of(*defined(formula))

@@ -70,7 +70,7 @@ class Evaluator:
 
     def holds(self, formula: Term) -> bool | None:
         """Whether the formula is defined and true."""
-        return self.truth(meant(formula))
+        return self.truth(holds(formula))
 
     def learn(self, theorems: Iterable[Theorem], names: Mapping[Term, Term]) -> None:
         """Take in, in order, the conclusions of those theorems whose hypotheses are true here.
@@ -132,11 +132,3 @@ class Evaluator:
             if known is None:
                 raise
             return scope.value(known)
-
-
-def meant(formula: Term) -> Term:
-    """`holds(formula)`, built once."""
-    if "holds" not in formula.memo:
-        formula.memo["holds"] = holds(formula)
-    result: Term = formula.memo["holds"]
-    return result
