@@ -15,6 +15,7 @@ REPORT_NOTES = [
     "from the extraction, such as a flattened fraction, is not counted as an error.",
     "The transcription and the severity of each erratum are model-labelled. The verdicts are "
     "checked by machine.",
+    "A Radon space is read as a Polish space: one that is complete and separable.",
     "These are taken as standing assumptions, and not counted as missing: λ > 0, η > 0, convex "
     "differentiable losses, finite moments, and examples drawn independently.",
 ]

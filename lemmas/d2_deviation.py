@@ -90,8 +90,10 @@ with paper.theorem(32, "The standard deviation is 1-Lipschitz in W₂", uses=[30
 with paper.theorem(33, "W₁ is the least of the Wasserstein distances", uses=[19]) as theorem:
     i = theorem.real("i", positive=True)
     P, Q = theorem.distribution("P", M, order=i), theorem.distribution("Q", M, order=i)
-    theorem.needs(i >= 1, "Only the proof says that the order is at least 1.")
-    theorem.states(105, W(i, P, Q) >= W(1, P, Q)).example("attains", i=2, P=[0], Q=[-1, 1])
+    theorem.assume(i >= 1)
+    theorem.states(105, W(i, P, Q) >= W(1, P, Q)).example("attains", i=2, P=[0], Q=[-1, 1]).note(
+        "The order is at least 1, as the proof says. A lower order gives no metric."
+    )
 
     up_to_eps = theorem.case()
     eps = up_to_eps.real("eps", positive=True)

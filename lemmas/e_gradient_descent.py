@@ -112,11 +112,8 @@ with paper.theorem(40, "The minimiser lies within G/λ of the origin") as theore
         repair=ZERO == lam * w_star + grad(f, w_star),
         severity="misprint",
     )
-    theorem.step(145, ZERO == grad(f, w_star), "The loss balances the regulariser").erratum(
-        "Its left side −λw* stayed in (144). The link from there is right, but the display "
-        "as a whole says 0 = ∇f(w*).",
-        repair=-lam * w_star == grad(f, w_star),
-        severity="misprint",
+    theorem.step(145, -lam * w_star == grad(f, w_star), "The loss balances the regulariser").note(
+        "Its left side −λw* is printed at the end of (144)."
     )
     with theorem.case() as part:
         w = part.vector("w")

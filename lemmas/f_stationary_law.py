@@ -58,6 +58,7 @@ with paper.theorem(
         repair=all_of(
             contraction, existence, uniqueness, implies(stationary, (at_start <= G / lam) & rate)
         ),
+        severity="misprint",
     ).tested_through(all_of(contraction, at_start <= G / lam, rate), assuming=[stationary]).example(
         "printed", **HALF_WAY, z=1, X=0, Y=0, T=0
     ).note(

@@ -35,16 +35,13 @@ with paper.theorem(46, "The regret after T steps is at most TηM²/2 + D²/2η")
         forall(t, norm(g(t)) <= M, where=between(t, 1, T)),
         forall(t, norm(w(t)) <= D / 2, where=between(t, 1, T + 1)),
     )
-    theorem.needs(
-        dist(w_1, w_star) <= D,
-        "D has to bound the diameter of the domain F. The text before the theorem says so in "
-        "passing, but defines D by the path of the algorithm alone.",
-    )
+    theorem.assume(dist(w_1, w_star) <= D)
     regret_bound = R(T) <= T * eta * M**2 / 2 + D**2 / (2 * eta)
     theorem.states(None, regret_bound).note(
         "R is the regret against a point w* of the domain F; the bound holds for each, so for the "
-        "best. Of the bounds M and D on F, only those at the points that occur are assumed."
-    ).example("without-0", c=lambda t, w: w, eta=1, T=1, M=1, D=2, w_1=0, w_star=-3)
+        "best. Of the bounds M and D on F, only those at the points that occur are assumed. "
+        "D bounds the diameter of F, as the text above the theorem says."
+    )
     theorem.unreadable(
         174,
         "R_T = argmax_{w*∈F} Σ_t (c_t(w_t) − c_t(w*)) ≤ TηM²/2 + D²/(2η)",

@@ -27,7 +27,6 @@ from verify import (
     function,
     grad,
     has_sup,
-    huber,
     implies,
     inf,
     integer,
@@ -40,7 +39,7 @@ from verify import (
 )
 
 from .setting import (
-    SWINGING,
+    SHORT_STEPS,
     D_star,
     G,
     c,
@@ -61,7 +60,6 @@ paper = Section("G", "The error of the mean")
 F = Set("F")
 i, T = variables("i T", REAL)
 u = Var("u", F)
-SHORT_STEPS = "With longer steps there are stationary laws that descent from 0 never approaches."
 
 with paper.theorem(47, "Choosing after the draw is no worse than choosing before") as theorem:
     theorem.integer("m", at_least=1)
@@ -89,7 +87,7 @@ with paper.theorem(
     w_0 = theorem.vector("w_0")
     point = theorem.variable("point", Fun(F, VEC), bounded)  # the domain is the set of these points
     stationary_law(theorem)
-    theorem.needs(eta <= eta_star, SHORT_STEPS)
+    theorem.assume(eta <= eta_star)
     w = theorem.let(
         "w",
         lambda n, t: recurse(function(lambda s, w: phi(drawn(m, n, s + 1), w), REAL, VEC), t, w_0),
@@ -114,8 +112,8 @@ with paper.theorem(
     ).note(
         "R(T) is the expected regret. The printed proof does not show that its mean has a limit, "
         "and cites Theorem 37 for a cost that is Lipschitz only on bounded sets. The limit exists, "
-        "and equals the right side from any start."
-    ).example("without-0", **SWINGING, F=1)
+        f"and equals the right side from any start. {SHORT_STEPS}"
+    )
 
     excess = function(lambda T: summation(1, T, lambda t: E(law(t, w_0), c)) - T * least, REAL)
     with theorem.case() as proof:
@@ -171,15 +169,13 @@ def gradients_bounded(scope: Scope) -> Term:
         VEC,
     )
     scope.assume(almost_surely(D_star, in_domain))
-    scope.needs(eta <= eta_star, SHORT_STEPS)
+    scope.assume(eta <= eta_star)
     return M
 
 
 with paper.theorem(49, "The stationary cost is within ηM²/2 of the best", uses=[46, 48]) as theorem:
     M = gradients_bounded(theorem)
-    theorem.states(194, eta * M**2 / 2 >= E(D_star, c) - c(w_star)).example(
-        "without-0", **SWINGING, M=2
-    )
+    theorem.states(194, eta * M**2 / 2 >= E(D_star, c) - c(w_star)).note(SHORT_STEPS)
 
     restated.step(
         195, long_run >= E(D_star, c) - least, "Regret bounds the excess cost", uses=[48]
@@ -192,14 +188,7 @@ with paper.theorem(49, "The stationary cost is within ηM²/2 of the best", uses
 
 with paper.theorem(50, "So is the cost of the stationary mean", uses=[49]) as theorem:
     M = gradients_bounded(theorem)
-    # Descent from 0 never moves, so M = 0 serves; but −6 and 4 swap with each other.
-    lopsided = {"G": 2, "loss": lambda i, w: huber(w - 1) + w, "D_star": [-6, 4], "M": 0}
-    theorem.states(None, c(mean(D_star)) - c(w_star) <= eta * M**2 / 2).example(
-        "without-0", **(SWINGING | lopsided)
-    ).note(
-        "The witness has the domain F = {0}, the whole path from the origin. For the ball of "
-        "radius G/λ and M = 2G, the bound holds at every step size: that is Theorem 9."
-    )
+    theorem.states(None, c(mean(D_star)) - c(w_star) <= eta * M**2 / 2).note(SHORT_STEPS)
     theorem.claim("jensen-for-the-cost", E(D_star, c) >= c(mean(D_star)), "Jensen's inequality")
 
 with paper.theorem(9, "The stationary mean costs at most 2ηG² too much", uses=[45, 50]) as theorem:

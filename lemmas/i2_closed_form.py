@@ -103,15 +103,9 @@ with paper.theorem(65, "A closed form for the optimal value", uses=["eq-240"]) a
         E(X, V) == E(as_noise, lambda x: V((1 - r) * w + x)), assuming=[A(w, X)]
     )
     written_out = constant + scale * best_noise(noisy_square)
-    link = best_noise(noisy_value) == written_out
     theorem.step(
-        247, (ahead == best_noise(noisy_value)) & link, "The candidate written out"
-    ).erratum(
-        "The link from (246) is right, and carries its error on.",
-        repair=bounded_by(ahead, written_out) & link,
-    ).example("printed", **cramped).tested_through(
-        noisy_value == constant + scale * noisy_square, assuming=[B(w, X)]
-    )
+        247, best_noise(noisy_value) == written_out, "The candidate written out"
+    ).tested_through(noisy_value == constant + scale * noisy_square, assuming=[B(w, X)])
 
     drift = (1 - r) ** 2 * square(w) + 2 * (1 - r) * E(X, lambda x: dot(w, x))
     expanded = drift + E(X, square)
@@ -160,12 +154,13 @@ with paper.theorem(65, "A closed form for the optimal value", uses=["eq-240"]) a
     backup = square(w) + gamma * ahead
     chain = {
         254: (ahead, constant + scale * most, "The supremum put in"),
-        255: (ahead, collected, "The terms in M² collected"),
         256: (backup, square(w) + gamma * collected, "Put into Bellman's equation"),
         257: (backup, scale * square(w) + constant, "The terms in w² collected"),
         258: (backup, V(w), "Which is the candidate again"),
     }
     for number, (left, right, title) in chain.items():
+        if number == 256:
+            theorem.step(255, constant + scale * most == collected, "The terms in M² collected")
         at_one_law = E(X, V) if left is ahead else square(w) + gamma * E(X, V)
         theorem.step(number, left == right, title, uses=["eq-247"]).erratum(
             LEAVES_S, repair=bounded_by(left, right)

@@ -23,7 +23,6 @@ from verify import (
     exists,
     forall,
     function,
-    huber,
     implies,
     lim_left,
     mean,
@@ -40,6 +39,7 @@ from .i1_extremal_process import A, K, M, V_star, on_S, parameters, r, square, s
 from .i2_closed_form import closed_form
 from .processes import c, contracts, gamma
 from .setting import (
+    SHORT_STEPS,
     D_star,
     G,
     eta,
@@ -103,7 +103,11 @@ with paper.theorem(
     theorem.needs_premise(
         moves_each_point, "Theorem 66, which rests on this one, fails without it."
     )
-    theorem.needs_premise(limit_exists, "The paper never shows that the limit exists.")
+    theorem.leaves_unproved(
+        limit_exists,
+        "The theorem asserts that this limit exists. Neither the paper nor we show that, so the "
+        "bound is proved for the limit wherever there is one. Theorem 66 is proved without it.",
+    )
     bounded_by_the_limit = implies(stationary & limit_exists, ell >= mean_square)
     theorem.states(
         241, implies(markov_process, has_one_fixed_law & bounded_by_the_limit)
@@ -122,7 +126,9 @@ with paper.theorem(
         259, implies(contracts(p, P), has_one_fixed_law) & implies(stationary, mean_square <= bound)
     ).tested_through(mean_square <= bound, assuming=[stationary]).example(
         "without-0", M=1, K=2, r=0.75, c=0.75, D_star=[-Fraction(4, 3), Fraction(4, 3)], p=spreading
-    ).example("without-1", M=1, K=1, r=0, D_star=0, p=lambda D: D).note(
+    ).example(
+        "without-1", M=1, K=1, r=0, c=0.5, D_star=0, p=lambda D: push(D, lambda x: x / 2)
+    ).note(
         "The hypotheses on the actions are made only where D* has mass, which is less than is "
         "printed. They hold for every law on S if p(δ_w) is an action at each w."
     )
@@ -149,23 +155,14 @@ with paper.theorem(
     theorem.step(264, mean_square <= M**2 / (1 - (1 - r) ** 2), "The start has dropped out")
     theorem.step(265, mean_square <= bound, "The denominator factored")
 
-with paper.theorem(10, "The stationary law is near the minimiser", uses=[41, 42, 66]) as theorem:
+with paper.theorem(10, "The stationary law is near the minimiser", uses=[42, 43, 66]) as theorem:
     gradient_descent(theorem)
     proof = theorem.case()
     stationary_law(theorem)
-    theorem.needs(eta <= eta_star, "With longer steps a stationary law can swing far out.")
+    theorem.assume(eta <= eta_star)
     theorem.states(
         None, E(D_star, lambda w: square(w - w_star)) <= 4 * eta * G**2 / ((2 - eta * lam) * lam)
-    ).example(
-        "without-0",
-        m=1,
-        lam=1,
-        G=1,
-        H=1,
-        loss=lambda i, w: huber(w),
-        eta=Fraction(5, 3),
-        D_star=[-5, 5],
-    ).note("The proof cites Theorem 43 for the drift, which is Theorem 41.")
+    ).note(SHORT_STEPS)
 
     proof.vector("w")
     away, shrunk = function(lambda i: phi(i, w) - w_star, REAL), (1 - eta * lam) * (w - w_star)

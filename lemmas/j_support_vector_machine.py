@@ -95,10 +95,11 @@ with paper.context("One example x with its label y") as text:
         )
         part.assume(G >= 1 + rho)
         part.claim("gradient-bound", norm(grad(f, w)) <= G, "The gradients are bounded").erratum(
-            "No G bounds the gradient of the squared hinge on all of ℝⁿ. Descent from the origin "
-            "stays in the ball of radius ρ = min(1/λ, 1/√(2λ)), and there G = 1 + ρ serves.",
+            "The paper assumes a bound G, which the squared hinge cannot meet on all of ℝⁿ. "
+            "Descent from the origin stays in the ball of radius ρ = min(1/λ, 1/√(2λ)), and there "
+            "G = 1 + ρ serves.",
             assuming=[norm(w) <= rho],
-            severity="missing hypothesis",
+            severity="unmet assumption",
         ).example("printed", lam=2, eta=0.25, x=1, y=1, w=-2, G=2)
     text.case(eta <= 1 / (1 + lam), norm(w) <= rho).claim(
         "ball-is-invariant", norm(phi(w)) <= rho, "For η ≤ η* a step never leaves that ball"

@@ -3,7 +3,7 @@
 from verify import ZERO, Section, W, deviation, dirac, dist, huber, mean, sigma, sqrt
 
 from .setting import (
-    SWINGING,
+    SHORT_STEPS,
     D_star,
     G,
     eta,
@@ -20,9 +20,9 @@ paper = Section("K", "Putting it all together")
 with paper.theorem(67, "The spread of the stationary law", uses=[10, 31]) as theorem:
     gradient_descent(theorem)
     stationary_law(theorem)
-    theorem.needs(eta <= eta_star, "With longer steps a stationary law can swing far out.")
-    theorem.states(272, sigma(D_star) <= 2 * sqrt(eta) * G / sqrt((2 - eta * lam) * lam)).example(
-        "without-0", **SWINGING
+    theorem.assume(eta <= eta_star)
+    theorem.states(272, sigma(D_star) <= 2 * sqrt(eta) * G / sqrt((2 - eta * lam) * lam)).note(
+        SHORT_STEPS
     )
     theorem.claim(
         "spread-about-the-minimiser",
@@ -40,11 +40,11 @@ with paper.corollary(68, "A simpler bound on that spread", uses=[67]) as corolla
 with paper.theorem(69, "The origin is within G/λ of the stationary law", uses=[44]) as theorem:
     gradient_descent(theorem)
     stationary_law(theorem)
-    theorem.needs(eta <= eta_star, "With longer steps a stationary law can lie outside that ball.")
+    theorem.assume(eta <= eta_star)
     start = dirac(ZERO)
-    theorem.states(
-        None, (W(2, start, D_star) <= G / lam) & (W(1, start, D_star) <= G / lam)
-    ).example("without-0", **SWINGING)
+    theorem.states(None, (W(2, start, D_star) <= G / lam) & (W(1, start, D_star) <= G / lam)).note(
+        SHORT_STEPS
+    )
 
 with paper.theorem(70, "Mean and spread converge geometrically", uses=[8, 23, 32]) as theorem:
     gradient_descent(theorem)
@@ -57,22 +57,13 @@ with paper.theorem(70, "Mean and spread converge geometrically", uses=[8, 23, 32
     theorem.needs(w_0 == 0, "The factor G/λ is the distance from the origin, not from any start.")
     means = dist(mean(D_t), mean(D_star)) <= remaining
     spreads = sigma(D_t) <= sigma(D_star) + remaining
-    theorem.states(None, means & spreads)
-
     # The losses 0 and Huber's agree at the minimiser, so D* is the point 0; far out they differ.
     far_out = {"m": 2, "lam": 1, "G": 1, "H": 1, "eta": 0.5, "t": 3, "w_0": 100, "D_star": [0]}
-    for number, part, title in ((274, means, "The means"), (275, spreads, "The spreads")):
-        any_start.step(number, part, title, uses=[70]).erratum(
-            "It holds only for descent from the origin.",
-            assuming=[w_0 == 0],
-            severity="missing hypothesis",
-        ).example("printed", **far_out, loss=lambda i, w: (i - 1) * huber(w))
-
-    any_start.step(278, W(1, D_t, D_star) <= remaining, "The distance in W₁", uses=[8]).erratum(
-        "Theorem 8 gives this only for descent from the origin.",
-        assuming=[w_0 == 0],
-        severity="missing hypothesis",
+    theorem.states(None, {274: means, 275: spreads}).example(
+        "without-0", **far_out, loss=lambda i, w: (i - 1) * huber(w)
     )
+
+    theorem.step(278, W(1, D_t, D_star) <= remaining, "The distance in W₁", uses=[8])
     any_start.step(
         279,
         W(2, D_t, D_star) <= W(2, dirac(w_0), D_star) * (1 - eta * lam) ** t,

@@ -32,7 +32,7 @@ with paper.theorem(
     least = c(theorem.let("w_star", argmin(c)))
     spread, gap = deviation(D, v), c(v) - least
     bound = E(D, c) - least <= spread * sqrt(2 * H * gap) + H / 2 * spread**2 + gap
-    # No step needs the Lipschitz constant of c, so all are stated without it.
+    # No step needs the Lipschitz constant of c. A witness against one has to meet it all the same.
     any_slope = theorem.case()
     theorem.assume(lipschitz(c, theorem.real("K", nonnegative=True)))
     theorem.states(280, bound).note(
@@ -78,6 +78,7 @@ with paper.theorem(
         part.step(289, c(w) <= c_0(w) + c_1(w) + c_2(w), "A constant, a cone and a parabola")
         any_slope.step(290, E(D, c_1) - c_1(v) <= slope * W_1, "The cone", uses=[25])
         other = part.vector("w_other")
+        part.assume(lipschitz(c, part.real("K", nonnegative=True)))
         part.claim(
             "parabola-has-a-seminorm",
             abs(c_2(w) - c_2(other)) <= H / 2 * dist(w, other) ** 2,
@@ -86,7 +87,7 @@ with paper.theorem(
             "A parabola has no finite seminorm of order 2, so Theorem 24 does not apply. The bound "
             "holds against its vertex v, and that is all that (291) needs.",
             repair=abs(c_2(w) - c_2(v)) <= H / 2 * dist(w, v) ** 2,
-        )
+        ).example("printed", H=1, K=1, c=lambda w: huber(norm(w)), D=[0], v=0, w=2, w_other=1)
     as_given = "The seminorm of c₂ is read as H/2, the value that the text gives it."
     any_slope.step(291, E(D, c_2) - c_2(v) <= H / 2 * W_2**2, "The parabola", uses=[24]).note(
         as_given

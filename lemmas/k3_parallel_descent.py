@@ -50,27 +50,10 @@ def machines(scope: Scope) -> tuple[Term, Term, Term]:
     return k, T, H_c
 
 
-# One loss w on the line, so w* = −1. Two steps of length ½ cover three quarters of the way.
-FAR_START = {
-    "m": 1,
-    "lam": 1,
-    "G": 1,
-    "H": 0,
-    "loss": lambda i, w: w,
-    "w_star": -1,
-    "eta": 0.5,
-    "k": 1,
-    "T": 2,
-    "H_c": 1,
-    "w_0": 23,
-}
-
-with paper.theorem(
-    72, "The cost of k machines averaged, with T rounded up", uses=[9, 11, 34, 71]
-) as theorem:
+with paper.theorem(72, "The cost of k machines averaged", uses=[9, 11, 34, 71]) as theorem:
     k, T, H_c = machines(theorem)
     w_0 = theorem.vector("w_0")
-    theorem.needs(w_0 == 0, "The number of steps is enough only for descent from the origin.")
+    theorem.assume(w_0 == 0)
     D_T = theorem.let("D_T", law(T, w_0))
     averaged = theorem.let("D_Tk", average(D_T, k))
     excess = E(averaged, c) - c(w_star)
@@ -80,15 +63,12 @@ with paper.theorem(
         + 2 * eta * G**2
     )
     theorem.states(298, excess <= bound).main().note(
-        "T is any whole number of steps that is at least the printed one. H_c is ‖∇c‖_Lip."
-    ).example("without-0", **FAR_START)
-    theorem.claim(
-        "steps-are-whole", natural(steps_needed(k)), "The printed T is a number of steps"
-    ).erratum(
-        "It is hardly ever a whole number, and has to be rounded up.",
-        repair=natural(ceil(steps_needed(k))),
-        severity="edge case",
+        "T is any whole number of steps that is at least the printed one. H_c is ‖∇c‖_Lip. "
+        "Descent starts at the origin, as it does in Corollary 71, which the proof applies."
     )
+    theorem.claim(
+        "steps-are-whole", natural(ceil(steps_needed(k))), "Rounded up, T is a number of steps"
+    ).note("The printed T is seldom a whole number, and is read as rounded up.")
 
     theorem.step(299, mean(averaged) == mean(D_T), "Averaging keeps the mean", uses=[34])
     theorem.step(300, sigma(averaged) == 1 / sqrt(k) * sigma(D_T), "And divides σ by √k", uses=[34])

@@ -6,8 +6,6 @@ slope, with H the largest ‖xⁱ‖²c*, and how to cut the squared hinge so th
 regulariser has a weight λ > 0, and the learning rate is η > 0.
 """
 
-from fractions import Fraction
-
 from verify import (
     REAL,
     VEC,
@@ -24,7 +22,6 @@ from verify import (
     forall,
     function,
     grad,
-    huber,
     iterate,
     lipschitz,
     mixture,
@@ -105,13 +102,4 @@ def stationary_law(scope: Scope, order: Term | int = 2) -> None:
     scope.assume(p(D_star) == D_star)
 
 
-# One Huber loss with a step past η*. Besides the minimiser 0, the states ±5 swap with each other.
-SWINGING = {
-    "m": 1,
-    "lam": 1,
-    "G": 1,
-    "H": 1,
-    "eta": Fraction(5, 3),
-    "loss": lambda i, w: huber(w),
-    "D_star": [-5, 5],
-}
+SHORT_STEPS = "η ≤ η* is implicit: Theorem 8 defines the stationary law D* only for such steps."

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable
 from pathlib import Path
 from textwrap import dedent
+from typing import get_args
 
 from verify.language.paper import Section
 from verify.logic.errors import InputError
@@ -13,7 +14,7 @@ from verify.outcomes.results import Run
 from verify.runner.checking import check_paper
 from verify.runner.loading import load
 from verify.runner.stack import with_deep_stack
-from verify.runner.tasks import Settings
+from verify.runner.tasks import Requirement, Settings
 
 
 def check(
@@ -21,6 +22,7 @@ def check(
     only: Iterable[str] = (),
     timeout: float = Settings.timeout,
     fresh: bool = False,
+    require: Requirement | None = None,
 ) -> Run:
     """Decide every claim of these paths and sections; without any, those of the bundled paper."""
     if not 0 < timeout < math.inf:
@@ -32,7 +34,10 @@ def check(
         if isinstance(source, str) and "\n" in source:
             raise InputError("a string is a path; to check a text, write check(claims(text))")
     ids = [only] if isinstance(only, str) else only
-    return check_paper(load(sources), Settings(timeout=timeout, fresh=fresh, explain=True), ids)
+    if require not in (None, *get_args(Requirement)):
+        raise InputError(f'require is "proved" or "tested", not {require!r}')
+    settings = Settings(timeout=timeout, fresh=fresh, require=require, explain=True)
+    return check_paper(load(sources), settings, ids)
 
 
 def claims(text: str) -> Section:
@@ -40,5 +45,6 @@ def claims(text: str) -> Section:
     from verify.language.reader import parse_claims
 
     section = Section("")
-    section.entries += with_deep_stack(lambda: parse_claims(dedent(text)))
+    for entry in with_deep_stack(lambda: parse_claims(dedent(text))):
+        section.add(entry)
     return section

@@ -17,7 +17,7 @@ from verify.outcomes.results import Run
 from verify.outcomes.wording import printable
 from verify.report import plain, terminal
 from verify.runner.checking import check_paper, check_with_citations
-from verify.runner.loading import Paper, load
+from verify.runner.loading import Paper, default_source, load
 from verify.runner.tasks import Settings
 
 PASSED, FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
@@ -49,7 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _check(options: argparse.Namespace) -> int:
-    run = _run(load(options.paths), _settings(options), options.only)
+    run = _run(_paper(options), _settings(options), options.only)
     if options.json:
         from verify.report.data import as_json
 
@@ -65,7 +65,7 @@ def _report(options: argparse.Namespace) -> int:
 
     if options.out.exists() and not options.out.is_dir():
         raise InputError("this is no folder", Location(str(options.out)))
-    paper = load(options.paths)
+    paper = _paper(options)
     run = illustrated(paper, _run(paper, replace(_settings(options), explain=True)))
     written = write_report(run, options.out)
     terminal.show(run)
@@ -76,26 +76,30 @@ def _report(options: argparse.Namespace) -> int:
 def _explain(options: argparse.Namespace) -> int:
     from verify.report import latex
 
-    paper = load(options.paths)
+    paper = _paper(options)
     id = paper.find(options.id).id
     run = check_with_citations(paper, replace(_settings(options), explain=True), id)
     print((latex if options.latex else plain).explanation(run, id))
-    return PASSED if run[id].passed else FAILED
+    steps = [run[step] for step in paper.select([id]) if step != id and not run[step].same_as]
+    for step in (step for step in steps if not step.passed):
+        print(f"\n{plain.failure(step)}", file=sys.stderr if options.latex else sys.stdout)
+    return PASSED if all(outcome.passed for outcome in (run[id], *steps)) else FAILED
 
 
 def _sharpen(options: argparse.Namespace) -> int:
     from verify.report import sharpened
     from verify.runner.sharpening import sharpen_entry
 
-    found = sharpen_entry(load(options.paths), options.id, options.timeout)
+    found = sharpen_entry(_paper(options), options.id, options.timeout)
     print(sharpened.as_json(found) if options.json else sharpened.as_text(found))
-    return FAILED if found.factor is None else PASSED
+    return PASSED if found.holds else FAILED
 
 
 def _diff(options: argparse.Namespace) -> int:
     from verify.report import diff
+    from verify.report.reading import read
 
-    changes = diff.changes(diff.read(options.old), diff.read(options.new))
+    changes = diff.changes(read(options.old), read(options.new), options.accept, options.timeout)
     print(diff.as_text(changes))
     return FAILED if any(change.weaker for change in changes) else PASSED
 
@@ -107,6 +111,20 @@ def _init(options: argparse.Namespace) -> int:
     print(printable(f"Wrote {written}"))
     print(printable(f"Next: verify check {shlex.quote(str(options.folder))}"))
     return PASSED
+
+
+def _paper(options: argparse.Namespace) -> Paper:
+    """Without a path, say what is checked. That goes apart from output that is data."""
+    paper = load(options.paths or [source := default_source()])
+    if not options.paths:
+        is_data = vars(options).get("json") or vars(options).get("latex")
+        which = (
+            "the claims in this folder" if source == Path() else f"the bundled paper, {paper.title}"
+        )
+        print(
+            printable(f"Checking {which}."), file=sys.stderr if is_data else sys.stdout, flush=True
+        )
+    return paper
 
 
 def _run(paper: Paper, settings: Settings, only: Iterable[str] = ()) -> Run:
@@ -150,7 +168,7 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="verify",
         description="Check lemmas by exact proof, exact counterexample or property test. "
-        "Without a command, check the bundled paper.",
+        "Without a path, check the claims in this folder, or else the bundled paper.",
         epilog="Exit status: 0 if all pass, 1 if something fails, 2 for bad input.",
     )
     parser.add_argument("--version", action="store_true", help="print the version")
@@ -165,7 +183,7 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     _add_paths(check)
     check.add_argument("--json", action="store_true", help="print JSON and nothing else")
     check.add_argument(
-        "--only", action="append", default=[], metavar="ID", help="just this entry (repeatable)"
+        "--only", action="append", default=[], metavar="ID", help="just this entry and its steps"
     )
     check.add_argument("--all", action="store_true", help="a row for every step too")
     _add_run_options(check)
@@ -189,6 +207,9 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     diff = command(_diff, "list what changed between two reports; fail if anything got weaker")
     diff.add_argument("old", type=Path, metavar="OLD.json")
     diff.add_argument("new", type=Path, metavar="NEW.json")
+    purpose = "this entry is meant to vanish or to say something else (repeatable)"
+    diff.add_argument("--accept", action="append", default=[], metavar="ID", help=purpose)
+    _add_timeout(diff, Settings.timeout / 2)
 
     init = command(_init, "write a small working project")
     init.add_argument("folder", type=Path, metavar="DIR")
@@ -209,8 +230,12 @@ def _version(_: argparse.Namespace) -> int:
 
 
 def _add_paths(parser: argparse.ArgumentParser, seconds: float = Settings.timeout) -> None:
-    purpose = "a .claims file, a Python module or a folder (default: the bundled paper)"
+    purpose = "a .claims file, a Python module or a folder (default: this one, if it has claims)"
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=purpose)
+    _add_timeout(parser, seconds)
+
+
+def _add_timeout(parser: argparse.ArgumentParser, seconds: float) -> None:
     purpose = "the limit for each claim (default: %(default)g)"
     parser.add_argument(
         "--timeout", type=_seconds, default=seconds, metavar="SECONDS", help=purpose
@@ -225,7 +250,7 @@ def _add_run_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="write what is found to certificates/ beside the claims",
     )
-    add("--require", choices=["proved"], help="also fail what is only tested")
+    add("--require", choices=["proved", "tested"], help="fail, or pass, all that is only tested")
     add("--as-printed", action="store_true", help="also fail errata and added hypotheses")
     add("--seed", type=int, default=Settings.seed, help="of the property tests (default: 0)")
     add("--examples", type=_count, metavar="N", help="more instances for each property test")

@@ -2,12 +2,26 @@
 
 from __future__ import annotations
 
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from verify.runner.files import is_claims_file, is_lemma_module
+from verify.runner.files import is_claims_file, is_lemma_module, is_searched, statement_files
+from verify.runner.sources import module_in
+
+_SKIPPED_BY_DEFAULT = [
+    "*.egg",
+    ".*",
+    "_darcs",
+    "build",
+    "CVS",
+    "dist",
+    "node_modules",
+    "venv",
+    "{arch}",
+]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -16,7 +30,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--verify-examples", type=int, metavar="N", help="more instances for each property test")
     add("--verify-timeout", type=float, metavar="SECONDS", help="the limit for each claim")
     add("--verify-fresh", action="store_true", help="ignore stored certificates")
-    add("--verify-require", choices=["proved"], help="also fail what is only tested")
+    add("--verify-require", choices=["proved", "tested"], help="fail, or pass, all that is tested")
     add("--verify-as-printed", action="store_true", help="also fail errata and added hypotheses")
 
 
@@ -45,9 +59,25 @@ def pytest_report_header(config: pytest.Config) -> list[str]:
     return [] if seed is None else [f"verify: --verify-seed={seed}"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """pytest skips folders such as dist/ by default. `verify` reads their claims, so we do too."""
+    if config.getini("norecursedirs") != _SKIPPED_BY_DEFAULT or config.getoption("ignore"):
+        return None
+    path = collection_path
+    places = path.relative_to(config.rootpath).parts if path.is_relative_to(config.rootpath) else ()
+    skipped = [p for p in places if any(fnmatch(p, pattern) for pattern in _SKIPPED_BY_DEFAULT)]
+    asked_for = any(name in Path(argument).parts for argument in config.args for name in skipped)
+    if not skipped or asked_for:
+        return None
+    if path.is_dir():
+        return False if is_searched(path) and any(statement_files(path)) else None
+    return not (is_claims_file(path) or is_lemma_module(path))
+
+
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if is_claims_file(file_path) or (
-        is_lemma_module(file_path) and not parent.session.isinitpath(file_path)
+        not _is_only_ours(file_path, parent) and is_lemma_module(file_path)
     ):
         return _collector(file_path, parent)
     return None
@@ -57,10 +87,16 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 def pytest_pycollect_makemodule(
     module_path: Path, parent: pytest.Collector
 ) -> pytest.Collector | None:
-    """pytest imports any Python file named on its command line; a lemma module is ours to load."""
-    if is_lemma_module(module_path) and parent.session.isinitpath(module_path):
-        return _collector(module_path, parent)
-    return None
+    return _collector(module_path, parent) if _is_only_ours(module_path, parent) else None
+
+
+def _is_only_ours(path: Path, parent: pytest.Collector) -> bool:
+    """pytest imports a file that is named like a test, or on its command line, to find tests."""
+    patterns = parent.config.getini("python_files")
+    imported = parent.session.isinitpath(path) or any(map(path.match, patterns))
+    if not (imported and is_lemma_module(path)):
+        return False
+    return not any(name.lower().startswith("test") for name in module_in(path).functions)
 
 
 def _collector(path: Path, parent: pytest.Collector) -> pytest.Collector:

@@ -38,6 +38,8 @@ Resolver: TypeAlias = Callable[[str], tuple[Claim, Theorem]]
 # Processor time, so that a busy machine does not fail a step. One that needs more than this is too
 # large a leap for a reader, too.
 SECONDS_PER_STEP = 40
+# For the routine reasons why a premise is defined. Where there are none, the author gives some.
+SECONDS_PER_PREMISE = 3
 
 
 @dataclass
@@ -218,6 +220,8 @@ class Derivation:
         """
         if isinstance(on, Var):
             self._generalise_over(on)
+        # The caller may hold a variable of this name, which must not come to mean the index.
+        name = on if isinstance(on, str) else f"{on.name}′"
         block = self._narrowed("forall")
         goal, predicate, before = block.goal, block.goal.args[0], block.known
         if normal(as_term(start)) is Num(0):
@@ -235,7 +239,7 @@ class Derivation:
 
         block.goal, block.known = rule.conclusion.args[0].args[-1], before.plus()
         block.ways_out.append(conclude)
-        return self.fix(on if isinstance(on, str) else "n")
+        return self.fix(name)
 
     def qed(self, using: Iterable[Reason] = (), because: str = "") -> None:
         """The goal follows at once from what is known and from `using`."""
@@ -251,14 +255,16 @@ class Derivation:
     def _plain(self, term: Term) -> Term:
         return replaced(term, self._chosen)
 
-    def _tactic(self, hints: Sequence[Hint]) -> Tactic:
-        return Tactic(Deadline.after(SECONDS_PER_STEP, process_time), tuple(hints))
+    def _tactic(self, hints: Sequence[Hint], seconds: float) -> Tactic:
+        return Tactic(Deadline.after(seconds, process_time), tuple(hints))
 
     def _prove(
         self, goal: Term, using: Iterable[Reason], known: Knowledge | None = None
     ) -> Theorem:
         try:
-            return self._tactic([*map(_hint, using)]).prove(goal, known or self._block.known)
+            return self._tactic([*map(_hint, using)], SECONDS_PER_STEP).prove(
+                goal, known or self._block.known
+            )
         except Stuck as stuck:
             raise DerivationError(stuck_message(stuck, self._notes.names)) from None
 
@@ -296,7 +302,7 @@ class Derivation:
             premise, block.goal = block.goal.args
             assumption = kernel.assume(premise)
             given = block.known.plus(assumption)
-            usable = in_force(assumption, given, self._tactic(()))
+            usable = in_force(assumption, given, self._tactic((), SECONDS_PER_PREMISE))
             block.known = given if usable is assumption else block.known.plus(usable)
             block.known.shown.update({part: given.facts[part] for part in conjuncts(premise)})
             block.assumed += conjuncts(usable.conclusion)

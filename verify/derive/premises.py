@@ -17,10 +17,9 @@ def in_force(premise: Theorem, known: Knowledge, tactic: Tactic) -> Theorem:
     """From `possible(p)` to `holds(p)`, as far as the conditions of p can be shown."""
     formula = premise.conclusion
     match formula:
-        case Op("implies", (conditions, inner)) if _are_conditions(conditions, inner):
-            if (shown := tactic.side_condition(conditions, known)) is not None:
-                return by_logic(all_of(*conjuncts(conditions), inner), shown, premise)
-        case Op("implies", (guard, _)):
+        case Op("implies", (guard, inner)):
+            if _are_conditions(guard, inner) and (shown := tactic.side_condition(guard, known)):
+                return by_logic(all_of(*conjuncts(guard), inner), shown, premise)
             assumed = kernel.assume(guard)
             conclusion = kernel.modus_ponens(premise, assumed)
             if (better := in_force(conclusion, known.plus(assumed), tactic)) is not conclusion:
@@ -42,4 +41,4 @@ def in_force(premise: Theorem, known: Knowledge, tactic: Tactic) -> Theorem:
 
 def _are_conditions(conditions: Term, formula: Term) -> bool:
     own = {part for condition in defined(formula) for part in conjuncts(normal(condition))}
-    return not own.isdisjoint(conjuncts(conditions))
+    return own.issuperset(conjuncts(conditions))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from types import ModuleType
 
@@ -12,7 +12,6 @@ from verify.derive.outline import Derived
 from verify.derive.reporting import DerivationError
 from verify.kernel.obligation import obligation
 from verify.logic.claims import Claim
-from verify.logic.errors import InputError, Location
 
 __all__ = ["DerivationError", "Proves", "derivations", "derive", "proves"]
 
@@ -28,16 +27,9 @@ def proves(*ids: str) -> Callable[[Script], Proves]:
     return lambda script: Proves(ids, script)
 
 
-def derivations(modules: Iterable[ModuleType]) -> dict[str, Script]:
-    scripts: dict[str, Script] = {}
-    for module in modules:
-        for member in vars(module).values():
-            for id in member.ids if isinstance(member, Proves) else ():
-                if scripts.setdefault(id, member.script) is not member.script:
-                    code = member.script.__code__
-                    place = Location(code.co_filename, code.co_firstlineno)
-                    raise InputError(f"{id} has two derivations", place)
-    return scripts
+def derivations(module: ModuleType) -> dict[str, Script]:
+    marked = (member for member in vars(module).values() if isinstance(member, Proves))
+    return {id: member.script for member in marked for id in member.ids}
 
 
 def derive(script: Script, claim: Claim, resolve: Resolver) -> Derived:

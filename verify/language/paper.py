@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from types import TracebackType
 from typing import Any, Self, TypeAlias
 
+from verify.language import errata
 from verify.logic.claims import AddedHypothesis, Claim, Entry, Erratum, Failure, Kind, Severity
 from verify.logic.errors import InputError, Location, SortError
 from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Sort
 from verify.logic.symbols import function
-from verify.logic.terms import Term, TermLike, Var, as_term, subterms
+from verify.logic.terms import Term, TermLike, Var, as_term, is_op, subterms
 from verify.logic.vocabulary.arithmetic import integer
 from verify.logic.vocabulary.logic import all_of
 from verify.logic.vocabulary.probability import moment
@@ -20,6 +22,9 @@ from verify.logic.vocabulary.probability import moment
 # The number of a result, or any id: 1, "eq-2", "descent-step".
 Reference: TypeAlias = int | str
 Property: TypeAlias = Callable[[Term], Term]
+
+# While a lemma module runs, the loader's list of all that it states, in whichever section.
+stated: ContextVar[list[Line] | None] = ContextVar("stated", default=None)
 
 
 def _caller() -> Location:
@@ -36,7 +41,7 @@ def _ids(uses: Iterable[Reference]) -> tuple[str, ...]:
 
 
 class Section:
-    """A part of a paper. The loader collects every `Section` that a module defines."""
+    """A part of a paper. An entry belongs to the module that is running when it is made."""
 
     def __init__(self, label: str, title: str = "") -> None:
         self.label = label
@@ -44,8 +49,14 @@ class Section:
         self.entries: list[Entry] = []
 
     def _repr_latex_(self) -> str:
-        stated = (entry.claim for entry in self.entries if entry.claim)
-        return "\n\n".join(claim._repr_latex_() for claim in stated)
+        return "\n\n".join(entry.claim._repr_latex_() for entry in self.entries if entry.claim)
+
+    def add(self, entry: Entry) -> Line:
+        self.entries.append(entry)
+        line = Line(self, len(self.entries) - 1)
+        if (lines := stated.get()) is not None:
+            lines.append(line)
+        return line
 
     def result(self, id: str, title: str, *, uses: Iterable[Reference] = ()) -> Scope:
         return Scope(self, id, title, _ids(uses))
@@ -75,7 +86,9 @@ class Scope:
         self._variables: list[Var] = []
         self._assumptions: list[Term] = []
         self._lets: list[tuple[str, Term]] = []
+        # What the next statements carry. A result carries what comes before it for all its steps.
         self._added: list[AddedHypothesis] = []
+        self._unproved: list[AddedHypothesis] = []
         self._must_state = bool(result)
 
     def __enter__(self) -> Self:
@@ -136,12 +149,18 @@ class Scope:
 
     def needs(self, formula: Term, explanation: str) -> None:
         """Assume what the paper leaves unstated. The result must be false without it."""
+        errata.require_explained(explanation)
         self.assume(formula)
         self._added.append(AddedHypothesis(formula, explanation))
 
     def needs_premise(self, formula: Term, explanation: str) -> Term:
         """An unstated hypothesis that no witness can evaluate. Make it a premise of the result."""
-        self._added.append(AddedHypothesis(formula, explanation, is_premise=True))
+        self._added.append(_premise(formula, explanation))
+        return formula
+
+    def leaves_unproved(self, formula: Term, explanation: str) -> Term:
+        """A part of what the paper asserts that is not checked. Make it a premise of the rest."""
+        self._unproved.append(_premise(formula, explanation))
         return formula
 
     def case(self, *assumptions: Term) -> Scope:
@@ -149,6 +168,8 @@ class Scope:
         inner = Scope(self._section, self._result, self._title, self._uses)
         inner._variables, inner._lets = list(self._variables), list(self._lets)
         inner._assumptions, inner._must_state = list(self._assumptions), False
+        if not self._must_state:
+            inner._added, inner._unproved = list(self._added), list(self._unproved)
         inner.assume(*assumptions)
         return inner
 
@@ -162,12 +183,13 @@ class Scope:
         self._must_state = False
         parts = statement if isinstance(statement, Mapping) else {}
         whole = all_of(*statement.values()) if isinstance(statement, Mapping) else statement
-        if any(
-            need.is_premise and need.formula not in set(subterms(whole)) for need in self._added
-        ):
-            raise InputError("what needs_premise returns has to be a premise of the statement")
-        line = self._add(self._result, "result", whole, self._title, self._uses)
-        line.amend(result="", added=tuple(self._added))
+        premises = {need.formula for need in (*self._added, *self._unproved) if need.is_premise}
+        if not premises <= _premises(whole):
+            raise InputError(
+                "what needs_premise or leaves_unproved returns has to be a premise of the statement"
+            )
+        line = self._add(self._result, "result", whole, self._title, self._uses).amend(result="")
+        self._added, self._unproved = [], []
         if equation is not None:
             shared = self._add(f"eq-{equation}", "step", None, self._title, ())
             shared.amend(same_as=self._result)
@@ -198,6 +220,7 @@ class Scope:
     ) -> Line:
         """A printed line that is no statement. `printed` is the formula, as near as text gets."""
         erratum = Erratum(explanation, self._claim(repair), "unreadable", "misprint", printed)
+        errata.require_sound(erratum, None)
         return self._add(f"eq-{equation}", "step", None, title, uses).amend(erratum=erratum)
 
     def defines(self, equation: int, name: str, meaning: Term, title: str = "") -> Line:
@@ -218,29 +241,45 @@ class Scope:
         self, id: str, kind: Kind, statement: Term | None, title: str, uses: Iterable[Reference]
     ) -> Line:
         claim = None if statement is None else self._claim(statement)
-        entries, label = self._section.entries, self._section.label
-        entries.append(
-            Entry(id, kind, claim, _caller(), title, label, self._result, "", _ids(uses))
-        )
-        return Line(entries, len(entries) - 1)
+        label = self._section.label
+        entry = Entry(id, kind, claim, _caller(), title, label, self._result, "", _ids(uses))
+        if claim is not None and not self._must_state:
+            premises = _premises(claim.conclusion)
+            added, unproved = (
+                tuple(need for need in needs if not need.is_premise or need.formula in premises)
+                for needs in (self._added, self._unproved)
+            )
+            errata.require_not_assumed(claim.conclusion, [n.formula for n in (*added, *unproved)])
+            entry = replace(entry, added=added, unproved=unproved)
+        return self._section.add(entry)
+
+
+def _premise(formula: Term, explanation: str) -> AddedHypothesis:
+    errata.require_explained(explanation)
+    errata.require_beyond_witnesses(formula)
+    return AddedHypothesis(formula, explanation, is_premise=True)
+
+
+def _premises(statement: Term) -> set[Term]:
+    return set(subterms(*(part.args[0] for part in subterms(statement) if is_op(part, "implies"))))
 
 
 @dataclass(frozen=True)
 class Line:
     """An entry just made, on which more can be recorded."""
 
-    _entries: list[Entry]
+    section: Section
     _index: int
 
     @property
     def entry(self) -> Entry:
-        return self._entries[self._index]
+        return self.section.entries[self._index]
 
     def _repr_latex_(self) -> str:
         return (self.entry.claim or self._standing())._repr_latex_()
 
     def amend(self, **changes: Any) -> Self:
-        self._entries[self._index] = replace(self.entry, **changes)
+        self.section.entries[self._index] = replace(self.entry, **changes)
         return self
 
     def erratum(
@@ -262,10 +301,14 @@ class Line:
         if severity is None:
             false: Severity = "false result" if self.entry.kind == "result" else "false step"
             severity = "edge case" if fails_as == "undefined" else false
-        return self.amend(erratum=Erratum(explanation, repaired, fails_as, severity))
+        erratum = Erratum(explanation, repaired, fails_as, severity)
+        errata.require_sound(erratum, printed)
+        return self.amend(erratum=erratum)
 
     def example(self, purpose: str, /, **values: object) -> Self:
         """Offer an instance to the kernel; `Entry.examples` lists the purposes."""
+        if purpose in self.entry.examples:
+            raise InputError(f'{self.entry.id} has an example "{purpose}" already')
         return self.amend(examples={**self.entry.examples, purpose: values})
 
     def note(self, text: str) -> Self:

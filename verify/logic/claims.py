@@ -12,7 +12,9 @@ from verify.logic.terms import Term, Var
 
 Kind = Literal["result", "step", "claim", "definition", "blank"]
 Failure = Literal["refuted", "undefined", "unreadable"]
-Severity = Literal["false result", "missing hypothesis", "false step", "edge case", "misprint"]
+Severity = Literal[
+    "false result", "missing hypothesis", "unmet assumption", "false step", "edge case", "misprint"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,15 +94,24 @@ class Entry:
     uses: tuple[str, ...] = ()  # what the printed text cites
     erratum: Erratum | None = None
     added: tuple[AddedHypothesis, ...] = ()
+    unproved: tuple[
+        AddedHypothesis, ...
+    ] = ()  # premises that the paper asserts, and we do not show
     defines: tuple[str, Term] | None = None
     quotes: str = ""  # the cited fact that this result merely quotes
     note: str = ""
+    qualifier: str = ""  # the start of the id, where two files use one name: "a.claims:"
     main: bool = False  # whether the paper exists for this result
     by_test: bool = False  # whether its author accepts a test in place of a proof
     gap: str = ""  # what a proof would need, for a statement that is only tested
     examples: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     rate: Claim | None = None  # an explicit bound, tested in place of a limit
     test: Callable[..., object] | None = None  # a property over `models`, where no term serves
+
+    @property
+    def name(self) -> str:
+        """The id within its own file."""
+        return self.id.removeprefix(self.qualifier)
 
     @property
     def standing(self) -> Claim | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -24,9 +25,21 @@ class InputError(Exception):
         super().__init__(cause, location)
         self.cause = cause
         self.location = location
+        self.others: tuple[InputError, ...] = ()  # that the same run found
 
     def __str__(self) -> str:
-        return f"{self.location}: {self.cause}" if self.location else self.cause
+        own = f"{self.location}: {self.cause}" if self.location else self.cause
+        return "\n".join([own, *map(str, self.others)])
+
+    @staticmethod
+    def raise_all(errors: Sequence[InputError]) -> None:
+        """Raise the first, if there is one, with the others in its message."""
+        every = [each for error in errors for each in (error, *error.others)]
+        distinct = {(error.cause, error.location): error for error in every}
+        if distinct:
+            first, *others = (type(e)(e.cause, e.location) for e in distinct.values())
+            first.others = tuple(others)
+            raise first
 
 
 class SortError(InputError):

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import gc
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from verify.deadline import Deadline
+from verify.kernel.definedness import holds
 from verify.kernel.errors import KernelError
 from verify.logic.claims import Claim, Entry
 from verify.logic.terms import Term, Var
+from verify.logic.vocabulary.logic import all_of
 from verify.models.construction.draft import EFFORT, Draft, Unmet
 from verify.models.construction.plans import Obstacle
 from verify.models.goals import Goal, context, goals
@@ -83,6 +85,17 @@ def instance(claim: Claim, *, seed: int = 0, deadline: Deadline | None = None) -
             if finding and finding.met:
                 return finding.witness
     return None
+
+
+def may_hold(claim: Claim, formulas: Sequence[Term], *, seed: int, deadline: Deadline) -> bool:
+    """False if one of the formulas is false at each of many instances of the assumptions."""
+    stage, denied = context(claim).stage, False
+    for draft in map(stage.instance, attempts(seed, (), 1, deadline)):
+        if isinstance(draft, Draft):
+            if draft.truth(holds(all_of(*formulas)), FIRST_EFFORT) is not False:
+                return True
+            denied = True
+    return not denied
 
 
 @dataclass(eq=False)

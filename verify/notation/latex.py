@@ -11,9 +11,9 @@ from typing import TypeVar
 
 from verify.logic.claims import Claim
 from verify.logic.sorts import BOOL, Sort
-from verify.logic.terms import Lam, Num, Op, Term
+from verify.logic.terms import Lam, Num, Op, Term, Var
 from verify.notation.layout import Declaration, layout, let_names
-from verify.notation.printing import INDICES, Level, Piece, Printer, decimal, digits
+from verify.notation.printing import INDICES, Level, Piece, Printer, by_sort, decimal, digits
 from verify.notation.typography import name_latex, word_latex
 
 __all__ = ["ClaimParts", "claim_latex", "claim_parts", "introduced", "latex", "name_latex"]
@@ -156,13 +156,19 @@ class _Latex(Printer):
                 return Piece(rf"\begin{{cases}} {rows} \end{{cases}}", Level.BINDER)
             case "forall" | "exists" as name, _:
                 bound, body = self.quantified(term)
-                names = ", ".join(map(self.name, bound.values()))
+                names = self._sorted(bound)
                 return Piece(rf"\{name} {names} :\; {self.under(bound, body).source}", Level.BINDER)
             case "min" | "max" | "exp" | "log" as name, args:
                 while len(args) > 1 and self.is_open(args[0], name):
                     args = (*args[0].args, *args[1:])
                 return Piece(rf"\{name}{self.bracket(self.listed(args))}")
         return self._binding(term) or self._symbol(term)
+
+    def _sorted(self, bound: Mapping[Var, str]) -> str:
+        return r",\ ".join(
+            rf"{', '.join(map(self.name, names))} \in {_set(sort)}"
+            for sort, names in by_sort(bound)
+        )
 
     def _binding(self, term: Op) -> Piece | None:
         match term.name, term.args:
@@ -181,7 +187,8 @@ class _Latex(Printer):
                 below = rf"{variable} \sim {self.at(law)}"
                 return Piece(rf"\mathbb{{E}}_{{{below}}}\left[{body.source}\right]")
             case "sup" | "inf", _:
-                variable, guard, body = self.extremum(term)
+                bound, guard, body = self.extremum(term)
+                variable = self._sorted(bound)
                 below = rf"{variable} \,:\, {guard.source}" if guard else variable
                 return self._large(rf"\{term.name}_{{{below}}}", body)
             case "lim", (function,):

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
-from itertools import chain, count, pairwise
+from itertools import chain, count, groupby, pairwise
 from typing import ClassVar, NamedTuple
 
+from verify.logic.sorts import Sort
 from verify.logic.substitution import apply
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
 
@@ -211,13 +212,13 @@ class Printer(ABC):
         bound = self.bind([variable], letters)
         return self.name(bound[variable]), self.under(bound, body)
 
-    def extremum(self, term: Op) -> tuple[str, Piece | None, Piece]:
+    def extremum(self, term: Op) -> tuple[dict[Var, str], Piece | None, Piece]:
         """The variable, the condition if there is one, and the body of a sup or an inf."""
         (member, condition), (variable, body) = map(self.opened, term.args)
         bound = self.bind([variable])
         guard = self.under({member: bound[variable]}, condition)
         shown = None if is_op(condition, "true") else guard
-        return self.name(bound[variable]), shown, self.under(bound, body)
+        return bound, shown, self.under(bound, body)
 
     def _has_let(self, term: Term) -> bool:
         """A binder hides a `let` that mentions its variable, unless that is a random vector."""
@@ -309,6 +310,12 @@ class Printer(ABC):
                 self._taken.add(self._short[part])
             if part in named or part in self._short:
                 size[part] = height[part] = 1
+
+
+def by_sort(bound: Mapping[Var, str]) -> Iterator[tuple[Sort, list[str]]]:
+    """The names of bound variables, in runs of one sort."""
+    for sort, variables in groupby(bound, key=lambda variable: variable.sort):
+        yield sort, [bound[variable] for variable in variables]
 
 
 def _candidates(variable: Var, letters: str) -> Iterator[str]:

@@ -8,9 +8,9 @@ from types import MappingProxyType
 
 from verify.logic.claims import Claim
 from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Sort
-from verify.logic.terms import Lam, Op, Term
+from verify.logic.terms import Lam, Op, Term, Var
 from verify.notation.layout import Declaration, layout, let_names
-from verify.notation.printing import INDICES, Level, Piece, Printer, decimal, digits
+from verify.notation.printing import INDICES, Level, Piece, Printer, by_sort, decimal, digits
 
 _KEYWORDS = {
     REAL: "real",
@@ -36,8 +36,18 @@ def text(term: Term, names: Mapping[Term, str] = MappingProxyType({})) -> str:
 
 def claim_text(claim: Claim) -> str:
     """The claim in the lines of a `.claims` file, the last of which is `claim: conclusion`."""
+    return _lines(claim, _Text([*claim.variables, claim.conclusion], let_names(claim)))
+
+
+def unsorted_text(claim: Claim, *, is_definition: bool) -> str:
+    """Without the sorts of quantifiers, as a report of version 0.1 holds it."""
+    if is_definition:
+        return "".join(f"{n} = {_Unsorted([term], {}).formula(term)}" for n, term in claim.lets)
+    return _lines(claim, _Unsorted([*claim.variables, claim.conclusion], let_names(claim)))
+
+
+def _lines(claim: Claim, printer: _Text) -> str:
     parts = layout(claim)
-    printer = _Text([*claim.variables, claim.conclusion], let_names(claim))
     return "\n".join(
         [
             *map(printer.declaration, parts.declarations),
@@ -144,11 +154,19 @@ class _Text(Printer):
                 return Piece(f"{name}({self.listed(args)})")
             case "forall" | "exists" as name, _:
                 bound, body = self.quantified(term)
-                source = f"{name} {', '.join(bound.values())}: {self.under(bound, body).source}"
+                source = f"{name} {self._sorted(bound)}: {self.under(bound, body).source}"
                 return Piece(source, Level.BINDER)
         name = _SPELLINGS.get(term.name, term.name)
         return Piece(
             self._binding(term) or (f"{name}({self.listed(term.args)})" if term.args else name)
+        )
+
+    def _sorted(self, bound: Mapping[Var, str]) -> str:
+        """Bound variables with their sorts: `real a, b, vector x`."""
+        groups = ((sort, ", ".join(names)) for sort, names in by_sort(bound))
+        return ", ".join(
+            f"{_KEYWORDS[sort]} {names}" if sort in (REAL, VEC) else f"{names} in {_factor(sort)}"
+            for sort, names in groups
         )
 
     def _binding(self, term: Op) -> str:
@@ -168,7 +186,8 @@ class _Text(Printer):
                 variable, body = self.binder(function)
                 return f"E({self.within(body, Level.OR)} for {variable} ~ {self.at(law)})"
             case "sup" | "inf", _:
-                variable, guard, body = self.extremum(term)
+                bound, guard, body = self.extremum(term)
+                variable = self._sorted(bound)
                 condition = f" if {guard.source}" if guard else ""
                 return f"{term.name}({self.within(body, Level.OR)} for {variable}{condition})"
             case "lim", (function,):
@@ -178,3 +197,8 @@ class _Text(Printer):
                 variable, body = self.binder(function)
                 return f"lim({self.within(body, Level.OR)} as {variable} ↑ {self.at(end)})"
         return ""
+
+
+class _Unsorted(_Text):
+    def _sorted(self, bound: Mapping[Var, str]) -> str:
+        return ", ".join(bound.values())

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from verify.logic.claims import Claim
 from verify.logic.terms import Term
+from verify.logic.vocabulary.logic import TRUE
 from verify.notation.latex import claim_latex, claim_parts, latex, name_latex
 from verify.notation.layout import layout, let_names
 from verify.notation.text import claim_text, text
 from verify.outcomes.results import Formula, Instance, Statement
+from verify.store.terms import TermTable
 
 if TYPE_CHECKING:
     from verify.witness.evaluation.values import Witness
@@ -27,10 +29,18 @@ def definition(name: str, term: Term, names: Mapping[Term, str]) -> Formula:
     return Formula(f"{name} = {meaning.text}", f"{symbol} = {meaning.latex}")
 
 
+def defining(name: str, term: Term) -> Statement:
+    """Its data is that of a claim which only names the term."""
+    line, table = definition(name, term, {}), TermTable()
+    data = table.rows, table.add_claim(Claim((), (), TRUE, ((name, term),)))
+    return Statement(line.text, line.latex, conclusion=line, data=data)
+
+
 def statement(claim: Claim) -> Statement:
     names, parts, written = let_names(claim), layout(claim), claim_text(claim)
     hypotheses = {term: formula(term, names) for term in claim.assumptions}
     declarations = zip(written.splitlines(), claim_parts(claim).declarations, strict=False)
+    table = TermTable()
     return Statement(
         written,
         claim_latex(claim),
@@ -39,6 +49,7 @@ def statement(claim: Claim) -> Statement:
         formula(claim.conclusion, names),
         tuple(Formula(*declaration) for declaration in declarations),
         tuple(hypotheses[term] for term in parts.assumptions),
+        (table.rows, table.add_claim(claim)),
     )
 
 

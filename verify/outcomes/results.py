@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from verify.logic.claims import Failure, Kind, Severity
 from verify.logic.errors import Location
@@ -17,7 +17,7 @@ Method: TypeAlias = Literal[
     "certificate", "derivation", "fact", "test", "witness", "reading", "none"
 ]
 # The state of the steps that a paper prints under a result, worst first.
-PrintedProof: TypeAlias = Literal["fails", "repaired", "misprints", "holds"]
+PrintedProof: TypeAlias = Literal["fails", "repaired", "edge cases", "misprints", "holds"]
 
 PASSING: tuple[Verdict, ...] = ("proved", "cited", "tested")
 
@@ -39,6 +39,7 @@ class Statement:
     conclusion: Formula = Formula()
     declarations: tuple[Formula, ...] = ()
     conditions: tuple[Formula, ...] = ()  # the hypotheses that the declarations do not state
+    data: Any = field(default=None, repr=False)  # the rows of its terms, and the claim in those
 
     def _repr_latex_(self) -> str:
         return f"$${self.latex}$$"
@@ -134,6 +135,7 @@ class Outcome:
     main: bool = False
     erratum: Correction | None = None
     added: tuple[Need, ...] = ()
+    unproved: tuple[Need, ...] = ()  # what the paper asserts, and the statement only assumes
     attained: Instance | None = None
     printed_proof: PrintedProof | None = None  # None if it has no steps, or not all were checked
     route: Route | None = None  # for a result that is proved

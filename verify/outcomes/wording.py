@@ -39,13 +39,16 @@ def status(outcome: Outcome) -> str:
     """A bare "pass" is kept for what is true as it is printed."""
     if not outcome.passed:
         return "FAIL"
-    return "pass (erratum)" if outcome.erratum else "pass (amended)" if outcome.added else "pass"
+    caveats = {"erratum": outcome.erratum, "in part": outcome.unproved, "amended": outcome.added}
+    return next((f"pass ({word})" for word, present in caveats.items() if present), "pass")
 
 
 def verdict(outcome: Outcome) -> str:
     if outcome.verdict is None:
         return outcome.kind
     phrase: str = outcome.standing.verdict
+    if outcome.unproved:
+        phrase += " in part," if outcome.added else " in part"
     if outcome.added:
         phrase += f" with {counted(len(outcome.added), 'added hypothesis', 'added hypotheses')}"
     if outcome.erratum:
@@ -56,7 +59,8 @@ def verdict(outcome: Outcome) -> str:
 
 def origin(outcome: Outcome) -> str:
     """The label of a conclusion. One that has an added premise inside it is not what is printed."""
-    return "Printed" if all(need.without for need in outcome.added) else "Amended"
+    as_printed = all(need.without for need in (*outcome.added, *outcome.unproved))
+    return "Printed" if as_printed else "Amended"
 
 
 def evidence(check: Check) -> str:
@@ -156,7 +160,7 @@ def totals(run: Run) -> list[str]:
         ending = f"FAIL: {len(failed)} of {counted(len(run.outcomes), 'entry', 'entries')}."
     elif exceeded := [figure.title for figure in run.figures if not figure.passed]:
         ending = f"FAIL: a measurement exceeds its bound in: {printable('; '.join(exceeded))}."
-    elif any(outcome.erratum or outcome.added for outcome in stated):
+    elif any(outcome.erratum or outcome.added or outcome.unproved for outcome in stated):
         ending = "All pass, some only as corrected: see the errata."
     else:
         ending = "All pass."
@@ -165,10 +169,13 @@ def totals(run: Run) -> list[str]:
 
 def _tally(outcomes: Sequence[Outcome], noun: str, plural: str) -> str:
     """What is true as printed is counted first, and apart from what had to be corrected."""
-    counts = Counter((bool(o.erratum), bool(o.added), o.standing.verdict) for o in outcomes)
+    counts = Counter(
+        (bool(o.erratum), bool(o.unproved), bool(o.added), o.standing.verdict) for o in outcomes
+    )
     phrases = Counter[str]()
-    for (repaired, amended, verdict), count in sorted(counts.items()):
-        caveat = " only after repair" if repaired else " only with added hypotheses" * amended
+    for (repaired, partly, amended, verdict), count in sorted(counts.items()):
+        caveat = " only in part" if partly else " only with added hypotheses" * amended
+        caveat = " only after repair" if repaired else caveat
         phrases[verdict + caveat] += count
     parts = ", ".join(f"{count} {phrase}" for phrase, count in phrases.items())
     return f"{counted(len(outcomes), noun, plural)}: {parts}." if outcomes else ""

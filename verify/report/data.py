@@ -10,6 +10,7 @@ from verify.outcomes import wording
 from verify.outcomes.results import Check, Instance, Outcome, Run
 from verify.report import measurements
 from verify.report.errata import errata
+from verify.store.terms import TermTable, load_claim, load_terms
 
 FORMAT = 1
 
@@ -26,7 +27,21 @@ def as_json(run: Run, *, timed: bool) -> str:
         "seed": run.seed,
         **_present(facts=run.facts, notes=run.notes, measurements=_measurements(run)),
     }
-    return json.dumps(data, indent=1, ensure_ascii=timed) + "\n"
+    # The terms are for `diff` and not for the eye, so they take one line.
+    terms = json.dumps(_terms(run), separators=(",", ":"), ensure_ascii=timed)
+    return json.dumps(data, indent=1, ensure_ascii=timed)[:-2] + f',\n "terms": {terms}\n}}\n'
+
+
+def _terms(run: Run) -> dict[str, object]:
+    table, claims = TermTable(), dict[str, dict[str, object]]()
+    for outcome in run.outcomes:
+        checks = {"statement": outcome.check, "repair": outcome.erratum and outcome.erratum.repair}
+        for part, check in checks.items():
+            if check and check.statement.data:
+                rows, claim = check.statement.data
+                own = table.add_claim(load_claim(claim, load_terms(rows)))
+                claims.setdefault(outcome.id, {})[part] = own
+    return {"rows": table.rows, "claims": claims}
 
 
 def _measurements(run: Run) -> list[dict[str, Any]]:
@@ -69,6 +84,11 @@ def _entry(outcome: Outcome, timed: bool) -> dict[str, Any]:
                 }
                 for n in outcome.added
             ],
+            unproved=[
+                {"part": part.hypothesis.text, "explanation": part.explanation}
+                for part in outcome.unproved
+            ],
+            main=outcome.main,
             attained=outcome.attained and dict(outcome.attained.values),
             printed_proof=outcome.printed_proof,
             route=outcome.route and asdict(outcome.route),

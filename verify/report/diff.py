@@ -2,32 +2,19 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import ndiff
-from pathlib import Path
-from typing import Any, get_args
 
-from verify.logic.errors import InputError, Location
-from verify.outcomes.results import Verdict
+from verify.logic.errors import InputError
+from verify.notation.text import unsorted_text
 from verify.outcomes.wording import counted, printable
-from verify.report.data import FORMAT
+from verify.report.reading import Reported, Stated
+from verify.runner.strength import doubts
+from verify.runner.tasks import Settings
 
 # How much a verdict says for its statement. Those not listed say nothing for it.
 STRENGTH = {"proved": 3, "cited": 2, "tested": 1}
-
-
-@dataclass(frozen=True)
-class Reported:
-    """As much of an entry as is compared. Without an erratum there is no repair."""
-
-    verdict: str | None
-    passed: bool
-    statement: str
-    added: tuple[str, ...]
-    repair_verdict: str | None
-    repair_statement: str
 
 
 @dataclass(frozen=True)
@@ -38,38 +25,38 @@ class Change:
     detail: tuple[str, ...] = ()
 
 
-def read(path: Path) -> dict[str, Reported]:
-    place = Location(str(path))
-    try:
-        data = json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"cannot read it: {error.strerror}", place) from None
-    except json.JSONDecodeError as error:
-        place = Location(str(path), error.lineno, error.colno)
-        raise InputError(f"this is not JSON: {error.msg}", place) from None
-    except (ValueError, RecursionError):
-        raise InputError("this is not JSON", place) from None
-    version = data.get("format") if isinstance(data, dict) else None
-    if isinstance(version, int) and version > FORMAT:
-        cause = f"this report has format {version}, newer than format {FORMAT}; upgrade verify"
-        raise InputError(cause, place)
-    try:
-        entries = {_typed(entry["id"], str): _reported(entry) for entry in data["entries"]}
-        if version == FORMAT and len(entries) == len(_typed(data["entries"], list)):
-            return entries
-    except (AttributeError, LookupError, TypeError):
-        pass
-    raise InputError("this is not the JSON that verify report or verify check writes", place)
-
-
-def changes(old: Mapping[str, Reported], new: Mapping[str, Reported]) -> list[Change]:
+def changes(
+    old: Mapping[str, Reported],
+    new: Mapping[str, Reported],
+    accepted: Collection[str] = (),
+    seconds: float = Settings.timeout,
+) -> list[Change]:
+    """An entry in `accepted` may vanish or state something else, but it may not fail."""
+    if unknown := sorted(set(accepted) - {*old, *new}):
+        raise InputError(f"--accept {unknown[0]}: neither report has this entry")
+    old = {_successor(id, entry, old, new): entry for id, entry in old.items()}
+    edited = {
+        id: (before, after)
+        for id in old.keys() & new.keys() - set(accepted)
+        if not _is_same(old[id].standing, new[id].standing)
+        and old[id].standing.verdict
+        and new[id].standing.verdict
+        and (before := old[id].standing.claim)
+        and (after := new[id].standing.claim)
+    }
+    doubted = doubts(dict(sorted(edited.items())), Settings(timeout=seconds))
     found: list[Change] = []
-    for id, before in old.items():
-        found += _compare(id, before, new[id]) if id in new else [Change(id, "vanished", True)]
-    fresh = {id: entry for id, entry in new.items() if id not in old}
-    return found + [
-        Change(id, f"new, {entry.verdict or 'no claim'}") for id, entry in fresh.items()
-    ]
+    for id, entry in old.items():
+        if id in new:
+            found += _verdicts(id, entry, new[id])
+            found += _statements(id, entry, new[id], doubted.get(id), id in accepted)
+        else:
+            found.append(Change(id, "vanished", id not in accepted))
+    for id, entry in new.items():
+        if id not in old:
+            what = f"new, {entry.printed.verdict or 'no claim'}{', fails' * (not entry.passed)}"
+            found.append(Change(id, what, not entry.passed))
+    return found
 
 
 def as_text(found: Sequence[Change]) -> str:
@@ -79,54 +66,69 @@ def as_text(found: Sequence[Change]) -> str:
         lines += [f"          {line}" for line in change.detail]
     weaker = len({change.id for change in found if change.weaker})
     ending = f"{counted(weaker, 'entry', 'entries')} got weaker." if weaker else "None is weaker."
+    if not weaker and any(change.what.endswith("accepted") for change in found):
+        ending = "None is weaker, apart from what is accepted."
     lines.append(f"{counted(len(found), 'change')}. {ending}" if found else "No changes.")
     return printable("\n".join(lines))
 
 
-def _typed(value: Any, kind: type) -> Any:
-    if not isinstance(value, kind):
-        raise TypeError
-    return value
+def _successor(
+    id: str, entry: Reported, old: Mapping[str, Reported], new: Mapping[str, Reported]
+) -> str:
+    """An id gains or loses the name of its file when another file starts or stops using it."""
+    others = () if id in new else (other for other in new if other not in old)
+    namesakes = (other for other in others if other.endswith(f":{id}") or id.endswith(f":{other}"))
+    return next((other for other in namesakes if _is_same(entry.printed, new[other].printed)), id)
 
 
-def _verdict(value: Any) -> str | None:
-    if value not in (None, *get_args(Verdict)):
-        raise TypeError
-    return None if value is None else str(value)
-
-
-def _reported(entry: Mapping[str, Any]) -> Reported:
-    repair = entry.get("repair") or {}
-    return Reported(
-        _verdict(entry["verdict"]),
-        _typed(entry["passed"], bool),
-        _typed(entry.get("statement") or "", str),
-        tuple(_typed(hypothesis, str) for hypothesis in entry.get("added_hypotheses") or ()),
-        _verdict(repair.get("verdict")),
-        _typed(repair.get("statement") or "", str),
+def _is_same(old: Stated, new: Stated) -> bool:
+    """Where only one has its term, the other's text is from before quantifiers showed sorts."""
+    return old.text == new.text or any(
+        unsorted_text(one.term, is_definition=one.verdict is None) == other.text
+        for one, other in ((old, new), (new, old))
+        if one.term and not other.term
     )
 
 
-def _compare(id: str, old: Reported, new: Reported) -> Iterator[Change]:
-    if old.verdict != new.verdict:
-        lost = new.verdict is None or (new.verdict == "unknown" and old.verdict is not None)
-        weaker = lost or _strength(new.verdict) < _strength(old.verdict)
-        yield Change(id, f"{old.verdict or 'no claim'} -> {new.verdict or 'no claim'}", weaker)
-    if old.repair_verdict != new.repair_verdict:
-        weaker = _strength(new.repair_verdict or new.verdict) < _strength(old.repair_verdict)
-        what = f"repair {old.repair_verdict or 'absent'} -> {new.repair_verdict or 'absent'}"
-        yield Change(id, what, weaker)
-    if old.passed != new.passed:
+def _verdicts(id: str, old: Reported, new: Reported) -> Iterator[Change]:
+    before, after = old.printed.verdict, new.printed.verdict
+    if before != after:
+        lost = after is None or (after == "unknown" and before is not None)
+        what = f"{before or 'no claim'} -> {after or 'no claim'}"
+        yield Change(id, what, lost or _strength(after) < _strength(before))
+    before, after = (entry.repair.verdict if entry.repair else None for entry in (old, new))
+    if before != after:
+        weaker = _strength(new.standing.verdict) < _strength(before)
+        yield Change(id, f"repair {before or 'absent'} -> {after or 'absent'}", weaker)
+    # Version 0.1 passed whatever was tested, so there a pass says no more than the verdict.
+    by_old_rule = old.standing.term is None and old.standing.verdict == "tested"
+    if old.passed != new.passed and not (by_old_rule and new.standing.verdict == "tested"):
         yield Change(id, "passes now" if new.passed else "fails now", old.passed)
-    if added := [hypothesis for hypothesis in new.added if hypothesis not in old.added]:
-        yield Change(id, f"needs {', '.join(added)}", len(new.added) > len(old.added))
-    for what, before, after in (
-        ("statement", old.statement, new.statement),
-        ("repair's statement", old.repair_statement, new.repair_statement),
-    ):
-        if before != after:
-            lines = ndiff(before.splitlines(), after.splitlines())
-            yield Change(id, what, detail=tuple(line for line in lines if line[0] in "+-"))
+
+
+def _statements(
+    id: str, old: Reported, new: Reported, doubt: str | None, accepted: bool
+) -> Iterator[Change]:
+    """`doubt` is None where the statements that stand could not be compared."""
+
+    def changed(what: str, before: Stated, after: Stated, why: str) -> Change:
+        lines = ndiff(before.text.splitlines(), after.text.splitlines())
+        detail = [line for line in lines if line[0] in "+-"]
+        if accepted or not why:
+            return Change(
+                id, f"{what}, {'accepted' if accepted else 'as strong'}", False, (*detail,)
+            )
+        return Change(id, what, True, (*detail, f"{why}; if that is meant, add --accept {id}"))
+
+    restated = not _is_same(old.standing, new.standing)
+    if len(new.added) > len(old.added) and (restated or old.standing.term):
+        yield Change(id, f"needs {', '.join(new.added)}", not accepted)
+    if old.repair and new.repair and not _is_same(old.printed, new.printed):
+        yield changed("printed statement", old.printed, new.printed, "another line is in error")
+    if restated:
+        what = "repair's statement" if old.repair and new.repair else "statement"
+        why = "the two cannot be compared" if doubt is None else doubt
+        yield changed(what, old.standing, new.standing, why)
 
 
 def _strength(verdict: str | None) -> int:

@@ -10,6 +10,7 @@ from verify.outcomes.results import Outcome, Run
 HEADINGS: dict[Severity, str] = {
     "false result": "Results that are false as printed",
     "missing hypothesis": "Missing hypotheses",
+    "unmet assumption": "Assumptions that an example cannot meet",
     "false step": "False steps",
     "edge case": "Edge cases",
     "misprint": "Misprints",

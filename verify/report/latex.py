@@ -98,6 +98,8 @@ def _entry(outcome: Outcome) -> Iterator[str]:
     for need in outcome.added:
         yield rf"\emph{{Added hypothesis:}} {_math(need.hypothesis)}. {escaped(need.explanation)}"
         yield from _witness(need.without) if need.without else ()
+    for part in outcome.unproved:
+        yield rf"\emph{{Not proved:}} {_math(part.hypothesis)}. {escaped(part.explanation)}"
     yield from (rf"\textbf{{Fails:}} {escaped(reason)}" for reason in outcome.failures)
 
 

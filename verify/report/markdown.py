@@ -43,6 +43,13 @@ def report(run: Run) -> str:
     tested.sort(key=lambda outcome: outcome.kind != "result")
     gaps = [f"{code(o.id)}: {escaped(wording.missing(o))}" for o in tested]
     blocks += _section("Tested, but not proved", [_bullets(gaps)])
+    parts = [
+        f"{code(outcome.id)} assumes {code(part.hypothesis.text)}. {escaped(part.explanation)}"
+        for outcome in run.outcomes
+        for part in outcome.unproved
+        if not outcome.same_as
+    ]
+    blocks += _section("Proved only in part", [_bullets(parts)])
     routes = [
         f"{code(outcome.id)} {escaped(wording.departure(outcome))}."
         for outcome in run.outcomes

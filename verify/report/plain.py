@@ -77,6 +77,8 @@ def _body(outcome: Outcome) -> Iterator[str]:
     for need in outcome.added:
         yield f"Added hypothesis: {need.hypothesis.text}. {need.explanation}"
         yield from _indented(_evidence(need.without, "Without it") if need.without else ())
+    for part in outcome.unproved:
+        yield f"Not proved: {part.hypothesis.text}. {part.explanation}"
     if outcome.attained:
         yield from ("Equality at:", *_indented(wording.values(outcome.attained)))
     if outcome.standing.verdict == "tested":

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 
-from verify.outcomes.results import Outcome, Run
+from verify.outcomes.results import Check, Outcome, Run
 from verify.runner.judging import judge, shared, with_printed_proofs
 from verify.runner.loading import Paper
 from verify.runner.pool import Pool
@@ -59,23 +60,27 @@ class Checker:
                 parts = ended.pop(task.id)
                 if self.settings.store:
                     self._store(task.id, {part: p.material for part, (p, _) in parts.items()})
-                checks = {part: p.check for part, (p, _) in parts.items()}
+                checks = {part: self._named(task.id, p.check) for part, (p, _) in parts.items()}
                 total = sum(seconds for _, seconds in parts.values())
                 yield judge(self.paper[task.id], checks, self.settings, total)
 
+    def _named(self, id: str, check: Check) -> Check:
+        """A proof cites by the name within its file, and an outcome by the id."""
+        return replace(check, depends_on=tuple(self.paper.beside(id, n) for n in check.depends_on))
+
     def _store(self, id: str, found: Mapping[str, Material]) -> None:
         """A search that finds nothing never costs what an earlier one found."""
-        store = self.paper.store_of(id)
-        before, record = store.read(id), {}
+        store, key = self.paper.store_of(id)
+        before, record = self.paper.stored(id), {}
         for part, material in found.items():
             fruitless = not material or (self.settings.fresh and set(material) == {"searched"})
             if kept := {**before.get(part, {}), **material} if fruitless else material:
                 record[part] = kept
         try:
             if record:
-                store.write(id, record)
+                store.write(key, record)
         except OSError as error:
-            self._unstored.append(f"{store.file(id)}: cannot write it: {error.strerror}")
+            self._unstored.append(f"{store.file(key)}: cannot write it: {error.strerror}")
 
 
 def check_paper(
@@ -93,14 +98,14 @@ def check_paper(
 
 
 def check_with_citations(paper: Paper, settings: Settings, id: str) -> Run:
-    """One entry, and every entry on which its proof rests."""
-    outcomes, pending = dict[str, Outcome](), [id]
+    """One entry with its steps, and every entry on which its proof rests."""
+    outcomes, pending = dict[str, Outcome](), paper.select([id])
     with closing(Checker(paper, settings)) as checker:
         while pending:
             outcomes.update((outcome.id, outcome) for outcome in checker.outcomes(pending))
             cited = {used for outcome in outcomes.values() for used in outcome.standing.depends_on}
             pending = sorted(cited - set(outcomes))
-    return checker.run([outcomes[id] for id in paper.select(outcomes)])
+    return checker.run([outcomes[id] for id in paper.select(outcomes) if id in outcomes])
 
 
 def _fact_titles(outcomes: Sequence[Outcome]) -> dict[str, str]:

@@ -59,6 +59,7 @@ class Sharpened:
     estimate: float | None = None
     unneeded: tuple[Term, ...] = ()
     note: str = ""
+    holds: bool = False  # whether the claim is proved as it is stated
 
     @property
     def attained(self) -> bool:
@@ -78,7 +79,12 @@ def sharpen(
         return Sharpened(note="The search for witnesses does not cover claims of this kind.")
     result = bound.sharpened(deadline.share(0.6))
     if (result.estimate or 0) > 1 or probe(claim, deadline, rounds=0, seed=0):
-        return replace(result, note=f"The claim does not hold as stated. {result.note}".strip())
+        note = f"The claim does not hold as stated. {result.note}".strip()
+        return replace(result, note=note)
+    if result.proof is not None:  # a smaller factor gives the claim only where right >= 0
+        holds = result.factor == 1 or _proof(claim, deadline.share(0.4), lemmas) is not None
+        doubt = "" if holds else "The claim is not proved as it is stated."
+        result = replace(result, holds=holds, note=f"{doubt} {result.note}".strip())
     forms = [claim]
     if result.proof is not None and result.factor != 1:
         forms.append(result.proof.claim)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -14,14 +14,24 @@ from typing import cast
 from verify.deadline import Deadline
 from verify.kernel.errors import KernelError
 from verify.kernel.theorem import Theorem
+from verify.logic.claims import AddedHypothesis, Claim
 from verify.logic.errors import InputError
+from verify.logic.terms import Term
 from verify.outcomes import describing
 from verify.outcomes.results import Verdict
-from verify.runner import identities
+from verify.runner import identities, moduli
 from verify.runner.evidence import Evidence, stored_witness
 from verify.runner.library import Library, Unproved, opened
-from verify.runner.sources import is_current
-from verify.runner.tasks import ATTAINS, PRINTED, STATEMENT, Progress, Settings, Task, claim_of
+from verify.runner.tasks import (
+    ATTAINS,
+    INSTANCE,
+    PRINTED,
+    STATEMENT,
+    Progress,
+    Settings,
+    Task,
+    claim_of,
+)
 from verify.store import proofs, witnesses
 from verify.witness import evaluation
 from verify.witness.evaluation.values import Witness
@@ -34,6 +44,8 @@ BRIEF_PROOF, BRIEF_REFUTATION = 0.12, 0.06
 TEST_EXAMPLES = 100
 # A proved claim is tested only to catch a fault in the kernel, which would show in many claims.
 GUARD_EXAMPLES = 20
+# A premise that contradicts the assumptions does so plainly, and this search runs every time.
+PREMISE_SECONDS = 1.0
 # Writing a proof out is no part of deciding it, so it has a limit of its own.
 EXPLAIN_SECONDS = 60
 
@@ -92,8 +104,8 @@ class Decision:
             yield Stage("example", self._attain, 1)
             return
         yield Stage("stored certificate", self._recheck, 0.5)
-        if self._open and self._example_name in self.entry.examples:
-            yield Stage("example", self._example, 0.5)
+        for purpose in self._examples:
+            yield Stage(f'example "{purpose}"', partial(self._example, purpose), 0.5)
         yield from self._to_establish() if self.task.part == STATEMENT else self._to_break()
 
     def _to_establish(self) -> Iterator[Stage]:
@@ -123,8 +135,14 @@ class Decision:
             yield Stage("vacuity", self._prove_vacuous, 0.4, engine=prover)
         if self._open and not self._unproved:
             yield Stage("longer instance search", self._find_instance, 0.5)
+        if self._verdict in ("proved", "cited") and moduli.moduli(self.claim):
+            yield Stage("constants of the classes", self._free_moduli, 0.7)
+        if self._verdict == "proved" and self._premises:
+            yield Stage("premises", self._meet_premises, 0.5)
         if self.from_module and self._verdict == "proved":
             yield Stage("second opinion", self._ask_sympy, 0.3)
+        if self._open and moduli.moduli(self.claim):
+            yield Stage("constants of the classes", self._free_moduli, 0.3)
         if self._open or (self.from_module and self._verdict in ("proved", "cited")):
             yield Stage("property test", self._test, 1, engine="verify.models.tester")
         if search and self._verdict == "tested" and self._unproved and not evidence.check.faults:
@@ -151,8 +169,16 @@ class Decision:
         return self.evidence.theorem is None and self._verdict in ("unknown", "tested")
 
     @property
-    def _example_name(self) -> str:
-        return "instance" if self.task.part == STATEMENT else self.task.part
+    def _examples(self) -> list[str]:
+        """The purposes of the examples for this claim, which without an erratum is as printed."""
+        own = [self.task.part]
+        if self.task.part == STATEMENT:
+            own = [INSTANCE] if self.entry.erratum else [PRINTED, INSTANCE]
+        return [purpose for purpose in own if purpose in self.entry.examples]
+
+    @property
+    def _premises(self) -> tuple[AddedHypothesis, ...]:
+        return tuple(n for n in (*self.entry.added, *self.entry.unproved) if n.is_premise)
 
     def _attempt(self, stage: Stage, deadline: Deadline) -> None:
         try:
@@ -165,7 +191,7 @@ class Decision:
             self.evidence.fault(f"{stage.name}: {describe_fault(error)}")
 
     def _cited(self, data: object, deadline: Deadline) -> Theorem:
-        return proofs.load(data, lambda id: self.library.cited(id, deadline)[1])
+        return proofs.load(data, lambda id: self.library.cited(id, self.entry, deadline)[1])
 
     def _recheck(self, deadline: Deadline) -> None:
         evidence, stored = self.evidence, self.stored
@@ -174,7 +200,7 @@ class Decision:
                 evidence.helpers = [self._cited(data, deadline) for data in helpers]
         if witness := stored_witness(stored.get("witness")):
             evidence.offer_witness(witness)
-        elif self.task.part != STATEMENT or not is_current(stored.get("source"), self.file.parent):
+        elif self.task.part != STATEMENT:
             return
         elif "vacuity" in stored:
             with suppress(KernelError, Unproved):
@@ -185,30 +211,29 @@ class Decision:
                 with suppress(KernelError):
                     evidence.offer_instance(instance)
 
-    def _offered(self, deadline: Deadline) -> Witness:
+    def _offered(self, purpose: str, deadline: Deadline) -> Witness:
         """The entry's example. What evaluation cannot settle, the entries in `using` may."""
-        values = dict(self.entry.examples[self._example_name])
+        values = dict(self.entry.examples[purpose])
         using = cast("Iterable[object]", values.pop("using", ()))
-        cited = (self.library.cited(str(reference), deadline) for reference in using)
+        cited = (self.library.cited(str(reference), self.entry, deadline) for reference in using)
         self.evidence.helpers = [opened(claim, theorem) for claim, theorem in cited]
         return witnesses.from_example(self.claim, values)
 
-    def _example(self, deadline: Deadline) -> None:
-        """An example that does not serve costs a search, and is reported if that fails too."""
+    def _example(self, purpose: str, deadline: Deadline) -> None:
         undefined = self.entry.erratum is not None and self.entry.erratum.fails_as == "undefined"
         try:
-            example = self._offered(deadline)
+            example = self._offered(purpose, deadline)
             refusal = self.evidence.offer_witness(example, prefer_undefined=undefined)
-            if refusal and self.task.part == STATEMENT:
+            if refusal and purpose == INSTANCE:
                 refusal = self._take_instance(example)
         except (KernelError, InputError, Unproved) as error:
             refusal = str(error)
         if refusal:
-            self.evidence.tried(f'the example "{self._example_name}" is refused: {refusal}')
+            self.evidence.note(problem=f'the example "{purpose}" is refused: {refusal}')
 
     def _attain(self, deadline: Deadline) -> None:
         try:
-            self.evidence.offer_attainment(self._offered(deadline))
+            self.evidence.offer_attainment(self._offered(ATTAINS, deadline))
         except (KernelError, Unproved) as error:
             self.evidence.note(problem=f"the example does not attain the bound: {error}")
 
@@ -220,10 +245,6 @@ class Decision:
             self.evidence.tried("refutation: no witness found")
 
     def _derive(self, deadline: Deadline) -> None:
-        scripts = self.library.scripts(self.entry.id)
-        if scripts.of(self.entry.id) is None:
-            for complaint in (*scripts.broken, *scripts.strays):
-                self.evidence.fault(f"derivation: {complaint}")
         try:
             if proved := self.library.derived(self.entry, deadline):
                 self.evidence.offer_proof(proved)
@@ -237,11 +258,12 @@ class Decision:
             self.evidence.tried("proof search: no certificate found")
 
     def _recall_search(self, deadline: Deadline) -> None:
-        if self.stored["searched"] == self.library.fingerprint(self.entry, deadline):
+        if self.library.was_searched(self.entry, self.stored, self.settings.timeout, deadline):
             self.evidence.material["searched"] = self.stored["searched"]
 
     def _record_search(self, deadline: Deadline) -> None:
-        self.evidence.material["searched"] = self.library.fingerprint(self.entry, deadline)
+        fingerprint = self.library.fingerprint(self.entry, deadline)
+        self.evidence.material["searched"] = [fingerprint, self.settings.timeout]
 
     def _take_instance(self, witness: Witness) -> str:
         """Why the witness is no instance of the assumptions; nothing if it is one."""
@@ -257,23 +279,72 @@ class Decision:
             return str(error)
         return ""
 
+    def _instances(self, claim: Claim, deadline: Deadline) -> Iterator[Witness]:
+        """Candidates, from the refuter and then from the property tester."""
+        from verify.refute import find_instance
+
+        if witness := find_instance(claim, deadline.share(0.5)):
+            yield witness
+        from verify.models.tester import instance
+
+        if witness := instance(claim, seed=self.settings.seed, deadline=deadline):
+            yield witness
+
     def _find_instance(self, deadline: Deadline) -> None:
-        def by_search(share: Deadline) -> Witness | None:
-            from verify.refute import find_instance
+        if all(map(self._take_instance, self._instances(self.claim, deadline))):
+            proof = "" if self.evidence.theorem is None else ", which the proof needs to count"
+            self.evidence.tried(f"no instance of the assumptions found{proof}")
 
-            return find_instance(self.claim, share)
+    def _meets(self, claim: Claim, witness: Witness | None) -> bool:
+        helpers = self.evidence.helpers
+        return witness is not None and (
+            evaluation.check(claim, witness, theorems=helpers, assumptions_only=True).met
+        )
 
-        def by_construction(share: Deadline) -> Witness | None:
-            from verify.models.tester import instance
+    def _free_moduli(self, deadline: Deadline) -> None:
+        """Each constant of a class is positive at some instance, unless the claim says it is 0."""
 
-            return instance(self.claim, seed=self.settings.seed, deadline=share)
+        def can_be_positive(constants: Sequence[Term], share: float) -> bool:
+            claim = moduli.with_positive(self.claim, constants)
+            if self._meets(claim, self.evidence.instance):
+                return True
+            found = self._instances(claim, deadline.share(share))
+            witness = next((w for w in found if self._meets(claim, w)), None)
+            if witness and len(constants) == len(every) and not self._examples:
+                self._take_instance(witness)
+            return witness is not None
 
-        for find, share in ((by_search, 0.5), (by_construction, 1)):
-            witness = find(deadline.share(share))
-            if witness is not None and not self._take_instance(witness):
+        def is_proved(claim: Claim) -> bool:
+            from verify.prove.search import prove
+
+            return prove(claim, (), deadline.share(0.15)) is not None
+
+        every = moduli.moduli(self.claim)
+        for modulus in () if can_be_positive(every, 0.08) else every:
+            if is_proved(moduli.said_to_vanish(self.claim, modulus)):
+                continue
+            if len(every) > 1 and can_be_positive([modulus], 0.08):
+                continue
+            proved = is_proved(replace(self.claim, conclusion=modulus == 0))
+            if proved or not can_be_positive([modulus], 0.6):
+                self.evidence.note(problem=moduli.complaint(self.claim, modulus, proved=proved))
                 return
-        proof = "" if self.evidence.theorem is None else ", which the proof needs to count"
-        self.evidence.tried(f"no instance of the assumptions found{proof}")
+
+    def _meet_premises(self, deadline: Deadline) -> None:
+        """A premise that is never met would pass any statement as amended."""
+        from verify.models.tester import may_hold
+        from verify.prove.search import prove_vacuous
+
+        premises = [need.formula for need in self._premises]
+        own = [premise for premise in premises if premise.free <= set(self.claim.variables)]
+        amended = replace(self.claim, assumptions=(*self.claim.assumptions, *own))
+        if self._meets(amended, self.evidence.instance):
+            return
+        possible = may_hold(self.claim, own, seed=self.settings.seed, deadline=deadline.share(0.3))
+        if not possible and any(self._instances(amended, deadline.share(0.5))):
+            return
+        if not possible or prove_vacuous(amended, deadline.share(1, PREMISE_SECONDS)):
+            self.evidence.note(problem="nothing is found that meets the premises that it adds")
 
     def _prove_vacuous(self, deadline: Deadline) -> None:
         from verify.prove.search import prove_vacuous

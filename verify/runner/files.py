@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+from verify.runner.sources import Module, module_in
 
 PROOFS, CERTIFICATES = "proofs", "certificates"
 
-_MAKES_A_SECTION = re.compile(rb"^[^#\n]*=\s*\[?(\w+\.)*Section\(", re.MULTILINE)
-_IMPORTS_US = re.compile(rb"^(from|import)\s+(verify\b|\.)", re.MULTILINE)
+_CLAIMS_FILE = re.compile(r"\.claims?(\.txt)?$", re.IGNORECASE)
+# What makes a section, and the methods that state something in one, with the arguments they need.
+_MAKERS = ("Section", "claims")
+_STATING = {"claim": 2, "states": 2, "step": 2, "unreadable": 3, "defines": 3}
+_LOOKS_LIKE_ONE = re.compile(rb"Section\(|\.(claim|states)\(")
 
 
 def bundled_paper() -> Path:
@@ -19,37 +25,80 @@ def bundled_paper() -> Path:
 
 
 def is_claims_file(file: Path) -> bool:
-    return file.suffix.lower() == ".claims"
+    """With the slips of a typist, and of an editor that adds .txt."""
+    return bool(_CLAIMS_FILE.search(file.name))
+
+
+def is_test(file: Path) -> bool:
+    return file.stem.startswith(("test_", "conftest")) or file.stem.endswith("_test")
 
 
 def is_lemma_module(file: Path) -> bool:
-    """Whether a Python file that is no test assigns a `Section` of ours."""
-    name = file.stem
-    if file.suffix != ".py" or name.startswith(("test_", "conftest")) or name.endswith("_test"):
+    """Whether importing a Python file would state something that it does not check itself."""
+    if file.suffix != ".py" or not file.is_file() or not (module := module_in(file)).reaches_us:
         return False
-    source = file.read_bytes().removeprefix(b"\xef\xbb\xbf")
-    return b"Section(" in source and all(
-        pattern.search(source) for pattern in (_IMPORTS_US, _MAKES_A_SECTION)
-    )
+    if module.error:
+        return not is_test(file) and bool(_LOOKS_LIKE_ONE.search(module.source))
+    if is_test(file) and any(name == "check" for name, _ in _calls(module, [module.tree])):
+        return False
+    return _states(module, list(module.run_on_import), set())
+
+
+def _states(module: Module, code: list[ast.AST], seen: set[tuple[Path, str]]) -> bool:
+    for name, call in _calls(module, code):
+        arguments = len(call.args) + len(call.keywords)
+        is_method = isinstance(call.func, ast.Attribute)
+        if name in _MAKERS or (is_method and arguments >= _STATING.get(name, arguments + 1)):
+            return True
+        for home in (module, *module.neighbours):
+            if name in home.functions and (home.file, name) not in seen:
+                seen.add((home.file, name))
+                if _states(home, [home.functions[name]], seen):
+                    return True
+    return False
+
+
+def _calls(module: Module, code: Iterable[ast.AST]) -> Iterator[tuple[str, ast.Call]]:
+    """Each call, under the name that the function has where it is defined."""
+    for node in (node for part in code for node in ast.walk(part)):
+        match node:
+            case ast.Call(ast.Name(name)):
+                yield module.aliases.get(name, name), node
+            case ast.Call(ast.Attribute(_, name)):
+                yield name, node
 
 
 def lemma_modules(folder: Path) -> list[Path]:
-    return [file for file in _visible(folder) if file.is_file() and is_lemma_module(file)]
+    return [file for file in _visible(folder) if is_lemma_module(file)]
 
 
-def statement_files(folder: Path) -> Iterator[Path]:
+def holds_claims(folder: Path) -> bool:
+    """Whether statements lie in the folder itself."""
+    return any(is_claims_file(path) or is_lemma_module(path) for path in _visible(folder))
+
+
+def statement_files(folder: Path, seen: set[Path] | None = None) -> Iterator[Path]:
     """The `.claims` files and lemma modules in and below a folder, in name order."""
+    seen = set() if seen is None else seen
+    seen.add(folder.resolve())
     for path in _visible(folder):
         if not path.is_dir():
             if is_claims_file(path) or is_lemma_module(path):
                 yield path
-        elif not (path.name == CERTIFICATES or path.is_symlink() or (path / "pyvenv.cfg").exists()):
-            yield from statement_files(path)
+        elif path.resolve() not in seen and is_searched(path):
+            yield from statement_files(path, seen)
 
 
 def derivation_files(folder: Path) -> list[Path]:
-    proofs = folder / PROOFS
-    return [file for file in _visible(proofs) if file.suffix == ".py"] if proofs.is_dir() else []
+    """The Python files in and below the folder's `proofs/`."""
+    found = sorted((folder / PROOFS).rglob("*.py"))
+    return [f for f in found if not any(p.startswith(".") for p in f.relative_to(folder).parts)]
+
+
+def is_searched(folder: Path) -> bool:
+    """All are, but for hidden ones and those of installed code."""
+    marks = (folder / "pyvenv.cfg", folder / "conda-meta")
+    return not (folder.name.startswith((".", "node_modules")) or any(map(Path.exists, marks)))
 
 
 def _visible(folder: Path) -> list[Path]:

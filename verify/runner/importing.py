@@ -19,6 +19,7 @@ from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
+from verify.language.paper import Line, stated
 from verify.logic.errors import InputError, Location
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -31,7 +32,12 @@ class _Loader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
-        super().exec_module(module)
+        lines = _finder.stated[module.__name__] = []
+        token = stated.set(lines)
+        try:
+            super().exec_module(module)
+        finally:
+            stated.reset(token)
 
     def _import(
         self,
@@ -55,6 +61,7 @@ class _Finder:
     def __init__(self) -> None:
         self.roots: dict[str, Path] = {}
         self.sources: dict[str, bytes] = {}
+        self.stated: dict[str, list[Line]] = {}
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -92,6 +99,11 @@ def import_file(file: Path, folder: Path) -> ModuleType:
         raise located(error, file, root) from None
 
 
+def stated_in(module: ModuleType) -> list[Line]:
+    """All that was stated while the module ran, in whichever section."""
+    return _finder.stated.get(module.__name__, [])
+
+
 def forget_edited() -> None:
     """Drop every package with a module whose file has changed since it was imported."""
     for name, source in list(_finder.sources.items()):
@@ -105,7 +117,9 @@ def forget_edited() -> None:
 def located(error: BaseException, file: Path, folder: Path) -> InputError:
     """The error at the innermost line that was running in `folder`, or else at `file`."""
     if isinstance(error, InputError) and error.location:
-        return InputError(error.cause, shown(error.location))
+        moved = InputError(error.cause, shown(error.location))
+        moved.others = error.others
+        return moved
     if isinstance(error, SyntaxError):
         place = Location(error.filename or str(file), error.lineno or 1, error.offset or 1)
         return InputError(error.msg, shown(place))

@@ -30,8 +30,7 @@ def judge(entry: Entry, checks: Mapping[str, Check], settings: Settings, seconds
     """`checks` has a check for each of the entry's tasks, by part."""
     outcome = replace(_heading(entry), seconds=seconds)
     if entry.defines:
-        line = describing.definition(*entry.defines, {})
-        return replace(outcome, check=Check(Statement(line.text, line.latex, conclusion=line)))
+        return replace(outcome, check=Check(describing.defining(*entry.defines)))
     if entry.standing is None:
         return outcome
     check, correction = checks[STATEMENT], None
@@ -48,8 +47,12 @@ def judge(entry: Entry, checks: Mapping[str, Check], settings: Settings, seconds
         )
         for index, need in enumerate(entry.added)
     )
-    outcome = replace(outcome, check=check, erratum=correction, added=added)
-    failures = [*_faults(outcome), *_against_options(outcome, settings)]
+    unproved = tuple(
+        Need(describing.formula(part.formula, names), part.explanation, None)
+        for part in entry.unproved
+    )
+    outcome = replace(outcome, check=check, erratum=correction, added=added, unproved=unproved)
+    failures = [*_faults(outcome), *_against_options(entry, outcome, settings)]
     if attains := checks.get(ATTAINS):
         outcome = replace(outcome, attained=attains.instance)
         if attains.instance is None:
@@ -64,6 +67,7 @@ def shared(entry: Entry, original: Outcome) -> Outcome:
         check=original.check,
         erratum=original.erratum,
         added=original.added,
+        unproved=original.unproved,
         attained=original.attained,
         failures=original.failures,
     )
@@ -113,20 +117,35 @@ def _faults(outcome: Outcome) -> Iterator[str]:
         yield standing.problem
     elif standing.verdict not in PASSING:
         yield f"{'its repair' if erratum else 'it'} is {standing.verdict}"
-    if erratum and printed.verdict != erratum.fails_as:
+    elif standing.verdict == "tested" and standing.faults:
+        yield "an engine crashed, and a test does not stand in for the search that it left undone"
+    if erratum and printed.problem:
+        yield printed.problem
+    elif erratum and printed.verdict != erratum.fails_as:
         yield f"its printed form is recorded as {erratum.fails_as}, but is {printed.verdict}"
     for need in outcome.added:
-        if need.without and need.without.witness is None:
-            yield f"no witness shows that it needs {need.hypothesis.text}"
+        if need.without and (need.without.problem or need.without.witness is None):
+            yield need.without.problem or f"no witness shows that it needs {need.hypothesis.text}"
 
 
-def _against_options(outcome: Outcome, settings: Settings) -> Iterator[str]:
-    if settings.require == "proved" and outcome.standing.verdict == "tested":
-        yield f"{'its repair' if outcome.erratum else 'it'} is only tested, and a proof is required"
+def _against_options(entry: Entry, outcome: Outcome, settings: Settings) -> Iterator[str]:
+    if outcome.standing.verdict == "tested":
+        only_tested = f"{'its repair' if outcome.erratum else 'it'} is only tested"
+        if settings.require == "proved":
+            yield f"{only_tested}, and a proof is required"
+        elif not (entry.by_test or settings.require == "tested"):
+            in_python = entry.location.file.endswith(".py")
+            choice = 'add .gap("why")' if in_python else f"write claim {entry.name} by test: …"
+            yield (
+                f"{only_tested}, and a test can miss a counterexample; "
+                f"to accept that, {choice}, or run with --require tested"
+            )
     if settings.as_printed and outcome.erratum:
         yield f"as printed it is {outcome.check.verdict}"
     if settings.as_printed and outcome.added:
         yield "as printed it lacks a hypothesis"
+    if settings.as_printed and outcome.unproved:
+        yield "a part of what is printed is not proved"
 
 
 def _is_step(entry: Entry) -> bool:
@@ -135,10 +154,13 @@ def _is_step(entry: Entry) -> bool:
 
 
 def _state(steps: Sequence[Outcome]) -> PrintedProof:
-    if any(any(_faults(step)) for step in steps):
+    only_tested = (step.standing.verdict == "tested" and not step.passed for step in steps)
+    if any(any(_faults(step)) for step in steps) or any(only_tested):
         return "fails"
     severities = {step.erratum.severity for step in steps if step.erratum}
-    return "repaired" if severities - {"misprint"} else "misprints" if severities else "holds"
+    if severities - {"misprint", "edge case"} or any(step.added for step in steps):
+        return "repaired"
+    return "edge cases" if "edge case" in severities else "misprints" if severities else "holds"
 
 
 def _route(

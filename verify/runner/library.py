@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from hashlib import blake2b
-from pathlib import Path
 
 from verify.deadline import Deadline
 from verify.kernel import facts
@@ -19,7 +18,6 @@ from verify.prove import rules
 from verify.runner.importing import located
 from verify.runner.loading import Paper
 from verify.runner.scripts import Scripts
-from verify.runner.sources import source_of
 from verify.runner.tasks import STATEMENT, Task, claim_of
 from verify.store import proofs
 from verify.store.store import Material
@@ -54,7 +52,6 @@ class Library:
         self._replays: dict[str, Proved] = {}
         self._in_progress: set[str] = set()
         self._circles = 0
-        self._scripts: dict[Path, Scripts] = {}
 
     def learn(self, id: str, material: Material) -> None:
         """Take note of what this run found for an entry. It is checked like anything stored."""
@@ -63,20 +60,22 @@ class Library:
             self._theorems.pop(id, None)
 
     def stored(self, task: Task) -> Material:
-        return self.paper.store_of(task.id).read(task.id).get(task.part, {})
+        return self.paper.stored(task.id).get(task.part, {})
 
     def replayed(
         self, entry: Entry, claim: Claim, material: Material, deadline: Deadline
     ) -> Proved | None:
         """The stored proof, if it checks and proves the statement as it now stands."""
-        if "proof" not in material:
+        if "proof" not in material or not self._is_current(entry, material):
             return None
         kept = {key: material[key] for key in ("proof", "outline", "source") if key in material}
         if (earlier := self._replays.get(entry.id)) and earlier.material == kept:
             return earlier
         try:
             with self._proving(entry):
-                theorem = proofs.load(material["proof"], lambda id: self.cited(id, deadline)[1])
+                theorem = proofs.load(
+                    material["proof"], lambda id: self.cited(id, entry, deadline)[1]
+                )
             _require_proves(theorem, claim)
         except (KernelError, Unproved):
             return None
@@ -84,24 +83,25 @@ class Library:
             self._replays[entry.id] = Proved(theorem, kept)
         return Proved(theorem, kept)
 
-    def scripts(self, id: str) -> Scripts:
-        """The derivations beside the entry's module, which are loaded on first need."""
-        file = self.paper.file_of(id)
-        if file.suffix != ".py":
-            return Scripts()
-        if file.parent not in self._scripts:
-            self._scripts[file.parent] = Scripts.load(file.parent, self.paper)
-        return self._scripts[file.parent]
+    def _is_current(self, entry: Entry, material: Material) -> bool:
+        """A proof gives way to a derivation that was written or edited after it was stored."""
+        written = self._derivations(entry)
+        source = written.source(entry.id) if written else None
+        return source is None or source == material.get("source")
+
+    def _derivations(self, entry: Entry) -> Scripts | None:
+        file = self.paper.file_of(entry.id)
+        return self.paper.scripts(file.parent) if file.suffix == ".py" else None
 
     def derived(self, entry: Entry, deadline: Deadline) -> Proved | None:
         """Run the entry's derivation, if it has one. A wrong step raises a located error."""
-        script, claim = self.scripts(entry.id).of(entry.id), claim_of(entry, STATEMENT)
-        if script is None:
+        written, claim = self._derivations(entry), claim_of(entry, STATEMENT)
+        if written is None or (script := written.of(entry.id)) is None:
             return None
         from verify.derive.run import derive
 
         def resolve(id: str) -> tuple[Claim, Theorem]:
-            return self.cited(id, deadline)
+            return self.cited(id, entry, deadline)
 
         file = self.paper.file_of(entry.id)
         try:
@@ -112,7 +112,7 @@ class Library:
             raise
         except Exception as error:
             raise located(error, file, file.parent.resolve()) from None
-        source = source_of(script.__code__, file.parent)
+        source = written.source(entry.id)
         return Proved.of(derivation.theorem, outline=derivation.outline, source=source)
 
     def searched(self, entry: Entry, claim: Claim, deadline: Deadline) -> Proved | None:
@@ -132,9 +132,18 @@ class Library:
         terms = [obligation(claim_of(entry, STATEMENT)).formula, *given]
         return blake2b(str([term.digest for term in terms]).encode(), digest_size=8).hexdigest()
 
-    def cited(self, reference: str, deadline: Deadline) -> tuple[Claim, Theorem]:
+    def was_searched(
+        self, entry: Entry, material: Material, seconds: float, deadline: Deadline
+    ) -> bool:
+        """Whether a search that had at least this long found nothing."""
+        match material.get("searched"):
+            case [str(fingerprint), int(spent) | float(spent)] if spent >= seconds:
+                return fingerprint == self.fingerprint(entry, deadline)
+        return False
+
+    def cited(self, reference: str, by: Entry, deadline: Deadline) -> tuple[Claim, Theorem]:
         """The standing claim of an entry and its labelled theorem, or else `Unproved`."""
-        entry = self.paper.stating(reference)
+        entry = self.paper.stating(self.paper.beside(by.id, reference))
         if entry.standing is None:
             raise Unproved(f"{entry.id} states nothing that could be used")
         if entry.id in self._in_progress:
@@ -144,7 +153,7 @@ class Library:
             theorem = self._theorems[entry.id]
         else:
             circles, proved = self._circles, self._prove(entry, entry.standing, deadline)
-            theorem = label(entry.id, proved.theorem) if proved else None
+            theorem = label(entry.name, proved.theorem) if proved else None
             if proved or circles == self._circles:
                 self._theorems[entry.id] = theorem
         if theorem is None:
@@ -164,7 +173,7 @@ class Library:
             return None  # the entry's own check reports the wrong step
         except Unproved:
             pass
-        if material.get("searched") == self.fingerprint(entry, deadline):
+        if self.was_searched(entry, material, deadline.left, deadline):
             return None
         return self.searched(entry, claim, deadline.share(CITED_SHARE))
 
@@ -179,7 +188,7 @@ class Library:
         with self._proving(entry):
             for id in entry.uses:
                 with suppress(Unproved):
-                    lemmas[id] = self.cited(id, deadline)
+                    lemmas[id] = self.cited(id, entry, deadline)
         return lemmas
 
     @contextmanager

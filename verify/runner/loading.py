@@ -15,14 +15,16 @@ from verify.logic.errors import InputError, Location
 from verify.runner.files import (
     CERTIFICATES,
     bundled_paper,
+    holds_claims,
     is_claims_file,
-    is_lemma_module,
     lemma_modules,
     statement_files,
 )
-from verify.runner.importing import forget_edited, import_file, shown
+from verify.runner.importing import forget_edited, import_file, shown, stated_in
+from verify.runner.scripts import Scripts
 from verify.runner.stack import with_deep_stack
-from verify.store.store import Store
+from verify.runner.tasks import ATTAINS, INSTANCE, PRINTED, WITHOUT, tasks_of
+from verify.store.store import Record, Store
 
 # Stands for the file of a section made in memory. Nothing can be stored beside it.
 NO_FILE = Path(os.devnull) / "section"
@@ -43,11 +45,21 @@ class Paper:
         self._known: dict[str, Entry] = {}
         self._files: dict[str, Path] = {}
         self._numbered: dict[str, list[str]] = {}
+        self._namesakes: dict[str, list[str]] = {}
         self._cited: set[str] = set()
         self._loaded: set[Path] = set()
-        self._sections: set[object] = set()
+        self._scripts: dict[Path, Scripts] = {}
         self._unexplored = list(dict.fromkeys(f.parent for f in files if f.suffix == ".py"))
         self.entries = {id: self._known[id] for id in self._load(sources)}
+        for folder in dict.fromkeys(file.parent for file in files if file.suffix == ".py"):
+            for id, written in self.scripts(folder).written.items():
+                if (entry := self.find(id, written.place)).id != id or entry.standing is None:
+                    advice = (
+                        f"write {self.stating(entry.id).id}"
+                        if entry.id != id or entry.same_as
+                        else "it states nothing"
+                    )
+                    raise InputError(f"no derivation can prove {id}; {advice}", written.place)
 
     def __getitem__(self, id: str) -> Entry:
         return self._known[id]
@@ -59,15 +71,35 @@ class Paper:
         """A derivation may cite any entry of a module; a `.claims` file says what it uses."""
         return id in self._cited or self._files[id].suffix == ".py"
 
-    def store_of(self, id: str) -> Store:
-        return Store(self._files[id].parent / CERTIFICATES)
+    def scripts(self, folder: Path) -> Scripts:
+        return self._scripts.setdefault(folder, Scripts(folder))
+
+    def store_of(self, id: str) -> tuple[Store, str]:
+        """With the entry's key there: its name, unless a file beside it is known to share that."""
+        file, name = self._files[id], self[id].name
+        store, own = Store(file.parent / CERTIFICATES), f"{file.name}:{name}"
+        shared = (
+            sum(self._files[other].parent == file.parent for other in self._namesakes[name]) > 1
+        )
+        return store, own if shared or store.file(own).exists() else name
+
+    def stored(self, id: str) -> Record:
+        store, key = self.store_of(id)
+        return store.read(key) or store.read(self[id].name)
+
+    def beside(self, id: str, name: str) -> str:
+        """The id that a name means in the file of this entry."""
+        same_file = (o for o in self._namesakes.get(name, ()) if self._files[o] == self._files[id])
+        return next(same_file, name)
 
     def find(self, reference: str, cited_at: Location | None = None) -> Entry:
         """The entry with this id, or the result with this bare number."""
-        if not (reference in self._known or reference in self._numbered) and self._unexplored:
+        tables = (self._known, self._namesakes, self._numbered)
+        if not any(reference in table for table in tables) and self._unexplored:
             folders, self._unexplored = self._unexplored, []
             self._load([file for folder in folders for file in lemma_modules(folder)])
-        ids = [reference] if reference in self._known else self._numbered.get(reference, [])
+        ids = self._namesakes.get(reference) or self._numbered.get(reference, [])
+        ids = [reference] if reference in self._known else ids
         if len(ids) == 1:
             return self._known[ids[0]]
         if ids:
@@ -86,19 +118,31 @@ class Paper:
         return entry
 
     def select(self, only: Iterable[str] = ()) -> list[str]:
-        """The ids asked for, or all of them, in the paper's order."""
-        wanted = {self.find(reference).id for reference in only}
-        return [id for id in self._known if id in (wanted or self.entries)]
+        """The ids asked for with the steps of each result, or all of them, in the paper's order."""
+        wanted = {
+            id
+            for reference in only
+            for id in self._namesakes.get(reference) or [self.find(reference).id]
+        }
+        if not wanted:
+            return list(self.entries)
+        return [id for id, entry in self._known.items() if id in wanted or entry.result in wanted]
 
     def _load(self, sources: Sequence[Path | Section]) -> list[str]:
-        ids: list[str] = []
+        found: list[tuple[Entry, Path]] = []
+        errors: list[InputError] = []
         for source in sources:
             if isinstance(source, Section):
                 self.section_titles.setdefault(source.label, source.title)
-                ids += [self._add(entry, NO_FILE) for entry in source.entries]
+                found += [(entry, NO_FILE) for entry in source.entries]
             elif source.resolve() not in self._loaded:
                 self._loaded.add(source.resolve())
-                ids += [self._add(entry, source) for entry in self._read(source)]
+                try:
+                    found += [(entry, source) for entry in self._read(source)]
+                except InputError as error:
+                    errors.append(error)
+        InputError.raise_all(errors)
+        ids = [self._add(entry, file) for entry, file in _told_apart(found)]
         for id in ids:
             self._known[id] = self._resolved(self._known[id])
         self._refuse_circles()
@@ -115,27 +159,18 @@ class Paper:
         for holder in (package, module):
             self.title = self.title or str(getattr(holder, "REPORT_TITLE", ""))
             self.notes.update(dict.fromkeys(map(str, getattr(holder, "REPORT_NOTES", ()))))
-        for value in list(vars(module).values()):
-            for section in value if isinstance(value, list | tuple) else [value]:
-                if isinstance(section, Section) and self._is_new(section, file):
-                    self._sections.add(section)
-                    self.section_titles.setdefault(section.label, section.title)
-                    yield from section.entries
-
-    def _is_new(self, section: Section, file: Path) -> bool:
-        """A section that is only imported belongs to the lemma module that fills it."""
-        homes = {Path(entry.location.file) for entry in section.entries}
-        borrowed = file.resolve() not in {home.resolve() for home in homes} and any(
-            home.is_file() and is_lemma_module(home) for home in homes
-        )
-        return not borrowed and section not in self._sections
+        for line in stated_in(module):
+            self.section_titles.setdefault(line.section.label, line.section.title)
+            yield line.entry
 
     def _add(self, entry: Entry, file: Path) -> str:
         entry = replace(entry, location=shown(entry.location))
         if entry.id in self._known:
             first = self._known[entry.id].location
             raise InputError(f"{entry.id} is already the name of {first}", entry.location)
+        _require_known_purposes(entry)
         self._known[entry.id], self._files[entry.id] = entry, file
+        self._namesakes.setdefault(entry.name, []).append(entry.id)
         if entry.kind == "result":
             self._numbered.setdefault(entry.id.partition("-")[2], []).append(entry.id)
         return entry.id
@@ -143,7 +178,8 @@ class Paper:
     def _resolved(self, entry: Entry) -> Entry:
         if not (entry.uses or entry.same_as):
             return entry
-        uses = dict.fromkeys(self.find(cited, entry.location).id for cited in entry.uses)
+        cited = (self.beside(entry.id, name) for name in entry.uses)
+        uses = dict.fromkeys(self.find(id, entry.location).id for id in cited)
         self._cited.update(uses)
         same_as = entry.same_as and self.find(entry.same_as, entry.location).id
         return replace(entry, uses=tuple(uses), same_as=same_as)
@@ -156,6 +192,36 @@ class Paper:
             circle = error.args[1][::-1]
             cause = f"the citations go round in a circle: {' uses '.join(circle)}"
             raise InputError(cause, self._known[circle[0]].location) from None
+
+
+def _told_apart(found: Sequence[tuple[Entry, Path]]) -> Iterator[tuple[Entry, Path]]:
+    """A name in a `.claims` file is that file's own. One that others have too gets its path."""
+    homes: dict[str, set[Path]] = {}
+    for entry, file in found:
+        homes.setdefault(entry.id, set()).add(file.absolute())
+    for entry, file in found:
+        if len(homes[entry.id]) > 1 and is_claims_file(file):
+            path = file.absolute().relative_to(os.path.commonpath(list(homes[entry.id])))
+            entry = replace(
+                entry, id=f"{path.as_posix()}:{entry.id}", qualifier=f"{path.as_posix()}:"
+            )
+        yield entry, file
+
+
+def _require_known_purposes(entry: Entry) -> None:
+    known = [INSTANCE, ATTAINS, PRINTED] if entry.standing else []
+    known = known if entry.claim else known[:2]
+    known += [task.part for task in tasks_of(entry) if task.part.startswith(WITHOUT)]
+    for purpose in entry.examples:
+        if purpose not in known:
+            advice = f"its purposes are {', '.join(known)}" if known else "it states nothing"
+            cause = f'{entry.id} has no use for an example "{purpose}"; {advice}'
+            raise InputError(cause, entry.location)
+
+
+def default_source() -> Path:
+    """The working folder if it holds claims, and else the bundled paper."""
+    return Path() if holds_claims(Path()) else bundled_paper()
 
 
 def load(sources: Iterable[str | Path | Section] = ()) -> Paper:

@@ -1,54 +1,97 @@
-"""The derivations in a `proofs/` folder. One broken file does not stop the others."""
+"""The derivations in a `proofs/` folder. They are found in the text, and imported to be run."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import ast
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.logic.errors import InputError, Location
-from verify.runner.files import derivation_files
+from verify.runner.files import PROOFS, derivation_files
 from verify.runner.importing import import_file, shown
-from verify.runner.loading import Paper
+from verify.runner.sources import Module, module_in
 
 if TYPE_CHECKING:
     from verify.derive.library import Script
 
 
 @dataclass(frozen=True)
+class Written:
+    module: Module
+    statement: ast.stmt
+    place: Location
+
+
 class Scripts:
-    """`broken` are the files that do not load; `strays` are derivations of no entry."""
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._sources: dict[str, str] = {}
 
-    by_id: Mapping[str, Script] = field(default_factory=dict)
-    broken: tuple[InputError, ...] = ()
-    strays: tuple[InputError, ...] = ()
+    @cached_property
+    def written(self) -> dict[str, Written]:
+        """By the id of the entry. A file that does not parse is an error."""
+        found: dict[str, Written] = {}
+        for file in derivation_files(self._folder):
+            module = module_in(file)
+            if module.error and module.error.location:
+                raise InputError(module.error.cause, shown(module.error.location))
+            for id, statement in self._marked(module):
+                place = shown(Location(str(module.file), statement.lineno))
+                if (
+                    found.setdefault(id, Written(module, statement, place)).statement
+                    is not statement
+                ):
+                    raise InputError(f"{id} has two derivations", place)
+        return found
 
-    @staticmethod
-    def load(folder: Path, paper: Paper) -> Scripts:
-        modules, broken, strays = [], [], []
-        for file in derivation_files(folder):
-            try:
-                modules.append(import_file(file, folder))
-            except InputError as error:
-                broken.append(error)
-        if not modules:
-            return Scripts(broken=tuple(broken))
-        from verify.derive.run import derivations
-
-        by_id = derivations(modules)
-        for id, script in by_id.items():
-            code = script.__code__
-            try:
-                paper.find(id, shown(Location(code.co_filename, code.co_firstlineno)))
-            except InputError as error:
-                strays.append(error)
-        return Scripts(by_id, tuple(broken), tuple(strays))
+    def source(self, id: str) -> str | None:
+        """`file:digest` of the entry's derivation, which changes with any edit that bears on it."""
+        if id in self.written and id not in self._sources:
+            module, statement = self.written[id].module, self.written[id].statement
+            name = module.file.relative_to(self._folder.absolute() / PROOFS).as_posix()
+            self._sources[id] = f"{name}:{module.digest(statement)}"
+        return self._sources.get(id)
 
     def of(self, id: str) -> Script | None:
-        """The entry's derivation. A broken file that names the entry is the entry's error."""
-        for error in () if id in self.by_id else self.broken:
-            file = Path(error.location.file if error.location else "")
-            if file.is_file() and any(f"{q}{id}{q}".encode() in file.read_bytes() for q in "'\""):
-                raise error
-        return self.by_id.get(id)
+        if (written := self.written.get(id)) is None:
+            return None
+        scripts = self._run(written.module)
+        if id not in scripts:
+            raise InputError(f"a later definition hides this derivation of {id}", written.place)
+        return scripts[id]
+
+    def _run(self, module: Module) -> dict[str, Script]:
+        from verify.derive.run import derivations
+
+        return derivations(import_file(module.file, self._folder))
+
+    def _marked(self, module: Module) -> list[tuple[str, ast.stmt]]:
+        marks = [
+            (argument, statement)
+            for statement in module.tree.body
+            for call in ast.walk(statement)
+            if isinstance(call, ast.Call)
+            and module.aliases.get(name := _called(call), name) == "proves"
+            for argument in call.args
+        ]
+        if all(isinstance(argument, ast.Constant) for argument, _ in marks):
+            return [(str(ast.literal_eval(argument)), statement) for argument, statement in marks]
+        # The ids are computed, so only running the file tells them.
+        return [
+            (id, statement)
+            for id, script in self._run(module).items()
+            for statement in module.tree.body
+            if _first_line(statement)
+            <= script.__code__.co_firstlineno
+            <= (statement.end_lineno or 0)
+        ]
+
+
+def _called(call: ast.Call) -> str:
+    return getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+
+
+def _first_line(statement: ast.stmt) -> int:
+    return min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))

@@ -30,6 +30,7 @@ class Sharpening:
     attained: Instance | None = None
     unneeded: tuple[str, ...] = ()
     note: str = ""
+    holds: bool = False  # whether the claim is proved as it is stated
 
 
 def sharpen_entry(paper: Paper, reference: str, seconds: float) -> Sharpening:
@@ -76,4 +77,5 @@ def _sharpen(paper: Paper, id: str, entry: Entry, deadline: Deadline) -> Sharpen
         describing.instance(attainment.claim, attainment.witness) if attainment else None,
         tuple(describing.formula(assumption, names).text for assumption in found.unneeded),
         found.note,
+        found.holds,
     )

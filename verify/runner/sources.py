@@ -1,71 +1,144 @@
-"""Whether a derivation has been edited since its proof was stored. Nothing is imported to find out.
-
-This is no part of soundness: a stored proof is checked by the kernel whatever its source says.
-"""
+"""What the text of a user's Python module says, without running it."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping
-from functools import lru_cache
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from pathlib import Path
-from types import CodeType
 
-from verify.runner.files import derivation_files
+from verify.logic.errors import InputError, Location
 
-
-def source_of(code: CodeType, folder: Path) -> str | None:
-    """`file:digest` of the function, if it is written in the folder's `proofs/`."""
-    for file in derivation_files(folder):
-        if file.resolve() == Path(code.co_filename).resolve():
-            for lines, digest in _digests(file.read_bytes()).items():
-                if code.co_firstlineno in lines:
-                    return f"{file.name}:{digest}"
-    return None
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
-def is_current(source: object, folder: Path) -> bool:
-    """Whether what `source_of` gave is still there. A proof without a source is always current."""
-    if source is None:
-        return True
-    name, _, digest = str(source).rpartition(":")
-    return any(
-        file.name == name and digest in _digests(file.read_bytes()).values()
-        for file in derivation_files(folder)
-    )
+def module_in(file: Path) -> Module:
+    status = file.stat()
+    return _module(file.absolute(), status.st_mtime_ns, status.st_size)
 
 
-@lru_cache
-def _digests(source: bytes) -> Mapping[range, str]:
-    """For each top-level statement, a digest of its text and of the file's helpers that it uses."""
-    try:
-        statements = ast.parse(source).body
-    except (SyntaxError, ValueError):
-        return {}
-    defining: dict[str, list[ast.stmt]] = {}
-    mentioned: dict[ast.stmt, set[str]] = {}
-    for statement in statements:
-        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
-        mentioned[statement] = {name.id for name in names}
-        defined = (
-            [statement.name]
-            if isinstance(statement, ast.FunctionDef | ast.ClassDef)
-            else [name.id for name in names if isinstance(name.ctx, ast.Store)]
-        )
-        for name in defined:
-            defining.setdefault(name, []).append(statement)
-    lines, digests = source.splitlines(), {}
-    for statement in statements:
-        used = [statement]
-        for user in used:
-            helpers = {h for name in mentioned[user] for h in defining.get(name, ())}
-            used += sorted(helpers.difference(used), key=lambda helper: helper.lineno)
-        text = b"\n".join(lines[number - 1] for part in used for number in _span(part))
-        digests[_span(statement)] = blake2b(text, digest_size=8).hexdigest()
-    return digests
+@lru_cache(maxsize=4096)
+def _module(file: Path, *version: int) -> Module:
+    return Module(file, file.read_bytes())
 
 
-def _span(statement: ast.stmt) -> range:
-    first = min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
-    return range(first, (statement.end_lineno or first) + 1)
+@dataclass(eq=False)
+class Module:
+    """A file that does not parse has an `error` and an empty tree."""
+
+    file: Path
+    source: bytes
+
+    @cached_property
+    def _parsed(self) -> ast.Module | InputError:
+        try:
+            return ast.parse(self.source)
+        except SyntaxError as error:
+            place = Location(str(self.file), error.lineno or 1, error.offset or 1)
+            return InputError(error.msg, place)
+        except (ValueError, RecursionError) as error:
+            return InputError(str(error), Location(str(self.file)))
+
+    @property
+    def error(self) -> InputError | None:
+        return self._parsed if isinstance(self._parsed, InputError) else None
+
+    @property
+    def tree(self) -> ast.Module:
+        return self._parsed if isinstance(self._parsed, ast.Module) else ast.Module([], [])
+
+    @property
+    def run_on_import(self) -> Iterator[ast.AST]:
+        """The statements, less the bodies of functions and what only a script runs."""
+        for statement in self.tree.body:
+            if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
+                yield from statement.decorator_list
+            elif isinstance(statement, ast.ClassDef):
+                yield from (part for part in statement.body if not isinstance(part, _DEFINITIONS))
+            elif not (isinstance(statement, ast.If) and "__main__" in ast.unparse(statement.test)):
+                yield statement
+
+    @cached_property
+    def functions(self) -> dict[str, ast.AST]:
+        return {s.name: s for s in self.tree.body if isinstance(s, _DEFINITIONS)}
+
+    @cached_property
+    def _imports(self) -> list[ast.Import | ast.ImportFrom]:
+        return [n for n in ast.walk(self.tree) if isinstance(n, ast.Import | ast.ImportFrom)]
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        return {a.asname: a.name for node in self._imports for a in node.names if a.asname}
+
+    @cached_property
+    def _imported(self) -> list[Path]:
+        """Where the modules that it imports would lie, were they its neighbours."""
+        places, folders = [], self.file.parents
+        for node in self._imports:
+            level = getattr(node, "level", 0)
+            base = (getattr(node, "module", "") or "").split(".")
+            for parts in (base, *([*base, *alias.name.split(".")] for alias in node.names)):
+                parts = list(filter(None, parts))
+                if level:
+                    places += [folder.joinpath(*parts) for folder in folders[level - 1 : level]]
+                elif parts:
+                    places.append(folders[0].joinpath(*parts))
+                    places += [f.joinpath(*parts[1:]) for f in folders if f.name == parts[0]][:1]
+        return [f for p in dict.fromkeys(places) for f in (Path(f"{p}.py"), p / "__init__.py")]
+
+    @property
+    def neighbours(self) -> list[Module]:
+        """The modules of its own project that it imports."""
+        return [module_in(file) for file in self._imported if file != self.file and file.is_file()]
+
+    @property
+    def reaches_us(self) -> bool:
+        """Whether it imports this package, itself or through its neighbours."""
+        reached = [self]
+        for module in reached:
+            if re.search(rb"^\W*(from|import)\b[^#\n]*\bverify\b", module.source, re.MULTILINE):
+                return True
+            reached += [other for other in module.neighbours if other not in reached]
+        return False
+
+    @cached_property
+    def _defining(self) -> dict[str, list[ast.stmt]]:
+        defining: dict[str, list[ast.stmt]] = {}
+        for statement in self.tree.body:
+            if isinstance(statement, _DEFINITIONS):
+                defining.setdefault(statement.name, []).append(statement)
+            elif not isinstance(statement, ast.With):  # which states results, and no proof
+                for node in ast.walk(statement):
+                    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                        defining.setdefault(node.id, []).append(statement)
+        return defining
+
+    @cached_property
+    def _mentions(self) -> dict[ast.stmt, tuple[bytes, list[str]]]:
+        """For each statement, its text and the names in it."""
+        lines, found = self.source.splitlines(), {}
+        for statement in self.tree.body:
+            first = min(p.lineno for p in (statement, *getattr(statement, "decorator_list", ())))
+            text = b"\n".join(lines[first - 1 : statement.end_lineno])
+            words = dict.fromkeys(re.findall(r"\w+", text.decode(errors="replace")))
+            found[statement] = text, [self.aliases.get(word, word) for word in words] + [*words]
+        return found
+
+    def digest(self, statement: ast.stmt) -> str:
+        """Of a statement's text, and that of all that it may use here or in a neighbour."""
+        used, texts = {(self, statement): None}, []
+        pending = list(used)
+        for module, user in pending:
+            text, names = module._mentions[user]
+            texts.append(text)
+            homes = module.neighbours
+            for name in names:
+                for home in [module] if name in module._defining else homes:
+                    for helper in home._defining.get(name, ()):
+                        if (home, helper) not in used:
+                            used[home, helper] = None
+                            pending.append((home, helper))
+        return blake2b(b"\n".join(texts), digest_size=8).hexdigest()

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from verify.logic.claims import Claim, Entry
 from verify.outcomes.results import Check
 from verify.store.store import Material
 
 STATEMENT, PRINTED, WITHOUT, ATTAINS = "statement", "printed", "without-", "attains"
+INSTANCE = "instance"  # the purpose of an example for the statement
+
+# Without one, a test passes only a statement whose author chose it.
+Requirement: TypeAlias = Literal["proved", "tested"]
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,7 @@ class Settings:
     timeout: float = 30.0  # seconds for each claim
     fresh: bool = False
     store: bool = False
-    require: Literal["proved"] | None = None
+    require: Requirement | None = None
     as_printed: bool = False
     seed: int = 0
     examples: int | None = None  # instances for each property test

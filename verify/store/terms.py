@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from verify.kernel.errors import KernelError, require
+from verify.logic.claims import Claim
 from verify.logic.errors import InputError
 from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Set, Sort, Space
 from verify.logic.terms import App, Lam, Num, Op, Term, Var
@@ -65,10 +66,18 @@ class TermTable:
         self._numbers: dict[Term, int] = {}
 
     def add(self, term: Term) -> int:
-        if term not in self._numbers:
-            self.rows.append(self._row(term))
-            self._numbers[term] = len(self.rows) - 1
+        pending = [term]
+        while term not in self._numbers:
+            if missing := [arg for arg in pending[-1].args if arg not in self._numbers]:
+                pending += reversed(missing)
+            elif (ready := pending.pop()) not in self._numbers:
+                self._numbers[ready] = len(self.rows)
+                self.rows.append(self._row(ready))
         return self._numbers[term]
+
+    def add_claim(self, claim: Claim) -> list[object]:
+        parts = (list(map(self.add, terms)) for terms in (claim.variables, claim.assumptions))
+        return [*parts, self.add(claim.conclusion), [[n, self.add(t)] for n, t in claim.lets]]
 
     def _row(self, term: Term) -> object:
         if isinstance(term, Num):
@@ -78,7 +87,19 @@ class TermTable:
         head = (
             "apply" if isinstance(term, App) else "lambda" if isinstance(term, Lam) else term.name
         )
-        return [head, *[self.add(arg) for arg in term.args]]
+        return [head, *[self._numbers[arg] for arg in term.args]]
+
+
+def load_claim(data: Any, terms: Sequence[Term]) -> Claim:
+    with reading():
+        variables, assumptions, conclusion, lets = data
+        declared = [earlier(terms, row) for row in variables]
+        return Claim(
+            tuple(variable for variable in declared if isinstance(variable, Var)),
+            tuple(earlier(terms, row) for row in assumptions),
+            earlier(terms, conclusion),
+            tuple((str(name), earlier(terms, row)) for name, row in lets),
+        )
 
 
 def load_terms(rows: Any) -> list[Term]:

@@ -18,6 +18,56 @@ _ELSEWHERE = {
     "sum": "a sum needs a range, as in sum(a[k] for k in 1..5)",
     "ln": "write log for the natural logarithm",
     "pow": "write a^b",
+    "exp2": "write 2^a",
+    "log2": "write log(a)/log(2)",
+    "log10": "write log(a)/log(10)",
+    "log1p": "write log(1 + a)",
+    "expm1": "write exp(a) - 1",
+    "sqr": "write a^2 for a square, or sqrt(a) for a root",
+    **dict.fromkeys(("sinh", "cosh", "tanh"), "write it with exp"),
+    **dict.fromkeys(
+        [
+            "sin",
+            "cos",
+            "tan",
+            "arcsin",
+            "arccos",
+            "arctan",
+            "asin",
+            "acos",
+            "atan",
+            "sign",
+            "sgn",
+            "floor",
+            "ceil",
+            "det",
+            "trace",
+        ],
+        "a .claims file does not have it",
+    ),
+    "argmax": "write argmin of the negated function",
+}
+# Declared as a variable, one of these would stand for any number.
+_CONSTANTS = {
+    "pi": "π is not built in; declare it with bounds: real pi, assume 3.14159 < pi < 3.1416",
+    "e": "write exp(a) for e^a, and exp(1) for the number; declare it only if it is a variable",
+    **dict.fromkeys(("inf", "infty", "infinity"), "every number is finite"),
+}
+# Each is near the name of a property, and means something else.
+OTHER_PROPERTIES = {
+    **dict.fromkeys(
+        ("concave", "strongly_concave"), "declare the negative as convex, and write -f(x)"
+    ),
+    **dict.fromkeys(("nonconvex", "non_convex"), "without convex, a function need not be convex"),
+    **dict.fromkeys(("nonsmooth", "non_smooth"), "without smooth, a function need not be smooth"),
+    "weakly_convex": "declare g convex, and write g(x) - rho/2*norm(x)^2",
+    **dict.fromkeys(
+        ("strictly_convex", "quasiconvex", "quasi_convex", "star_convex", "pseudoconvex"),
+        "assume its inequality at the points that matter",
+    ),
+    **dict.fromkeys(
+        ("lipschitz_gradient", "lipschitz_smooth", "lipschitz_grad"), "write smooth(L)"
+    ),
 }
 
 
@@ -28,6 +78,10 @@ def unknown_name(name: str, known: set[str], *, called: bool = False) -> str:
         return f"{name} is a reserved word and cannot stand here"
     if called and name in _ELSEWHERE:
         return f"unknown function {name}; {_ELSEWHERE[name]}"
+    if not called and name in _CONSTANTS:
+        return f"unknown name {name}; {_CONSTANTS[name]}"
+    if name.endswith("_") and name[:-1] in known:
+        return f"unknown name {name}; write max({name[:-1]}, 0) for the positive part {name}+"
     for cut in range(1, min(len(name), MAX_SUGGESTED_LENGTH)):
         if name[:cut] in known and name[cut:] in known:
             return f"unknown name {name}; for a product write {name[:cut]}*{name[cut:]}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lark import Token
 
-from verify.language.reader.advice import comma_advice
+from verify.language.reader.advice import OTHER_PROPERTIES, comma_advice
 from verify.language.reader.calls import FUNCTION, SET
 from verify.language.reader.context import Context
 from verify.language.reader.expressions import Expressions, located
@@ -62,6 +62,7 @@ def _property(kind: Token, node: Node, expressions: Expressions) -> tuple[str, t
     usages = {word: f"{word}({takes[0]})" if takes else word for word, takes in known.items()}
     if name not in known:
         hint = nearest(name, known) or f"; write one of {', '.join(usages.values())}"
+        hint = f"; {OTHER_PROPERTIES[name]}" if name in OTHER_PROPERTIES else hint
         raise Refusal(f"unknown property {name}{hint}", name)
     arguments, takes = listed.children if listed else [], known[name]
     if len(arguments) != bool(takes):

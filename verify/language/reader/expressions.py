@@ -176,7 +176,13 @@ class Expressions:
             term = self._operation(_OPERATORS[sign], sign, term, self.term(operand))
         return term
 
-    _product = _power = _sum
+    _product = _sum
+
+    def _power(self, base: Node, sign: Token, exponent: Node) -> Term:
+        term = self.term(base)
+        if term.sort == VEC and exponent.data == "name" and exponent.children[0] in ("T", "t"):
+            raise Refusal("a vector has no transpose here; write dot(x, y) for x^T y", sign)
+        return self._operation("pow", sign, term, self.term(exponent))
 
     def _sign(self, sign: Token, operand: Node) -> Term:
         term = self.term(operand)

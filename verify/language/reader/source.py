@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from verify.language.reader.characters import plain_text
+from verify.language.reader.habits import interval
 from verify.language.reader.limits import MAX_BRACKETS, MAX_FILE_BYTES, MAX_STATEMENT_CHARACTERS
 from verify.logic.errors import InputError, Location
 
@@ -58,33 +59,35 @@ def read_text(path: Path) -> str:
         raise InputError(_NOT_UTF8, Location(str(path), len(lines), len(lines[-1]) + 1)) from None
 
 
-def statements(text: str, file: str) -> Iterator[Statement]:
-    """A line goes on inside brackets, and when the next is indented past the file's first."""
+def statements(text: str, file: str) -> Iterator[Statement | InputError]:
+    """A line goes on inside brackets, and when the next is indented past the file's first.
+
+    An error takes the place of its statement, and the next line at the margin starts afresh.
+    """
     lines: list[str] = []
     brackets: list[tuple[str, Location]] = []
     first = margin = 0
+    error: InputError | None = None
     for number, typed in enumerate(_LINE_END.split(text), start=1):
         line = _without_comment(plain_text(typed))
         if not line:
             lines += [line] if first else []
             continue
-        indent = len(line) - len(line.lstrip())
+        indent, keyword = len(line) - len(line.lstrip()), _keyword(line)
         margin = min(margin, indent) if first else indent
-        if brackets or indent > margin:
-            if keyword := _keyword(line):
-                _require_closed(brackets)
-                cause = f"an indented line continues the one above; unindent this {keyword} line"
-                raise InputError(cause, Location(file, number, indent + 1))
-        else:
+        if keyword or not (brackets or indent > margin):
             if first:
-                yield _statement(lines, file, first)
-            lines, first, is_title = [], number, _keyword(line) == "context"
+                yield error or _unclosed(brackets) or _statement(lines, file, first)
+            error = None
+            if indent > margin and not brackets:
+                cause = f"an indented line continues the one above; unindent this {keyword} line"
+                error = InputError(cause, Location(file, number, indent + 1))
+            lines, brackets, first, is_title = [], [], number, keyword == "context"
         lines.append(line)
-        if not is_title:
-            _track_brackets(line, brackets, file, number)
-    _require_closed(brackets)
+        if not (is_title or error) and (error := _track_brackets(line, brackets, file, number)):
+            brackets = []
     if first:
-        yield _statement(lines, file, first)
+        yield error or _unclosed(brackets) or _statement(lines, file, first)
 
 
 def _keyword(line: str) -> str:
@@ -97,31 +100,35 @@ def _without_comment(line: str) -> str:
     return code[0].rstrip() if code else line
 
 
-def _statement(lines: list[str], file: str, line: int) -> Statement:
+def _statement(lines: list[str], file: str, line: int) -> Statement | InputError:
     statement = Statement("\n".join(lines).rstrip(), file, line)
     if len(statement.text) > MAX_STATEMENT_CHARACTERS:
         cause = f"a statement may have at most {MAX_STATEMENT_CHARACTERS:,} characters"
-        raise InputError(f"{cause}; name its parts with let", statement.start)
+        return InputError(f"{cause}; name its parts with let", statement.start)
     return statement
 
 
-def _track_brackets(line: str, opened: list[tuple[str, Location]], file: str, number: int) -> None:
+def _track_brackets(
+    line: str, opened: list[tuple[str, Location]], file: str, number: int
+) -> InputError | None:
     for found in _BRACKET.finditer(line):
         bracket, place = found[0], Location(file, number, found.start() + 1)
         if bracket in _CLOSING:
             opened.append((bracket, place))
             if len(opened) > MAX_BRACKETS:
                 cause = f"brackets may be nested at most {MAX_BRACKETS} deep; name parts with let"
-                raise InputError(cause, place)
+                return InputError(cause, place)
         elif bracket.startswith('"'):
             continue
-        elif not opened:
-            raise InputError(f"this {bracket} closes no bracket", place)
-        elif bracket != (expected := _CLOSING[opened.pop()[0]]):
-            raise InputError(f"expected {expected} here, not {bracket}", place)
+        elif not opened or bracket != (expected := _CLOSING[opened[-1][0]]):
+            cause = f"expected {expected} here, not {bracket}" if opened else ""
+            return InputError(interval(line) or cause or f"this {bracket} closes no bracket", place)
+        else:
+            opened.pop()
+    return None
 
 
-def _require_closed(opened: list[tuple[str, Location]]) -> None:
-    if opened:
-        bracket, place = opened[-1]
-        raise InputError(f"this {bracket} is never closed; add {_CLOSING[bracket]}", place)
+def _unclosed(opened: list[tuple[str, Location]]) -> InputError | None:
+    for bracket, place in opened[-1:]:
+        return InputError(f"this {bracket} is never closed; add {_CLOSING[bracket]}", place)
+    return None

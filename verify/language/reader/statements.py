@@ -9,11 +9,12 @@ from pathlib import Path
 
 from lark import Token
 
+from verify.language import errata
 from verify.language.reader.calls import NOUNS
 from verify.language.reader.context import Context
 from verify.language.reader.declarations import declare
 from verify.language.reader.expressions import Expressions, located
-from verify.language.reader.limits import Budget
+from verify.language.reader.limits import MAX_ERRORS, Budget
 from verify.language.reader.source import Statement, read_text, statements
 from verify.language.reader.syntax import Node, Refusal, nearest, parse
 from verify.logic.claims import Entry, Erratum, Severity
@@ -29,14 +30,19 @@ def read_claims(path: str | PathLike[str]) -> list[Entry]:
 
 def parse_claims(text: str, file: str = "<text>") -> list[Entry]:
     """The claims in the text of a file. `file` is the name that errors and entries give."""
-    reader = _Reader()
+    reader, errors = _Reader(), list[InputError]()
     for statement in statements(text, file):
         try:
-            reader.read(statement)
-        except Refusal as refusal:
-            raise InputError(refusal.cause, statement.location(refusal.offset)) from None
+            if isinstance(statement, InputError):
+                raise statement
+            node = parse(statement)
+            if not errors:  # after one, what follows may fail only for want of its line
+                reader.read(statement, node)
         except InputError as error:
-            raise InputError(error.cause, error.location or statement.start) from None
+            errors.append(error)
+            if len(errors) == MAX_ERRORS:
+                break
+    InputError.raise_all(errors)
     if not reader.entries:
         cause = "this file has no claims; add a line such as claim square: x^2 >= 0"
         raise InputError(cause, Location(file))
@@ -50,13 +56,19 @@ class _Reader:
         self._just_claimed: Entry | None = None
         self._start_context("")
 
-    def read(self, statement: Statement) -> None:
+    def read(self, statement: Statement, node: Node) -> None:
+        try:
+            self._read(statement, node)
+        except Refusal as refusal:
+            raise InputError(refusal.cause, statement.location(refusal.offset)) from None
+        except InputError as error:
+            raise InputError(error.cause, error.location or statement.start) from None
+
+    def _read(self, statement: Statement, node: Node) -> None:
         previous, self._just_claimed = self._just_claimed, None
-        if statement.keyword == "context":
-            self._start_context(" ".join(statement.text.lstrip().removeprefix("context").split()))
-            return
-        node = parse(statement)
         match node.data:
+            case "context":
+                self._start_context(*node.children)
             case "declaration":
                 declare(node, self._context, self._expressions)
             case "assume":
@@ -135,6 +147,7 @@ class _Reader:
             "undefined" if undefined else "refuted",
             "edge case" if undefined else missing,
         )
+        errata.require_sound(erratum, entry.claim)
         self.entries[entry.id] = replace(entry, erratum=erratum)
 
 

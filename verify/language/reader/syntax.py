@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
+from itertools import islice
 from typing import Any, Protocol
 
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
+from verify.language.reader import habits
+from verify.language.reader.limits import MAX_ERRORS
 from verify.language.reader.source import KEYWORDS, Statement
 from verify.logic.errors import InputError
 
@@ -19,43 +23,8 @@ from verify.logic.errors import InputError
 MAX_SUGGESTED_LENGTH = 60
 
 _STARTS = (*KEYWORDS, "set", "random", "erratum")
-_LATEX = {
-    **dict.fromkeys(("le", "leq", "leqslant"), "<="),
-    **dict.fromkeys(("ge", "geq", "geqslant"), ">="),
-    **dict.fromkeys(("ne", "neq"), "!="),
-    **dict.fromkeys(("cdot", "times"), "*"),
-    **dict.fromkeys(("frac", "dfrac", "tfrac"), "(a)/(b)"),
-    **dict.fromkeys(("|", "lVert", "rVert", "Vert"), "norm(x)"),
-    **dict.fromkeys(("langle", "rangle", "top"), "dot(x, y)"),
-    **dict.fromkeys(("left", "right", "big", "Big"), "a plain bracket"),
-    **dict.fromkeys(("mathbb", "mathbf", "mathrm", "text", "operatorname"), "the plain name"),
-    "nabla": "grad(f, x)",
-    "sqrt": "sqrt(x)",
-    "sum": "sum(a[k] for k in 1..5)",
-}
-# What the text before the error ends with, what the rest starts with, and the advice.
-_HABITS = (
-    (r"\d", r",\d", "a comma does not belong in a number; write 0.5 for 0,5 and 1000 for 1,000"),
-    (r"\d", r"(\s+|_|')\d", "write a number without gaps, or put an operator between two numbers"),
-    (r"", r"=<", "write <= for at most"),
-    (r"", r"=>|==>|⇒|⟹|→", "write >= for at least; for an implication, assume its premise"),
-    (r"-", r">", "for an implication, assume its premise"),
-    (r"<", r">", "write != for not equal"),
-    (r"", r"~=", "write != for not equal"),
-    (r"/", r"=", "write != for not equal"),
-    (r"", r"&", "write and"),
-    (r"", r"\|\| ", "write or"),
-    (r"\d", r"\.\d", "a number has one decimal point, and no mark between thousands"),
-    (r"", r"[{}$]", "LaTeX is not read; use round brackets, as in x^(n + 1), and no $"),
-    (r"", r"[ᵀ⊤]", "write dot(x, y) for an inner product"),
-    (r"", r"<[^<>,=]+,[^<>=]+>", "write dot(x, y) or ⟨x, y⟩ for an inner product"),
-    (r"\^", r"\*", "a name cannot hold a star; write x_star"),
-    (r"", r"[¼-¾⅐-⅞]", "write a fraction with a slash, as in 1/2"),
-    (r"", r"[²³¹⁰-ⁿʰ-˿ᴬ-ᵡ]", "write this power with ^ and brackets, as in x^(n + 1)"),
-    (r"", r"%", "write a percentage as a number, as in 0.05; a comment starts with #"),
-    (r"/", r"/", "a comment starts with #, and division is a single /"),
-    (r"", r";", "write one statement on each line, with no semicolon"),
-)
+# Where a statement could start inside the title of a context.
+_WITHIN_A_TITLE = re.compile(r"(?<=[;\n])|(?<=\s)(?=claim\s)")
 _EXPECTED = {
     "NUMBER": "a number, a name or a bracket",
     "LABEL": "the name of a claim, made of letters, digits, -, _ and .",
@@ -67,7 +36,7 @@ _EXPECTED = {
     "_IN": "in",
     "_LPAR": "(",
 }
-_OPERAND = re.compile(r"[\w.']+|[(‖⟨∇√]")
+_OPERAND = re.compile(r"(\w|\.\d)[\w']*(\.\d+)?|[(‖⟨∇√]")
 
 
 class Node(Protocol):
@@ -96,6 +65,10 @@ def _parser() -> Lark:
 
 
 def parse(statement: Statement) -> Node:
+    if statement.keyword == "context":
+        return _title(statement)
+    if part := habits.signed_part(statement.text):
+        raise InputError(part[1], statement.location(part[0]))
     try:
         return _parser().parse(statement.text)
     except (UnexpectedToken, UnexpectedCharacters) as error:
@@ -104,6 +77,16 @@ def parse(statement: Statement) -> Node:
         expected = error.interactive_parser.accepts()  # type: ignore[no-untyped-call]
     cause = _diagnosis(statement.text[:offset], statement.text[offset:], expected)
     raise InputError(cause, statement.location(offset))
+
+
+def _title(statement: Statement) -> Node:
+    text = statement.text
+    for start in islice(_WITHIN_A_TITLE.finditer(text), MAX_ERRORS):
+        with suppress(UnexpectedInput):
+            _parser().parse(re.split("[;\n]", text[start.end() :])[0])
+            cause = "the title of a context would swallow this statement; give it a line of its own"
+            raise InputError(cause, statement.location(start.end()))
+    return Tree("context", [" ".join(text.lstrip().removeprefix("context").split())])
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
@@ -117,9 +100,8 @@ def nearest(name: str, known: Iterable[str]) -> str:
 
 def _diagnosis(before: str, rest: str, expected: set[str]) -> str:
     last, gap = before.rstrip()[-1:], before[len(before.rstrip()) :]
-    if command := re.match(r"\\([A-Za-z]+|.?)", rest):
-        plain = _LATEX.get(command[1], command[1] if command[1].isalpha() else "plain text")
-        return f"LaTeX commands are not read; write {plain} for {command[0]}"
+    if advice := habits.latex_command(rest):
+        return advice
     word = _OPERAND.match(rest)
     if not last:
         starts = f"a line starts with one of {', '.join(_STARTS)}"
@@ -129,9 +111,10 @@ def _diagnosis(before: str, rest: str, expected: set[str]) -> str:
         return starts + (hint or "; indent a line to continue the one above")
     if word and "\n" in gap and word[0] in _STARTS:
         return f"an indented line continues the one above; unindent this {word[0]} line"
-    for ending, start, advice in _HABITS:
-        if re.match(ending, last) and (re.match(start, rest) or re.match(start, gap + rest)):
-            return advice
+    if advice := habits.advice(before, rest):
+        return advice
+    if rest.startswith(",") and re.match(r"\s*(assume|(main\s+)?claim.*:).*[\w)\]]\s*$", before):
+        return habits.listed(before, rest)
     if rest.startswith("=") and "RELATION" in expected:
         return "a single = only defines a let; write == for an equation"
     if word and "TIMES" in expected:
@@ -139,7 +122,7 @@ def _diagnosis(before: str, rest: str, expected: set[str]) -> str:
         right = word[0] if word[0][0].isalnum() else f"{word[0]}…"
         if left in ("grad", "norm", "abs", "sqrt", "exp", "log", "argmin"):
             return f"write {left}({'f, x' if left == 'grad' else right}), with brackets"
-        return f"an operator is missing; for a product write {left}*{right}"
+        return f"an operator is missing; {habits.product(before, left, right)}"
     wanted = next((words for kind, words in _EXPECTED.items() if kind in expected), "")
     if "_COMMA" in expected and "SIGN" not in expected:
         wanted = "a comma or a colon" if "_COLON" in expected else "a comma"

@@ -31,6 +31,7 @@ MARKS = {
         Mark("cited", "§", "cited", "good", "pill"),
         Mark("tested", "≈", "tested", "fair", "pill"),
         Mark("amended", "+", "needs a hypothesis", "mended", "slant"),
+        Mark("partial", "◐", "proved in part", "mended", "slant"),
         Mark("erratum", "!", "wrong as printed, repaired", "bad", "hexagon"),
         Mark("refuted", "✗", "refuted", "bad", "hexagon"),
         Mark("undefined", "∅", "undefined", "bad", "hexagon"),
@@ -49,7 +50,8 @@ def mark(outcome: Outcome) -> Mark:
         return MARKS["unchecked"]
     if not outcome.passed:
         return MARKS["fails" if outcome.erratum or verdict in PASSING else verdict]
-    return MARKS["erratum" if outcome.erratum else "amended" if outcome.added else verdict]
+    caveats = {"erratum": outcome.erratum, "partial": outcome.unproved, "amended": outcome.added}
+    return MARKS[next((key for key, present in caveats.items() if present), verdict)]
 
 
 def name(outcome: Outcome) -> str:

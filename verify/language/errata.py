@@ -1,0 +1,55 @@
+"""What an erratum has to be, before any engine is asked. One that says nothing would pass."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from verify.kernel.branch import Branch
+from verify.kernel.normal import normal
+from verify.language.restating import is_about, is_trivial, says
+from verify.logic.claims import Claim, Erratum, Severity
+from verify.logic.errors import InputError
+from verify.logic.terms import Lam, Term, conjuncts, is_op, subterms
+
+
+def require_sound(erratum: Erratum, printed: Claim | None) -> None:
+    require_explained(erratum.explanation)
+    if erratum.severity not in get_args(Severity):
+        raise InputError(f"the severity is one of: {', '.join(get_args(Severity))}")
+    repair = erratum.repair
+    if is_trivial(repair.conclusion):
+        raise InputError("this repair says nothing; state what the line should have said")
+    if printed is None:
+        return
+    if erratum.fails_as not in ("refuted", "undefined"):
+        raise InputError('an erratum needs a witness, so it fails as "refuted" or "undefined"')
+    if not is_about(repair.conclusion, printed.conclusion):
+        raise InputError(
+            "this repair is about something else; keep a side of the claim or most of its variables"
+        )
+    require_not_assumed(repair.conclusion, repair.assumptions[len(printed.assumptions) :])
+
+
+def require_explained(explanation: str) -> None:
+    if not isinstance(explanation, str) or not any(map(str.isalnum, explanation)):
+        raise InputError("the explanation is empty; say what is wrong or left out")
+
+
+def require_not_assumed(conclusion: Term, hypotheses: Sequence[Term]) -> None:
+    """No added hypothesis may be a link of the conclusion, however it is rearranged."""
+    given = [link for hypothesis in hypotheses for link in conjuncts(normal(hypothesis))]
+    for link in _asserted(normal(conclusion)) if given else ():
+        by_logic = Branch([*((fact, True) for fact in given), (link, False)]).closed
+        if (by_logic or says(given, link)) and not is_trivial(link):
+            raise InputError("this assumes what is to be shown; give the condition that is missing")
+
+
+def require_beyond_witnesses(premise: Term) -> None:
+    if not any(isinstance(part, Lam) or part.sort.kind == "Dist" for part in subterms(premise)):
+        raise InputError("a witness can evaluate this hypothesis, so write needs(…)")
+
+
+def _asserted(formula: Term) -> Iterator[Term]:
+    for link in conjuncts(formula):
+        yield from _asserted(link.args[1]) if is_op(link, "implies") else [link]

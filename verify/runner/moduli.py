@@ -1,0 +1,75 @@
+"""The constants of a claim's function classes, which its declarations can force to 0 unnoticed.
+
+No function on ℝⁿ is both strongly convex and Lipschitz, and none has a negative constant. A claim
+that declares one is only about the edge at which the constant is 0.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from verify.kernel.normal import normal
+from verify.language.restating import says
+from verify.logic.claims import Claim
+from verify.logic.sorts import REAL
+from verify.logic.substitution import reduced
+from verify.logic.terms import Lam, Op, Term, conjuncts, is_op, subterms
+from verify.notation.layout import let_names
+from verify.notation.text import text
+
+CLASSES = ("strongly_convex", "smooth", "lipschitz", "holder")
+
+
+def moduli(claim: Claim) -> list[Term]:
+    """Those with a variable in them, except any that the claim itself concludes to be 0."""
+    concluded = conjuncts(normal(claim.conclusion))
+    found = dict.fromkeys(has.args[-1] for has in _declared(claim.assumptions))
+    return [
+        modulus
+        for modulus in found
+        if modulus.free
+        and modulus.free <= set(claim.variables)
+        and not says(concluded, normal(modulus <= 0))
+    ]
+
+
+def with_positive(claim: Claim, constants: Sequence[Term]) -> Claim:
+    return replace(claim, assumptions=(*claim.assumptions, *(c > 0 for c in constants)))
+
+
+def said_to_vanish(claim: Claim, modulus: Term) -> Claim:
+    """The claim that the assumptions on numbers alone make the modulus 0."""
+    plain = tuple(
+        link
+        for assumption in claim.assumptions
+        for link in conjuncts(assumption)
+        if all(variable.sort == REAL for variable in link.free)
+        and not any(is_op(part, *CLASSES) for part in subterms(link))
+    )
+    return Claim(claim.variables, plain, modulus == 0)
+
+
+def complaint(claim: Claim, modulus: Term, *, proved: bool) -> str:
+    names = let_names(claim)
+    declared = list(_declared(claim.assumptions))
+    subjects = {has.args[0] for has in declared if has.args[-1] is modulus}
+    causes = " and ".join(text(has, names) for has in declared if has.args[0] in subjects)
+    shown = text(modulus, names)
+    finding = f"force {shown} to be 0" if proved else f"have no known instance with {shown} > 0"
+    return (
+        f"the declarations {finding}, so it says nothing about other values: {causes}. "
+        "A class has no negative constant, and a strongly convex function is not Lipschitz. "
+        f"If 0 is meant, assume {shown} == 0"
+    )
+
+
+def _declared(formulas: Sequence[Term]) -> Iterator[Term]:
+    for formula in formulas:
+        match reduced(formula):
+            case Op("and", parts):
+                yield from _declared(parts)
+            case Op("forall", (Lam(_, inner),)) | Op("implies", (_, inner)):
+                yield from _declared([inner])
+            case Op(name, _) as has if name in CLASSES:
+                yield has
