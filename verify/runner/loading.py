@@ -224,7 +224,7 @@ def default_source() -> Path:
     return Path() if holds_claims(Path()) else bundled_paper()
 
 
-def load(sources: Iterable[str | Path | Section] = ()) -> Paper:
+def load(sources: Iterable[str | Path | Section] = (), *, may_be_empty: bool = False) -> Paper:
     """The paper in these files, folders and sections; without any, the bundled one."""
     forget_edited()
     try:
@@ -237,7 +237,7 @@ def load(sources: Iterable[str | Path | Section] = ()) -> Paper:
         raise InputError(f"cannot read it: {error.strerror}", Location(error.filename)) from None
     stating = {paper.file_of(id) for id, entry in paper.entries.items() if entry.standing}
     resolved = {file.resolve() for file in stating}
-    for source, parts in found.items():
+    for source, parts in () if may_be_empty else found.items():
         if isinstance(source, Section):
             if not any(entry.standing for entry in source.entries):
                 raise InputError("there are no claims in this section")

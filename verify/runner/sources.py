@@ -55,8 +55,8 @@ class Module:
         """The statements, less the bodies of functions and what only a script runs."""
         for statement in self.tree.body:
             if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
-                yield from statement.decorator_list
-            elif isinstance(statement, ast.ClassDef):
+                continue
+            if isinstance(statement, ast.ClassDef):
                 yield from (part for part in statement.body if not isinstance(part, _DEFINITIONS))
             elif not (isinstance(statement, ast.If) and "__main__" in ast.unparse(statement.test)):
                 yield statement
@@ -84,7 +84,7 @@ class Module:
                 parts = list(filter(None, parts))
                 if level:
                     places += [folder.joinpath(*parts) for folder in folders[level - 1 : level]]
-                elif parts:
+                elif parts and parts[0] != "verify":
                     places.append(folders[0].joinpath(*parts))
                     places += [f.joinpath(*parts[1:]) for f in folders if f.name == parts[0]][:1]
         return [f for p in dict.fromkeys(places) for f in (Path(f"{p}.py"), p / "__init__.py")]
