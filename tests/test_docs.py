@@ -71,6 +71,16 @@ def test_every_public_name_is_documented():
     assert [name for name in verify.__all__ if not re.search(rf"`{name}\b", page)] == []
 
 
+def test_every_documented_name_can_be_imported():
+    rows = (DOCS / "python.md").read_text("utf-8").partition("| Topic | Names |")[2]
+    names = re.findall(r"(?<!of )(?<!outcomes )`(\w+)[`(]", rows)
+    assert len(names) > 90
+    assert [name for name in names if not hasattr(verify, name)] == []
+    for page in DOCS.glob("*.md"):
+        for line in re.findall(r"^from verify\S* import .*", page.read_text("utf-8"), re.M):
+            exec(line, {})
+
+
 @pytest.mark.parametrize(
     "page", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda p: p.stem
 )

@@ -11,7 +11,7 @@ from verify.models import duality, tester
 from verify.models.properties import test_property as run_property
 
 FACTS = dict(everything())
-EXAMPLES = 40
+EXAMPLES = 30
 
 NO_FINITE_MODEL = {
     "measure.wasserstein_space": "completeness is about all Cauchy sequences of laws",

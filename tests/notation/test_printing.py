@@ -36,10 +36,18 @@ claim: f(next) <= f(x)"""
         (Num(Fraction(-1, 3)) ** 2, "(-1/3)^2", r"(-\frac{1}{3})^{2}"),
         (a + Num(Fraction(25, 10**9)), "a + 2.5e-8", r"a + 2.5 \cdot 10^{-8}"),
         (summation(1, b, Lam(i, i + a)), "sum(i + a for i in 1..b)", r"\sum_{i = 1}^{b} (i + a)"),
-        (sup(a, -a, where=a > 0), "sup(-a for a if a > 0)", r"\sup_{a \,:\, a > 0} (-a)"),
+        (
+            sup(a, -a, where=a > 0),
+            "sup(-a for real a if a > 0)",
+            r"\sup_{a \in \mathbb{R} \,:\, a > 0} (-a)",
+        ),
         (E(D, f), "E(f(x) for x ~ D)", r"\mathbb{E}_{x \sim D}[f(x)]"),
         (sigma(D) ** 2, "sigma(D)^2", r"\sigma_{D}^{2}"),
-        (forall([a, b], a < b), "forall a, b: a < b", r"\forall a, b :\; a < b"),
+        (
+            forall([a, b], a < b),
+            "forall real a, b: a < b",
+            r"\forall a, b \in \mathbb{R} :\; a < b",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -57,8 +65,8 @@ def test_every_symbol_prints_and_converts():
 
 
 def test_a_bound_variable_hides_no_other():
-    assert text(normal(forall(w, dot(w, x) > 0))) == "forall y: 0 < dot(y, x)"
-    assert text((a > 0) & exists(a, a < 0)) == "a > 0 and (exists a': a' < 0)"
+    assert text(normal(forall(w, dot(w, x) > 0))) == "forall vector y: 0 < dot(y, x)"
+    assert text((a > 0) & exists(a, a < 0)) == "a > 0 and (exists real a': a' < 0)"
 
 
 def test_names_stand_for_terms_functions_and_normal_forms():
@@ -68,7 +76,7 @@ def test_names_stand_for_terms_functions_and_normal_forms():
 
 
 def test_a_name_is_not_used_under_a_binder_of_its_variable():
-    assert text(forall(a, a + 1 > b), {a + 1: "s"}) == "forall a: a + 1 > b"
+    assert text(forall(a, a + 1 > b), {a + 1: "s"}) == "forall real a: a + 1 > b"
 
 
 @pytest.mark.parametrize("show", [text, latex])

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from verify.logic.errors import InputError
-from verify.report import diff
+from verify.report import diff, reading
 
 
 def entry(verdict="proved", passed=True, **more):
@@ -18,7 +18,7 @@ def erratum(repair):
 def read(tmp_path):
     def read(data):
         (tmp_path / "report.json").write_text(json.dumps(data))
-        return diff.read(tmp_path / "report.json")
+        return reading.read(tmp_path / "report.json")
 
     return read
 
@@ -35,7 +35,6 @@ def read(tmp_path):
         ([entry("refuted", False)], [entry("unknown", False)]),
         ([entry()], [erratum("proved")]),
         ([erratum("proved")], [erratum("tested")]),
-        ([entry(statement="a")], [entry(statement="b", added_hypotheses=["x > 0"])]),
     ],
 )
 def test_weaker_in_one_direction_only(read, strong, weak):
@@ -44,9 +43,56 @@ def test_weaker_in_one_direction_only(read, strong, weak):
     assert {change.weaker for change in diff.changes(weak, strong)} == {False}
 
 
-def test_a_changed_statement_is_shown(read):
+def test_a_statement_that_cannot_be_compared_has_to_be_accepted(read):
     old, new = (read({"format": 1, "entries": [entry(statement=s)]}) for s in ("x\na", "x\nb"))
-    assert diff.changes(old, new) == [diff.Change("a", "statement", False, ("- a", "+ b"))]
+    (change,) = diff.changes(old, new)
+    assert (change.weaker, change.detail[:2]) == (True, ("- a", "+ b"))
+    assert not diff.changes(old, new, ["a"])[0].weaker
+    with pytest.raises(InputError, match="neither report"):
+        diff.changes(old, new, ["b"])
+
+
+def test_a_new_entry_that_fails_is_a_failure(read):
+    old, new = (read({"format": 1, "entries": e}) for e in ([], [entry("refuted", False)]))
+    assert diff.changes(old, new, ["a"]) == [diff.Change("a", "new, refuted, fails", True)]
+
+
+def test_a_test_that_passed_by_the_old_default_compares_clean(read):
+    old, new = (read({"format": 1, "entries": [entry("tested", p)]}) for p in (True, False))
+    assert diff.changes(old, new) == []
+
+
+BEFORE = "real a, b\nassume a >= 1\nclaim c: 2*a*b <= 2*a^2 + b^2"
+
+
+@pytest.mark.parametrize("only_text", [False, True])
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        ("2*a^2", "400*a^2", 1),
+        ("2*a^2", "a^2", 0),
+        ("a >= 1", "a >= 2", 1),
+        ("a >= 1", "a > 0", 0),
+        ("<=", "<", 0),
+        ("2*a*b <= 2*a^2 + b^2", "b^2 + 2*a^2 - 2*a*b >= 0", 0),
+        ("2*a*b <= 2*a^2 + b^2", "0 <= 0", 1),
+        ("2*a*b <= 2*a^2 + b^2", "2*a*b <= 2*a*b", 1),
+        ("b", "z", 0),
+        ("assume", "real c\nassume c > 0\nassume", 0),
+        ("assume", "real c\nassume c^2 < b\nassume", 1),
+        ("real a, b", "real a\ninteger b", 1),
+    ],
+)
+def test_a_changed_statement_has_to_be_as_strong(
+    cli, write, brief_refuter, old, new, status, only_text
+):
+    for name, text in {"old": BEFORE, "new": BEFORE.replace(old, new)}.items():
+        data = json.loads(cli("check", write("a.claims", text), "--json").out)
+        if only_text and name == "old":
+            del data["terms"]
+        write(f"{name}.json", json.dumps(data))
+    assert cli("diff", "old.json", "new.json").status == status
+    assert cli("diff", "old.json", "new.json", "--accept", "c").status == 0
 
 
 @pytest.mark.parametrize(

@@ -52,9 +52,12 @@ def test_an_erratum_passes_only_as_corrected(check):
 @pytest.mark.parametrize(
     ("step", "reason"),
     [
-        ("x**2 >= 0).erratum('', repair=x**2 >= -1)", "recorded as refuted, but is"),
-        ("x**2 >= x).erratum('', repair=x**2 >= 2 * x)", "its repair is refuted"),
-        ("x / x == 1).erratum('', assuming=[x > 0])", "recorded as refuted, but is undefined"),
+        ("x**2 >= 0).erratum('No', repair=x**2 >= -1)", "recorded as refuted, but is"),
+        ("x**2 >= x).erratum('No', repair=x**2 >= 2 * x)", "its repair is refuted"),
+        (
+            "x / x == 1).erratum('No', assuming=[x > 0])",
+            "recorded as refuted, but is undefined",
+        ),
     ],
 )
 def test_an_erratum_that_is_not_as_recorded_fails(check, step, reason):
@@ -88,9 +91,10 @@ def test_an_attaining_example_is_checked(check, x, status):
 
 
 def test_an_offered_witness_is_used_but_not_believed(check):
-    step = "    lemma.step(2, x**2 >= x).erratum('', repair=x**2 >= 0).example('printed', x={})\n"
+    step = "    lemma.step(2, x**2 >= x).erratum('No', repair=x**2 >= 0).example('printed', x={})\n"
     assert check(SQUARE + step.format(0.375)).entries["eq-2"]["witness"] == {"x": "3/8"}
-    assert check(SQUARE + step.format(7)).entries["eq-2"]["witness"] != {"x": "7"}
+    (failure,) = check(SQUARE + step.format(7)).entries["eq-2"]["failures"]
+    assert failure.startswith('the example "printed" is refused')
 
 
 def test_a_derivation_records_what_it_really_used(check, write):
@@ -127,15 +131,29 @@ def test_an_edited_derivation_runs_again(check, write):
     assert check(paper).entries["lemma-2"]["failures"][0].startswith("proofs/a.py:6:")
     stored = file.parents[1] / "certificates" / "lemma-2.json"
     stored.write_text(stored.read_text().replace('"source"', '"unknown"'))
-    assert check(paper).status == 0
+    assert check(paper).status == 1
+
+
+def test_a_derivation_runs_again_when_a_helper_in_another_file_is_edited(check, write):
+    paper = SQUARE + CITING.format(uses=[])
+    write("proofs/a.py", "from .b import helper" + DERIVATION.format(step="helper(p, y)"))
+    write("proofs/b.py", "def helper(p, y): p.have(y**2 >= 0)")
+    assert check(paper, "--store").status == 0
+    write("proofs/b.py", "def helper(p, y): p.have(y >= 0)")
+    assert check(paper).entries["lemma-2"]["failures"][0].startswith("proofs/a.py:7:")
+
+
+def test_a_derivation_runs_although_a_search_has_stored_a_proof(check, write):
+    paper = SQUARE + CITING.format(uses=[])
+    assert check(paper, "--store").status == 0
+    write("proofs/a.py", DERIVATION.format(step="p.have(y >= 0)"))
+    assert check(paper).status == 1
 
 
 def test_a_derivation_that_cannot_be_used_does_not_go_unnoticed(check, write):
     write("proofs/a.py", DERIVATION.format(step="p.qed("))
     run = check(SQUARE + CITING.format(uses=[]))
-    assert run.entries["lemma-2"]["failures"][0].startswith("proofs/a.py:6:")
-    assert run.entries["lemma-1"]["passed"]
-    assert "proofs/a.py:6:" in run.err
+    assert (run.status, run.err[:14]) == (2, "proofs/a.py:6:")
     write("proofs/a.py", DERIVATION.format(step="p.qed()"))
     assert "no entry called lemma-2; did you mean lemma-1?" in check(SQUARE).err
 

@@ -86,7 +86,8 @@ def test_bad_paths(write, module):
     assert "no .claims file" in refusal("empty")
     assert "expected a .claims file" in refusal(write("notes.txt", "claim one: 1 < 2"))
     assert "no claims" in refusal(good, module("bare.py", ""))
-    assert "already the name" in refusal(good, write("other.claims", "claim one: 1 < 3"))
+    twins = (module(name, "paper.context().claim('one', sqrt(4) > 1)") for name in ("a.py", "b.py"))
+    assert "already the name" in refusal(*twins)
 
 
 @pytest.mark.parametrize("line", ["from lemmas.common import made", "from lemmas import common"])

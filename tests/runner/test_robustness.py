@@ -149,6 +149,34 @@ def test_a_recorded_search_is_repeated_once_the_statement_changes(check, write, 
     assert check().verdicts["holds"] == "proved"
 
 
+def test_a_recorded_search_does_not_stand_in_for_a_longer_one(check, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(prove, "prove", lambda *_: None)
+        patch.setattr(refute, "refute", lambda *_, **__: None)
+        check("--store", "--only", "holds", "--timeout", 20)
+    assert check("--timeout", 20).verdicts["holds"] == "tested"
+    assert check("--timeout", 21).verdicts["holds"] == "proved"
+
+
+def test_a_test_passes_only_where_it_is_chosen(check, write, monkeypatch):
+    monkeypatch.setattr(prove, "prove", lambda *_: None)
+    run = check("--only", "holds")
+    assert (run.status, run.verdicts) == (1, {"holds": "tested"})
+    assert "write claim holds by test:" in run.entries["holds"]["failures"][0]
+    assert check("--only", "holds", "--require", "tested").status == 0
+    write("a.claims", CLAIMS.replace("holds:", "holds by test:"))
+    assert check("--only", "holds").status == 0
+    assert check("--only", "holds", "--require", "proved").status == 1
+
+
+def test_a_crashed_engine_never_leads_to_a_pass(check, monkeypatch):
+    monkeypatch.setattr(prove, "prove", lambda *_: None)
+    monkeypatch.setattr(refute, "refute", lambda *_, **__: 1 / 0)
+    run = check("--only", "holds", "--require", "tested", "--store")
+    assert (run.status, run.verdicts) == (1, {"holds": "tested"})
+    assert not Path("certificates").exists()
+
+
 def test_a_damaged_record_costs_only_a_search(check):
     check("--store")
     for name, content in stored().items():
@@ -194,7 +222,8 @@ def test_two_runs_may_store_at_once(check, no_search):
 
 def test_ctrl_c_reports_nothing_and_leaves_no_worker(module, write):
     file = module("a.py", "paper.context().claim('one', sqrt(4) >= 0)")
-    write("proofs/a.py", "import os, time\nprint(os.getpid(), flush=True)\ntime.sleep(600)")
+    sleeping = "print(os.getpid(), flush=True); time.sleep(600)"
+    write("proofs/a.py", f"import os, time, verify\n@verify.proves('one')\ndef one(p): {sleeping}")
     old = write("out/report.md", "old")
     run = command("report", str(file), "--out", "out")
     worker = int(run.stderr.readline())

@@ -69,7 +69,13 @@ ONE = Num(1)
         (Lam(a, Lam(b, ONE)(1 / a))(c), [c != 0]),
         (Lam(g, g(b))(Lam(a, 1 / a)), [b != 0]),
         (Lam(g, g(c))(Lam(a, Lam(b, a / b))(1)), [c != 0]),
-        (implies(1 / a > 0, 1 / b > 0), [a != 0, implies(1 / a > 0, b != 0)]),
+        (
+            implies(1 / a > 0, 1 / b > 0),
+            [
+                implies(~((b != 0) & (1 / b > 0)), a != 0),
+                implies(implies(a != 0, 1 / a > 0), b != 0),
+            ],
+        ),
         (
             ite(1 / a > 0, 1 / b, 1 / c),
             [a != 0, implies(1 / a > 0, b != 0), implies(~(1 / a > 0), c != 0)],
@@ -106,7 +112,12 @@ def test_a_step_has_to_be_defined_along_the_orbit_whatever_the_names(taken, plac
 @pytest.mark.parametrize(
     ("formula", "meaning"),
     [
-        (implies(1 / a > 0, 1 / b > 0), implies((a != 0) & (1 / a > 0), (b != 0) & (1 / b > 0))),
+        (
+            implies(1 / a > 0, 1 / b > 0),
+            implies(implies(a != 0, 1 / a > 0), (b != 0) & (1 / b > 0)),
+        ),
+        ((a == 0) | (1 / a > 0), (a == 0) | ((a != 0) & (1 / a > 0))),
+        ((1 / a < 0) | (1 / a > 0), (a != 0) & ((1 / a < 0) | (1 / a > 0))),
         (exists(a, 1 / a > 0), exists(a, (a != 0) & (1 / a > 0))),
         (Lam(b, exists(a, b / a > 0))(1), exists(a, (a != 0) & (1 / a > 0))),
         (Lam(b, Lam(c, exists(a, b / a > c)))(1, 0), exists(a, (a != 0) & (1 / a > 0))),

@@ -64,7 +64,7 @@ def tightened(id, part, link=0):
 
 
 def proved(id):
-    return with_deep_stack(lambda: LIBRARIES[id].cited(id, after(AMPLE_SECONDS)))
+    return with_deep_stack(lambda: LIBRARIES[id].cited(id, ENTRIES[id], after(AMPLE_SECONDS)))
 
 
 def proof_from(lemma, claim):

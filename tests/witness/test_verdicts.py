@@ -167,8 +167,11 @@ def test_a_space_has_to_be_metric(distances):
     ("text", "values", "expected"),
     [
         ("real x; claim c: x/x == 1", {"x": 0}, "undefined"),
-        ("real x; claim c: x == 0 or 1/x > 0", {"x": 0}, "undefined"),
-        ("real x; claim c: x > 0 and 1/x > 0", {"x": 0}, "undefined"),
+        ("real x; claim c: x == 0 or 1/x > 0", {"x": 0}, "holds"),
+        ("real x; claim c: x == 1 or 1/x > 0", {"x": 0}, "undefined"),
+        ("real x; claim c: not (1/x > 0 and x > 0)", {"x": 0}, "holds"),
+        ("real x; claim c: x > 0 and 1/x > 0", {"x": 0}, "fails"),
+        ("real x; claim c: x >= 0 and 1/x > 0", {"x": 0}, "undefined"),
         ("real x; let r = 1/x; claim c: x^2 > 0", {"x": 0}, "fails"),
         ("real x; claim c: 0^x == 0", {"x": 0}, "fails"),
         ("real x; assume not 1/x < 0; claim c: x > 0", {"x": 0}, "unmet"),

@@ -7,10 +7,10 @@ from typing import get_args
 
 from verify.kernel.branch import Branch
 from verify.kernel.normal import normal
-from verify.language.restating import is_about, is_trivial, says
+from verify.language.restating import is_trivial, says
 from verify.logic.claims import Claim, Erratum, Severity
 from verify.logic.errors import InputError
-from verify.logic.terms import Lam, Term, conjuncts, is_op, subterms
+from verify.logic.terms import Term, conjuncts, is_op
 
 
 def require_sound(erratum: Erratum, printed: Claim | None) -> None:
@@ -24,10 +24,6 @@ def require_sound(erratum: Erratum, printed: Claim | None) -> None:
         return
     if erratum.fails_as not in ("refuted", "undefined"):
         raise InputError('an erratum needs a witness, so it fails as "refuted" or "undefined"')
-    if not is_about(repair.conclusion, printed.conclusion):
-        raise InputError(
-            "this repair is about something else; keep a side of the claim or most of its variables"
-        )
     require_not_assumed(repair.conclusion, repair.assumptions[len(printed.assumptions) :])
 
 
@@ -43,11 +39,6 @@ def require_not_assumed(conclusion: Term, hypotheses: Sequence[Term]) -> None:
         by_logic = Branch([*((fact, True) for fact in given), (link, False)]).closed
         if (by_logic or says(given, link)) and not is_trivial(link):
             raise InputError("this assumes what is to be shown; give the condition that is missing")
-
-
-def require_beyond_witnesses(premise: Term) -> None:
-    if not any(isinstance(part, Lam) or part.sort.kind == "Dist" for part in subterms(premise)):
-        raise InputError("a witness can evaluate this hypothesis, so write needs(…)")
 
 
 def _asserted(formula: Term) -> Iterator[Term]:

@@ -256,7 +256,6 @@ class Scope:
 
 def _premise(formula: Term, explanation: str) -> AddedHypothesis:
     errata.require_explained(explanation)
-    errata.require_beyond_witnesses(formula)
     return AddedHypothesis(formula, explanation, is_premise=True)
 
 

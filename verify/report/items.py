@@ -48,7 +48,9 @@ class _Session:
         """The modules of a folder are one paper, so that a cited proof is replayed only once."""
         key = file.parent if file.suffix == ".py" else file
         if key not in self._papers:
-            self._papers[key] = load(lemma_modules(key) if key.is_dir() else [file], may_be_empty=True)
+            self._papers[key] = load(
+                lemma_modules(key) if key.is_dir() else [file], may_be_empty=True
+            )
         return self._papers[key]
 
     def outcome(self, paper: Paper, id: str) -> Outcome:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from verify.language.restating import is_about
 from verify.logic.claims import Entry
 from verify.notation.layout import let_names
 from verify.outcomes import describing
@@ -53,6 +54,8 @@ def judge(entry: Entry, checks: Mapping[str, Check], settings: Settings, seconds
     )
     outcome = replace(outcome, check=check, erratum=correction, added=added, unproved=unproved)
     failures = [*_faults(outcome), *_against_options(entry, outcome, settings)]
+    if erratum and entry.claim and not is_about(erratum.repair.conclusion, entry.claim.conclusion):
+        failures.append("its repair is about something else: it keeps no side and few variables")
     if attains := checks.get(ATTAINS):
         outcome = replace(outcome, attained=attains.instance)
         if attains.instance is None:

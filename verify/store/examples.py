@@ -28,6 +28,8 @@ def from_example(claim: Claim, example: Mapping[str, object]) -> Witness:
     does not have is ignored, so that one example can serve the claims of a whole result.
     """
     variables = [*claim.variables, *choices(claim).values()]
+    if example and not any(variable.name in example for variable in variables):
+        raise KernelError(f"the claim has no variable {next(iter(example))}")
     statement = all_of(*claim.assumptions, claim.conclusion)
     sorts = sort_variables(statement).union(*(v.sort.variables() for v in variables)) - {VEC}
     written = [(example[v.name], v.sort) for v in variables if v.name in example]

@@ -81,7 +81,8 @@ def test_wasserstein_distances_match_pot(order, dimension):
         (almost_surely(die, lambda i: i <= 6), True),
         (almost_surely(die, lambda i: i <= 5), False),
         (finite(2, lambda i: i) == finite(2, lambda i: i), False),
-        (E(die, lambda i: 1 / i) > 0, False),  # the function is undefined at 0
+        (E(die, lambda i: 1 / i) > 0, True),  # the function is undefined only on a null set
+        (E(die, lambda i: 1 / (i - 1)) > 0, False),
         (W(0, die, coin) >= 0, False),
         (dirac(sqrt(2)) == push(coin, lambda i: sqrt(2) + 0 * i), True),
         (dirac(sqrt(2)) == dirac(sqrt(3)), False),

@@ -159,6 +159,8 @@ def _of_a_process(bounds: Term, condition: Term, backup: Term) -> Recipe:
             tuple(tuple(row(move(state)(choice)) for choice in choices) for state in states),
         )
         if is_op(condition, "eq"):
+            if not 0 <= discount < 1:
+                raise Unmet("only a discount below 1 gives a value")
             return _table(states, process.optimal_value(discount))
         made = (draft.value(bounds.args[1]),) * len(states)
         if tape.one_in(2):

@@ -165,16 +165,16 @@ def _conclude(conclusion: Term, evaluator: Evaluator, witness: Witness) -> Findi
     try:
         if evaluator.value(holds(conclusion)):
             return Finding("holds", witness)
+        if (link := _false_link(conclusion, evaluator)) is not None:
+            return Finding("fails", witness, True, link, sides(link, evaluator))
         # Where one link is undefined, it does not matter whether another is false.
         undefined = [link for link in conjuncts(conclusion) if _is_undefined(link, evaluator)]
-        answer = (evaluator.truth if undefined else evaluator.value)(possible(conclusion))
+        if not undefined:
+            evaluator.value(possible(conclusion))
     except Undecided as doubt:
         link = _first(conclusion, lambda part: evaluator.holds(part) is None)
         tied = isinstance(doubt, Tie) and evaluator.truth(all_of(*defined(link)))
         return Finding("tie" if tied else "undecided", witness, True, link, None, doubt)
-    if answer is not None and not answer:
-        link = _first(conclusion, lambda part: evaluator.truth(possible(part)) is False)
-        return Finding("fails", witness, True, link, sides(link, evaluator))
     condition = _unmet_condition(next(iter(undefined), conclusion), evaluator)
     return Finding("undefined", witness, True, condition, sides(condition, evaluator))
 
@@ -184,6 +184,17 @@ def _first(formula: Term, is_wanted: Callable[[Term], bool]) -> Term:
     for link in filter(is_wanted, conjuncts(formula)):
         return _first(link.args[1], is_wanted) if is_op(link, "implies") else link
     return formula
+
+
+def _false_link(formula: Term, evaluator: Evaluator) -> Term | None:
+    """The first link that is defined and false. An ∃ is, if no point makes its body true."""
+    for link in conjuncts(formula):
+        if is_op(link, "implies") and evaluator.holds(link.args[0]):
+            if (inner := _false_link(link.args[1], evaluator)) is not None:
+                return inner
+        elif evaluator.truth(holds(link) if is_op(link, "exists") else possible(link)) is False:
+            return link
+    return None
 
 
 def _is_undefined(formula: Term, evaluator: Evaluator) -> bool:

@@ -188,6 +188,9 @@ def _special(scope: Scope, term: Op) -> Value:
         case "W":
             scope.world.effort.spend(laws.routes(*map(value, args)))
             return laws.wasserstein(*map(value, args))
+        case "almost_surely" if attempt(value, unfolded(term)) is None:
+            if attempt(value, Op("forall", args[1])):  # whatever the law is
+                return True
         case name if name in BINDERS:
             return BINDERS[name](scope, args[0].sort.parts[0], *map(value, args))
     return value(unfolded(term))
