@@ -3,13 +3,23 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: check test lint report picture clean
+.PHONY: check test test-all test-lowest lint report picture clean
 
 check: $(VENV)/.installed
 	@$(BIN)/verify
 
 test: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow"
+
+test-all: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+# The oldest version of each dependency that pyproject.toml allows, in an environment of its own.
+test-lowest:
+	$(MAKE) VENV=.venv-lowest PIP_CONSTRAINT=$(CURDIR)/.venv-lowest/lowest.txt .venv-lowest/lowest.txt test
+
+$(VENV)/lowest.txt: pyproject.toml | $(BIN)/python
+	sed -n 's/^    "\([a-z0-9-]*\)[>~]=\([0-9.]*\)".*/\1==\2/p' pyproject.toml >$@
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -35,7 +45,7 @@ benchmark: $(VENV)/.installed-benchmark
 	@$(BIN)/python tests/benchmarks/benchmark.py $(ROWS)
 
 clean:
-	rm -rf $(VENV) .hypothesis .mypy_cache .pytest_cache .ruff_cache build dist
+	rm -rf $(VENV) .venv-lowest .hypothesis .mypy_cache .pytest_cache .ruff_cache build dist
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "verify needs Python 3.11 or newer")'
