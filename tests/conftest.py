@@ -8,7 +8,7 @@ from textwrap import dedent
 
 import pytest
 
-from verify.runner.workers import tune_process
+from verify.runner.processes import tune_process
 
 pytest_plugins = ["pytester"]
 

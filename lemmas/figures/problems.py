@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from verify.models.chains import Array, Chains, Loss
 LAMBDA = 0.1
 CREDIT = (
     "Data: Breast Cancer Wisconsin (Diagnostic), by W. H. Wolberg, W. N. Street and "
-    "O. L. Mangasarian, from the UCI Machine Learning Repository, as scikit-learn carries it."
+    "O. L. Mangasarian, from the UCI Machine Learning Repository."
 )
 LINEAR = Loss(lambda z: z, np.ones_like, curvature=0)
 
@@ -45,9 +46,8 @@ class Problem:
 @cache
 def breast_cancer() -> Problem:
     """Section J's squared hinge. G is that of `gradient-bound`, on the ball that is invariant."""
-    from sklearn.datasets import load_breast_cancer
-
-    table, benign = load_breast_cancer(return_X_y=True)
+    data = np.loadtxt(Path(__file__).with_name("breast_cancer.csv"), delimiter=",")
+    table, benign = np.ascontiguousarray(data[:, :-1]), data[:, -1]
     standard = (table - table.mean(axis=0)) / table.std(axis=0)
     rows = standard / np.linalg.norm(standard, axis=1, keepdims=True)
     rho = min(1 / LAMBDA, (2 * LAMBDA) ** -0.5)

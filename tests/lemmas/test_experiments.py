@@ -63,14 +63,19 @@ def test_a_hundred_machines_are_far_better_than_one():
     assert 0 < plot.measured.values[-1] < plot.measured.values[0] / 50
 
 
-def test_the_minimiser_is_that_of_liblinear(data):
-    from sklearn.svm import LinearSVC
+def test_the_minimiser_is_that_of_another_solver(data):
+    from scipy.optimize import minimize
 
-    rows, labels = data.chains.features, data.chains.labels
-    # It minimises ½‖w‖² + C·Σ hinge², which is our cost divided by λ.
-    weight = 1 / (2 * len(rows) * data.chains.regularisation)
-    solver = LinearSVC(C=weight, fit_intercept=False, dual=True, tol=1e-10, random_state=0)
-    assert data.w_star == pytest.approx(solver.fit(rows, labels).coef_[0], abs=1e-8)
+    signed = data.chains.labels[:, None] * data.chains.features
+    weight = data.chains.regularisation
+
+    def cost(w):
+        hinge = np.maximum(1 - signed @ w, 0)
+        value = weight / 2 * w @ w + hinge @ hinge / (2 * len(hinge))
+        return value, weight * w - hinge @ signed / len(hinge)
+
+    found = minimize(cost, np.zeros(30), jac=True, method="BFGS", options={"gtol": 1e-12})
+    assert data.w_star == pytest.approx(found.x, abs=1e-6)
 
 
 def test_the_constants_are_valid_for_the_data(data):

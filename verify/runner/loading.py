@@ -39,6 +39,7 @@ class Paper:
 
     def __init__(self, sources: Sequence[Path | Section]) -> None:
         files = [source for source in sources if isinstance(source, Path)]
+        self._sources = sources
         self.title = ""
         self.section_titles: dict[str, str] = {}
         self.notes: dict[str, None] = {}
@@ -61,8 +62,12 @@ class Paper:
                     )
                     raise InputError(f"no derivation can prove {id}; {advice}", written.place)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker that is not forked reads the files for itself."""
+        return Paper, (self._sources,)
+
     def __getitem__(self, id: str) -> Entry:
-        return self._known[id]
+        return self._known.get(id) or self.find(id)
 
     def file_of(self, id: str) -> Path:
         return self._files[id]

@@ -13,8 +13,9 @@ from time import monotonic
 
 from verify.deadline import Deadline
 from verify.runner.loading import Paper
+from verify.runner.processes import Worker
 from verify.runner.tasks import STATEMENT, Progress, Settings, Task
-from verify.runner.workers import GRACE_SECONDS, Assignment, Worker, decide_tasks
+from verify.runner.workers import GRACE_SECONDS, Assignment, decide_tasks
 from verify.store.store import Material
 
 # The longest that the operating system is asked to wait at once.
@@ -85,6 +86,7 @@ class Pool:
         elif not slot.queue and (longest := max((s.queue for s in self._slots), key=len)):
             slot.queue.append(longest.pop())
         if slot.queue and not self._awaits_a_proof(slot.queue[0]):
+            self._staff(slot)  # starting a worker takes none of the claim's time
             deadline = Deadline.after(self._settings.timeout)
             slot.job = _Job(slot.queue.popleft(), monotonic(), deadline, deadline.at)
             self._assign(slot, slot.job)
@@ -94,16 +96,18 @@ class Pool:
         cited = {Task(id) for id in self._paper[task.id].uses}
         return any(slot.job and slot.job.task in cited for slot in self._slots)
 
-    def _assign(self, slot: _Slot, job: _Job) -> None:
+    def _staff(self, slot: _Slot) -> Worker:
         if slot.worker and not slot.worker.alive:
             slot.worker.stop()
             slot.worker = None
-        if slot.worker is None:
-            others = [other.worker for other in self._slots if other.worker]
-            slot.worker = Worker(partial(decide_tasks, self._paper, self._settings), others)
-        news, slot.worker.heard = self._news[slot.worker.heard :], len(self._news)
+        slot.worker = slot.worker or Worker(partial(decide_tasks, self._paper, self._settings))
+        return slot.worker
+
+    def _assign(self, slot: _Slot, job: _Job) -> None:
+        worker = self._staff(slot)
+        news, worker.heard = self._news[worker.heard :], len(self._news)
         with suppress(OSError):  # a worker that has just died is noticed when it is next read
-            slot.worker.connection.send(Assignment(job.task, job.progress, job.deadline, news))
+            worker.connection.send(Assignment(job.task, job.progress, job.deadline, news))
 
     def _attend(self, slot: _Slot, worker: Worker, job: _Job) -> bool:
         """Read what the worker has to say, stop it if it is late, and say if the task is over."""

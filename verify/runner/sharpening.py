@@ -14,7 +14,8 @@ from verify.notation.layout import let_names
 from verify.outcomes import describing
 from verify.outcomes.results import Instance, Statement
 from verify.runner.loading import Paper
-from verify.runner.workers import GRACE_SECONDS, Worker, outlive_parent_until
+from verify.runner.processes import Worker, outlive_parent_until
+from verify.runner.workers import GRACE_SECONDS
 
 # The search is told to end early, so that it can still return what it has when it overruns.
 SEARCH_SHARE = 0.85
