@@ -109,6 +109,11 @@ def test_a_claim_may_say_that_a_modulus_is_zero():
         ('"" repair (a + b)^2 >= 0', "explanation is empty"),
         ('" ? " repair (a + b)^2 >= 0', "explanation is empty"),
         ('"x" repair 0 == 0', "says nothing"),
+        ('"x" repair (a + b)^2 == (b + a)^2*1', "says nothing"),
+        ('"x" repair (a + b)^2 <= (a + b)^2 + 1', "says nothing"),
+        ('"x" repair 0*a == 0*b', "says nothing"),
+        ('"x" repair b < a', "says nothing"),
+        ('"x" assuming a^2 + b^2 == (b + a)^2', "assumes what is to be shown"),
         ('"x" repair (a + b)^2 == (a + b)^2', "says nothing"),
         ('"x" assuming (a + b)^2 == a^2 + b^2', "assumes what is to be shown"),
         ('"x" assuming a > 0 and b^2 - (a + b)^2 == -a^2', "assumes what is to be shown"),
@@ -117,7 +122,7 @@ def test_a_claim_may_say_that_a_modulus_is_zero():
 )
 def test_an_empty_erratum_is_refused(erratum, cause):
     with pytest.raises(verify.InputError, match=cause):
-        parse_claims(f"real a, b\nclaim t: (a + b)^2 == a^2 + b^2\nerratum {erratum}")
+        parse_claims(f"real a, b\nassume a > b\nclaim t: (a + b)^2 == a^2 + b^2\nerratum {erratum}")
 
 
 @pytest.mark.parametrize("repair", ["1 < 2", "a^2 >= 0"])
@@ -142,6 +147,33 @@ def test_a_premise_that_nothing_meets_amends_nothing(premise):
         x = lemma.real("x")
         lemma.states(None, implies(lemma.needs_premise(premise(x), "Needed."), x == x + 1))
     assert not verify.check(section, timeout=3).passed
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [
+        lambda s, x: s.states(1, implies(s.needs_premise(x > 1, "No.") & (x < 0), x == x + 1)),
+        lambda s, x: s.states(1, x >= 0).erratum("No.", repair=implies(x**2 < 0, x >= 0)),
+    ],
+)
+def test_premises_have_to_be_met_together(stated):
+    section = Section("")
+    with section.lemma(1, "") as lemma:
+        stated(lemma, lemma.real("x"))
+    assert "meets the premises" in verify.check(section, timeout=3)["lemma-1"].failures[0]
+
+
+def test_nothing_replaces_an_erratum_and_no_need_comes_last():
+    with pytest.raises(verify.InputError, match="comes after"), Section("").context() as text:
+        x = text.real("x")
+        line = text.claim("c", x > 0).erratum("No.", repair=x**2 >= 0)
+        text.needs(x > 1, "Late.")
+    with pytest.raises(verify.InputError, match="already"):
+        line.erratum("No.", repair=x**2 >= -1)
+
+
+def test_a_definition_can_be_misprinted():
+    assert outcome('real a; let c = 2*a; claim t: c == a; erratum "Half." repair c == 2*a').passed
 
 
 def test_a_need_is_an_added_hypothesis_wherever_it_stands():
@@ -192,6 +224,10 @@ HIDDEN = {
         "s.py": "from verify import Section\ndef build():\n t = Section('1').context()\n"
         " t.claim('false', t.real('x') < 0)",
         "b.py": "from .s import build as run\nrun()",
+    },
+    "decorated": {
+        "b.py": f"{NEW}def run(f): f()\n@run\ndef g():\n t = paper.context()\n"
+        " t.claim('false', t.real('x') < 0)"
     },
     "in a list": {
         "b.py": f'from verify import Section\ns = [\n Section("1")]\npaper = s[0]\n{FALSE_CLAIM}'

@@ -8,7 +8,13 @@ from typing import Any
 
 import pytest
 
-from verify.runner.files import is_claims_file, is_lemma_module, is_searched, statement_files
+from verify.runner.files import (
+    is_claims_file,
+    is_hidden,
+    is_lemma_module,
+    is_searched,
+    statement_files,
+)
 from verify.runner.sources import module_in
 
 _SKIPPED_BY_DEFAULT = [
@@ -76,6 +82,8 @@ def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool 
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if is_hidden(file_path) and not parent.session.isinitpath(file_path):
+        return None
     if is_claims_file(file_path) or (
         not _is_only_ours(file_path, parent) and is_lemma_module(file_path)
     ):

@@ -97,6 +97,20 @@ class Scope:
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         if error is None and self._must_state:
             raise InputError(f"{self._result} has no statement; call states(…)", _caller())
+        if (
+            error is None
+            and self._unused
+            and not any(
+                need in (*entry.added, *entry.unproved)
+                for need in self._unused[-1:]
+                for entry in self._section.entries
+            )
+        ):
+            raise InputError("no statement comes after this added hypothesis", _caller())
+
+    @property
+    def _unused(self) -> list[AddedHypothesis]:
+        return [*self._added, *self._unproved]
 
     def variable(self, name: str, sort: Sort, *properties: Property) -> Var:
         self._claim_name(name)
@@ -291,6 +305,8 @@ class Line:
         severity: Severity | None = None,
     ) -> Self:
         """The line fails as printed. Its repair is another statement, more assumptions, or both."""
+        if self.entry.erratum:
+            raise InputError(f"{self.entry.id} has an erratum already")
         printed = self._standing()
         extra = tuple(assuming)
         if repair is None and not extra:

@@ -9,16 +9,16 @@ from fractions import Fraction
 from verify.kernel.branch import Branch
 from verify.kernel.normal import normal
 from verify.logic.sorts import BOOL, REAL, VEC
-from verify.logic.terms import Num, Op, Term, conjuncts, is_op, subterms
+from verify.logic.terms import Num, Op, Term, Var, conjuncts, is_op, rebuild, subterms
 
 _RELATIONS = ("le", "lt", "ge", "gt", "eq", "ne")
 
 
 def is_trivial(formula: Term) -> bool:
-    """True by logic alone. A sum of numerals is not: that may be just what the line got wrong."""
-    if formula.free:
-        return Branch([(normal(formula), False)]).closed
+    """True by logic or by reordering. A sum of numerals is not: the line may have got it wrong."""
     links = conjuncts(formula)
+    if formula.free:
+        return all(is_constant(link) or Branch([(normal(link), False)]).closed for link in links)
     return all(is_op(link, *_RELATIONS) and link.args[0] is link.args[1] for link in links)
 
 
@@ -31,8 +31,8 @@ def is_about(repair: Term, printed: Term) -> bool:
 
 
 def is_constant(relation: Term) -> bool:
-    """Whether all but numerals cancel between the sides of a normal relation."""
-    sums = [summands for _, summands in _comparisons(relation)]
+    """Whether all but numerals cancel between the sides of a relation."""
+    sums = [summands for _, summands in _comparisons(normal(relation))]
     return bool(sums) and all(isinstance(term, Num) for term, _ in sums[0])
 
 
@@ -60,15 +60,34 @@ def _comparisons(relation: Term) -> list[tuple[str, frozenset[tuple[Term, Fracti
 
 
 def _difference(left: Term, right: Term) -> frozenset[tuple[Term, Fraction]]:
-    weights: defaultdict[Term, Fraction] = defaultdict(Fraction)
-    weights[left] += 1
-    weights[right] -= 1
-    for term in reversed(list(subterms(left, right, under_binders=False))):
-        for part, factor in _parts(term) if term in weights else ():
-            weights[part] += factor * weights[term]
-    summands = {t: w for t, w in weights.items() if w and not _parts(t) and not is_op(t, "zero")}
-    scale = sum(map(abs, summands.values()))
-    return frozenset((term, weight / scale) for term, weight in summands.items())
+    weights = summands(left - right)
+    scale = sum(map(abs, weights.values()))
+    return frozenset((term, weight / scale) for term, weight in weights.items())
+
+
+def summands(total: Term) -> dict[Term, Fraction]:
+    """A normal term as a sum, whose terms have their own sums and products in one order."""
+    sums: dict[Term, dict[Term, Fraction]] = {}
+    ordered: dict[Term, Term] = {}
+    for term in subterms(total):
+        weights: defaultdict[Term, Fraction] = defaultdict(Fraction)
+        for part, factor in _parts(term):
+            for summand, weight in sums.get(part, {part: Fraction(1)}).items():
+                weights[summand] += factor * weight
+        if not _parts(term) and not is_op(term, "zero"):
+            args = [ordered[arg] for arg in term.args]
+            if is_op(term, "mul", "dot", "min", "max") and args[0].sort == args[1].sort:
+                args.sort(key=lambda arg: arg.digest)
+            weights[rebuild(term, tuple(args))] = Fraction(1)
+        sums[term] = {summand: weight for summand, weight in weights.items() if weight}
+        ordered[term] = next(iter(weights)) if list(weights.values()) == [1] else _name(term, sums)
+    return sums[total]
+
+
+def _name(term: Term, sums: dict[Term, dict[Term, Fraction]]) -> Term:
+    """A variable that stands for a sum, and for any other that has the same summands."""
+    parts = frozenset((summand.digest, weight) for summand, weight in sums[term].items())
+    return Var(f"sum {hash(parts)}", term.sort)
 
 
 def _parts(term: Term) -> list[tuple[Term, Fraction | int]]:

@@ -218,15 +218,20 @@ def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
     return App(*args) if isinstance(term, App) else Op(term.name, *args)
 
 
-def subterms(*roots: Term, under_binders: bool = True) -> Iterator[Term]:
-    """Every distinct subterm once, children before parents, left to right."""
+def subterms(
+    *roots: Term, under_binders: bool = True, skip: Callable[[Term], bool] | None = None
+) -> Iterator[Term]:
+    """Every distinct subterm once, children before parents, left to right.
+
+    A term for which `skip` holds is left out, and so are those that only it leads to.
+    """
     seen: set[Term] = set()
     pending = [(root, False) for root in reversed(roots)]
     while pending:
         term, expanded = pending.pop()
         if expanded:
             yield term
-        elif term not in seen:
+        elif term not in seen and not (skip and skip(term)):
             seen.add(term)
             pending.append((term, True))
             if under_binders or not isinstance(term, Lam):

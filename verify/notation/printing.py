@@ -290,11 +290,21 @@ class Printer(ABC):
 
     def _abbreviate(self, root: Term, *, opened: bool = False) -> None:
         """Choose the parts that are shown by a short name."""
-        parts = list(subterms(root))
-        uses = Counter(arg for part in parts for arg in part.args)
-        bound = {part.variable for part in parts if isinstance(part, Lam)}
-        named = {part for part in parts if part in self._names and part.free.isdisjoint(bound)}
-        named -= {root} if opened else set()
+        bound = _bound_in(root)
+        named, parts, pending = set[Term](), dict[Term, None](), [(root, False)]
+        while pending:  # children before parents, and nothing inside a part that has a name
+            part, expanded = pending.pop()
+            if (
+                part in self._names
+                and part.free.isdisjoint(bound)
+                and not (opened and part is root)
+            ):
+                named.add(part)
+            if expanded or part in named:
+                parts[part] = None
+            elif part not in parts:
+                pending += [(part, True), *((arg, False) for arg in reversed(part.args))]
+        uses = Counter(arg for part in parts if part not in named for arg in part.args)
         size: dict[Term, int] = {}
         for part in parts:
             size[part] = 1 if part in named else 1 + sum(size[arg] for arg in part.args)
@@ -302,14 +312,23 @@ class Printer(ABC):
         unused = (name for number in count(1) if (name := f"t{number}") not in self._taken)
         height: dict[Term, int] = {}
         for part in parts:
-            size[part] = 1 + sum(size[arg] for arg in part.args)
-            height[part] = 1 + max((height[arg] for arg in part.args), default=0)
+            args = () if part in named else part.args
+            size[part] = 1 + sum(size[arg] for arg in args)
+            height[part] = 1 + max((height[arg] for arg in args), default=0)
             repeated = too_large and uses[part] > 1 and size[part] >= MIN_ABBREVIATED_SIZE
             if part not in named and (repeated or height[part] > MAX_HEIGHT) and part is not root:
                 self._short[part] = self._short.get(part) or next(unused)
                 self._taken.add(self._short[part])
             if part in named or part in self._short:
                 size[part] = height[part] = 1
+
+
+def _bound_in(root: Term) -> frozenset[Var]:
+    for part in subterms(root, skip=lambda part: "bound" in part.memo):
+        inner = frozenset[Var]().union(*(arg.memo["bound"] for arg in part.args))
+        part.memo["bound"] = inner | {part.variable} if isinstance(part, Lam) else inner
+    bound: frozenset[Var] = root.memo["bound"]
+    return bound
 
 
 def by_sort(bound: Mapping[Var, str]) -> Iterator[tuple[Sort, list[str]]]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from verify.kernel import theorem as kernel
 from verify.kernel.certificate import Clash
 from verify.kernel.facts import Fact
@@ -11,6 +13,8 @@ from verify.logic.errors import SortError
 from verify.logic.sorts import Sort
 from verify.logic.terms import Lam, Term, TermLike, as_term, is_op
 from verify.logic.vocabulary.logic import all_of
+
+FEW_PARTS = 32
 
 
 def by_logic(goal: Term, *premises: Theorem) -> Theorem:
@@ -48,8 +52,15 @@ def detach(implication: Theorem, *premises: Theorem) -> Theorem:
 
 def assumptions(obligation: Obligation) -> list[Theorem]:
     """Each assumption as a theorem, all under the one hypothesis that `close` discharges."""
-    whole = kernel.assume(all_of(*obligation.assumptions))
-    return [by_logic(assumption, whole) for assumption in obligation.assumptions]
+    return _parts(kernel.assume(all_of(*obligation.assumptions)), obligation.assumptions)
+
+
+def _parts(whole: Theorem, parts: Sequence[Term]) -> list[Theorem]:
+    """A long conjunction is halved first, since taking one part out of it reads all the others."""
+    if len(parts) <= FEW_PARTS:
+        return [by_logic(part, whole) for part in parts]
+    halves = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+    return [part for half in halves for part in _parts(by_logic(all_of(*half), whole), half)]
 
 
 def close(obligation: Obligation, theorem: Theorem) -> Theorem:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 from verify.deadline import Deadline
 from verify.kernel import theorem as kernel
@@ -23,6 +24,7 @@ FIRST_SHARE = 0.45
 LIKELY_SHARE = 0.85
 # Up to this many inequalities between points, leaving some out saves nothing.
 MAX_FEW = 16
+MANY_FACTS = 64
 # Arithmetic alone knows nothing about these.
 NEEDS_FACTS = ("abs", "min", "max", "ite", "norm", "sqrt", "pow", "exp", "log")
 # A goal with one of these may be for the sympy oracle.
@@ -52,10 +54,22 @@ class _Search:
         known = rules.assumptions(self.task)
         given = len(known)
         for goal in conjuncts(self.task.conclusion):
-            if (theorem := next(filter(None, self._attempts(known, goal)), None)) is None:
+            attempts = chain(self._from_the_nearest(known, goal), self._attempts(known, goal))
+            if (theorem := next(filter(None, attempts), None)) is None:
                 return None
             known.append(theorem)
         return rules.close(self.task, rules.by_logic(self.task.conclusion, *known[given:]))
+
+    def _from_the_nearest(self, known: Sequence[Theorem], goal: Term) -> Iterator[Theorem | None]:
+        """Among very many facts, a plain goal mostly needs none, or the few that are about it."""
+        if len(known) > MANY_FACTS:
+            near = [
+                theorem for theorem in known if not theorem.conclusion.free.isdisjoint(goal.free)
+            ]
+            touched = goal.free.union(*(theorem.conclusion.free for theorem in near))
+            wider = [theorem for theorem in known if theorem.conclusion.free <= touched]
+            for facts in ([], near[:MAX_FEW], near[-MAX_FEW:], wider):
+                yield prove_from(facts, goal, self.deadline.share(FIRST_SHARE), effort="quick")
 
     def _attempts(self, known: Sequence[Theorem], goal: Term) -> Iterator[Theorem | None]:
         share = partial(self.deadline.share, FIRST_SHARE)

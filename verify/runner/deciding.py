@@ -14,9 +14,10 @@ from typing import cast
 from verify.deadline import Deadline
 from verify.kernel.errors import KernelError
 from verify.kernel.theorem import Theorem
-from verify.logic.claims import AddedHypothesis, Claim
+from verify.language.errata import implications
+from verify.logic.claims import Claim
 from verify.logic.errors import InputError
-from verify.logic.terms import Term
+from verify.logic.terms import Term, subterms
 from verify.outcomes import describing
 from verify.outcomes.results import Verdict
 from verify.runner import identities, moduli
@@ -138,7 +139,7 @@ class Decision:
         if self._verdict in ("proved", "cited") and moduli.moduli(self.claim):
             yield Stage("constants of the classes", self._free_moduli, 0.7)
         if self._verdict == "proved" and self._premises:
-            yield Stage("premises", self._meet_premises, 0.5)
+            yield Stage("premises", self._meet_all_premises, 0.5)
         if self.from_module and self._verdict == "proved":
             yield Stage("second opinion", self._ask_sympy, 0.3)
         if self._open and moduli.moduli(self.claim):
@@ -177,8 +178,14 @@ class Decision:
         return [purpose for purpose in own if purpose in self.entry.examples]
 
     @property
-    def _premises(self) -> tuple[AddedHypothesis, ...]:
-        return tuple(n for n in (*self.entry.added, *self.entry.unproved) if n.is_premise)
+    def _premises(self) -> list[tuple[Term, ...]]:
+        """Those that a correction adds, with the others before each link that can be evaluated."""
+        added = {n.formula for n in (*self.entry.added, *self.entry.unproved) if n.is_premise}
+        groups = (
+            tuple(p for p in premises if p in added or not any(map(_is_function, subterms(p))))
+            for premises, _ in implications(self.claim.conclusion)
+        )
+        return list(filter(None, dict.fromkeys(groups))) if added or self.entry.erratum else []
 
     def _attempt(self, stage: Stage, deadline: Deadline) -> None:
         try:
@@ -330,13 +337,15 @@ class Decision:
                 self.evidence.note(problem=moduli.complaint(self.claim, modulus, proved=proved))
                 return
 
-    def _meet_premises(self, deadline: Deadline) -> None:
+    def _meet_all_premises(self, deadline: Deadline) -> None:
+        for premises in self._premises:
+            self._meet_premises(premises, deadline)
+
+    def _meet_premises(self, own: Sequence[Term], deadline: Deadline) -> None:
         """A premise that is never met would pass any statement as amended."""
         from verify.models.tester import may_hold
         from verify.prove.search import prove_vacuous
 
-        premises = [need.formula for need in self._premises]
-        own = [premise for premise in premises if premise.free <= set(self.claim.variables)]
         amended = replace(self.claim, assumptions=(*self.claim.assumptions, *own))
         if self._meets(amended, self.evidence.instance):
             return
@@ -372,6 +381,10 @@ class Decision:
         theorem, outline = self.evidence.theorem, self.evidence.material.get("outline")
         if theorem is not None:
             self.evidence.note(proof=explanation(self.claim, theorem, outline))
+
+
+def _is_function(term: Term) -> bool:
+    return term.sort.kind == "Fun"
 
 
 def describe_fault(error: BaseException) -> str:

@@ -33,24 +33,34 @@ def is_test(file: Path) -> bool:
     return file.stem.startswith(("test_", "conftest")) or file.stem.endswith("_test")
 
 
+def is_hidden(path: Path) -> bool:
+    return path.name.startswith(".")
+
+
 def is_lemma_module(file: Path) -> bool:
     """Whether importing a Python file would state something that it does not check itself."""
     if file.suffix != ".py" or not file.is_file() or not (module := module_in(file)).reaches_us:
         return False
     if module.error:
         return not is_test(file) and bool(_LOOKS_LIKE_ONE.search(module.source))
-    if is_test(file) and any(name == "check" for name, _ in _calls(module, [module.tree])):
+    checked = (call.args for name, call in _calls(module, [module.tree]) if name == "check")
+    if is_test(file) and any(getattr(a, "id", "") in module.defining for c in checked for a in c):
         return False
     return _states(module, list(module.run_on_import), set())
 
 
 def _states(module: Module, code: list[ast.AST], seen: set[tuple[Path, str]]) -> bool:
+    """A function that the code mentions counts as called."""
+    homes = (module, *module.neighbours)
     for name, call in _calls(module, code):
         arguments = len(call.args) + len(call.keywords)
         is_method = isinstance(call.func, ast.Attribute)
         if name in _MAKERS or (is_method and arguments >= _STATING.get(name, arguments + 1)):
             return True
-        for home in (module, *module.neighbours):
+    for node in (node for part in code for node in ast.walk(part)):
+        name = getattr(node, "id", None) or getattr(node, "attr", "")
+        name = module.aliases.get(name, name)
+        for home in homes:
             if name in home.functions and (home.file, name) not in seen:
                 seen.add((home.file, name))
                 if _states(home, [home.functions[name]], seen):
@@ -102,4 +112,4 @@ def is_searched(folder: Path) -> bool:
 
 
 def _visible(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    return sorted(path for path in folder.iterdir() if not is_hidden(path))

@@ -55,8 +55,11 @@ class Module:
         """The statements, less the bodies of functions and what only a script runs."""
         for statement in self.tree.body:
             if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef):
-                continue
-            if isinstance(statement, ast.ClassDef):
+                own = {name for home in (self, *self.neighbours) for name in home.functions}
+                words = re.findall(r"\w+", " ".join(map(ast.unparse, statement.decorator_list)))
+                if not own.isdisjoint(words):  # a decorator of the project's may call it
+                    yield statement
+            elif isinstance(statement, ast.ClassDef):
                 yield from (part for part in statement.body if not isinstance(part, _DEFINITIONS))
             elif not (isinstance(statement, ast.If) and "__main__" in ast.unparse(statement.test)):
                 yield statement
@@ -105,7 +108,7 @@ class Module:
         return False
 
     @cached_property
-    def _defining(self) -> dict[str, list[ast.stmt]]:
+    def defining(self) -> dict[str, list[ast.stmt]]:
         defining: dict[str, list[ast.stmt]] = {}
         for statement in self.tree.body:
             if isinstance(statement, _DEFINITIONS):
@@ -136,8 +139,8 @@ class Module:
             texts.append(text)
             homes = module.neighbours
             for name in names:
-                for home in [module] if name in module._defining else homes:
-                    for helper in home._defining.get(name, ()):
+                for home in [module] if name in module.defining else homes:
+                    for helper in home.defining.get(name, ()):
                         if (home, helper) not in used:
                             used[home, helper] = None
                             pending.append((home, helper))

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from verify.kernel.normal import normal
 from verify.kernel.obligation import choices
 from verify.language.paper import Section
-from verify.language.restating import is_about, is_constant, says
+from verify.language.restating import is_about, is_constant, says, summands
 from verify.logic.claims import Claim, Entry
 from verify.logic.errors import InputError, Location
 from verify.logic.sorts import REAL
@@ -96,20 +96,27 @@ def _concluded(old: Claim, conclusion: Term) -> Iterator[_Need]:
             inner = Claim((*old.variables, x), old.assumptions, apply(link.args[0], x), old.lets)
             yield from _concluded(inner, apply(alike[0].args[0], x))
         else:
-            rivals = [o for o in links if is_about(o, link) and not is_constant(normal(o))]
+            rivals = [o for o in links if is_about(o, link) and not is_constant(o)]
             rivals.sort(key=lambda other: set(other.args).isdisjoint(link.args))
             for slack, strict in _slacks(link) or [(link, False)]:
                 tighter = [
                     Claim(
                         old.variables,
                         (*old.assumptions, rival),
-                        own < slack if strict and not own_strict else own <= slack,
+                        _no_larger(own, slack, strictly=strict and not own_strict),
                     )
                     for rival in rivals[:MAX_CANDIDATES]
                     for own, own_strict in _slacks(rival)
                     if slack is not link
                 ]
                 yield _Need(doubt, tighter)
+
+
+def _no_larger(new: Term, old: Term, *, strictly: bool) -> Term:
+    """Dividing a loose bound through shrinks its slack too, so one term has to fix the scale."""
+    same_scale = summands(normal(new)).items() & summands(normal(old)).items()
+    bound = new < old if strictly else new <= old
+    return bound if same_scale else bound & (new == old)
 
 
 def _slacks(link: Term) -> list[tuple[Term, bool]]:

@@ -17,6 +17,9 @@ def message(lines):
     [
         ("claim c: 1/2L > 0", "/(2*L) to divide by both"),
         ("claim c: a^2b > 0", "^(2*b) if both"),
+        ("claim c: 1/2a^2 > 0", "all of a divisor"),
+        ("claim c: a/2(L + 1) > 0", "all of a divisor"),
+        ("claim c: x' y > 0", "dot(x, y)"),
         ("claim c: pi > 3", "3.14159 < pi"),
         ("claim c: e^a > 0", "exp(a)"),
         ("claim c: x^T y > 0", "dot(x, y)"),

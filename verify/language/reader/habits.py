@@ -100,9 +100,13 @@ def listed(before: str, rest: str) -> str:
     return "join statements with and, not with a comma, and give each its own relation"
 
 
-def product(before: str, left: str, right: str) -> str:
+def product(before: str, left: str, right: str, goes_on: bool) -> str:
     """For two operands side by side. After / or ^, putting * between them is only one reading."""
     earlier = before.rstrip().removesuffix(left).rstrip()
+    if goes_on and earlier.endswith(("/", "^", "**")):
+        return f"write * after {left}, and put all of a divisor or an exponent in brackets"
+    if left.endswith("'"):
+        return f"write dot(x, y) for the inner product x'y, or {left}*{right} for a product"
     if earlier.endswith("/"):
         return (
             f"write /({left}*{right}) to divide by both, or /{left}*{right} to multiply by {right}"

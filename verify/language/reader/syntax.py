@@ -122,7 +122,8 @@ def _diagnosis(before: str, rest: str, expected: set[str]) -> str:
         right = word[0] if word[0][0].isalnum() else f"{word[0]}…"
         if left in ("grad", "norm", "abs", "sqrt", "exp", "log", "argmin"):
             return f"write {left}({'f, x' if left == 'grad' else right}), with brackets"
-        return f"an operator is missing; {habits.product(before, left, right)}"
+        goes_on = right.endswith("…") or bool(re.match(r"\s*(\^|\*\*|[(\[²³])", rest[word.end() :]))
+        return f"an operator is missing; {habits.product(before, left, right, goes_on)}"
     wanted = next((words for kind, words in _EXPECTED.items() if kind in expected), "")
     if "_COMMA" in expected and "SIGN" not in expected:
         wanted = "a comma or a colon" if "_COLON" in expected else "a comma"
