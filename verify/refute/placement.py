@@ -35,6 +35,10 @@ class Placement:
     definition: Term | None = None
 
 
+# Choosing the best of more unknowns than this, at each step, would take longer than the search.
+MAX_COMPARED = 100
+
+
 def plan(problem: Problem, relations: Sequence[str]) -> list[Placement]:
     """An order of the unknowns in which many constraints are affine in their last unknown.
 
@@ -81,7 +85,8 @@ def plan(problem: Problem, relations: Sequence[str]) -> list[Placement]:
     placements: list[Placement] = []
     waiting = list(reversed(problem.unknowns))
     while pool and waiting:
-        v = waiting.pop(max(range(len(waiting)), key=lambda k: merit(waiting[k])))
+        compared = range(len(waiting) if len(waiting) <= MAX_COMPARED else 1)
+        v = waiting.pop(max(compared, key=lambda k: merit(waiting[k])))
         usable = bounds(v)
         equations = [b for b in usable if b.relation == "eq" and b.offset.sort == v.sort]
         pool = [(relation, term) for relation, term in pool if not through_function(term, v)]
