@@ -6,11 +6,10 @@ from math import ceil
 
 import numpy as np
 
-from verify import REAL, Var
-from verify.models.chains import Array, estimate
-from verify.runner.figures import Bench, Figure, Plot, Series, figure, value_of
+from verify import REAL, Bench, Figure, Plot, Series, Var, figure, value_of
 
-from ..k3_parallel_descent import steps_needed
+from ..appendix_k.parallel_descent import steps_needed
+from .chains import Array, estimate
 from .problems import CREDIT, Problem, breast_cancer, linear
 
 CONFIDENCE = 0.999  # of each interval; a bound that is attained lies outside one in a thousand

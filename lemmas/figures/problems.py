@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from verify.models.chains import Array, Chains, Loss
+from .chains import Array, Chains, Loss
 
 LAMBDA = 0.1
 CREDIT = (

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from random import Random
 
+from verify import Bench, Figure, Plot, Series, figure
 from verify.models.mdp import Process, Row
-from verify.runner.figures import Bench, Figure, Plot, Series, figure
 
 STATES, ACTIONS, STEPS = 6, 3, 20
 DISCOUNTS = (Fraction(1, 2), Fraction(9, 10))

@@ -16,6 +16,7 @@ from verify.logic.vocabulary.probability import E, moment
 from verify.prove.tactics.matching import Binding, match
 from verify.prove.tactics.rewriting import fingerprint
 from verify.store import proofs
+from verify.store.lemmas import replay
 from verify.theory.expectation import integrate
 
 a, b, n, x = variables("a b n x", REAL)
@@ -34,7 +35,7 @@ def proved(claim, script, resolve=None):
 def test_induction_on_a_variable_of_the_claim():
     theorem = proved(GAUSS, lambda p: p.induct(n)).theorem
     assert "logic.induction" in theorem.relies_on
-    assert proofs.load(proofs.dump(theorem), None).conclusion is theorem.conclusion
+    assert replay(proofs.dump(theorem), None).conclusion is theorem.conclusion
 
 
 def test_induction_needs_its_base():

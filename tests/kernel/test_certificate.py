@@ -1,8 +1,7 @@
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from verify.kernel.branch import Branch
 from verify.kernel.certificate import (

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from verify.models import chains, functions
-from verify.models.chains import Chains, estimate
-from verify.models.sgd import Descent
+from lemmas.figures import chains
+from lemmas.figures.chains import Chains, estimate
+from tests.models.exact_descent import Descent
+from verify.models import functions
 from verify.witness.evaluation import laws
 
 SEED, RUNS, CONFIDENCE = 7, 20_000, 0.9999

@@ -16,6 +16,7 @@ from verify.logic.sorts import REAL
 from verify.logic.symbols import variables
 from verify.prove.search import prove, prove_vacuous
 from verify.store import proofs
+from verify.store.lemmas import replay
 
 FOLDER = Path(__file__).parents[1] / "claims" / "elementary"
 TRUE, VACUOUS = (read_claims(FOLDER / f"{name}.claims") for name in ("true", "vacuous"))
@@ -59,7 +60,7 @@ def test_a_lemma_is_used_at_the_variables_of_the_same_name():
 def test_a_proof_survives_being_stored():
     claim = next(entry.claim for entry in TRUE if entry.id == "iteration-count")
     theorem = prove(claim, [], within(60))
-    assert proofs.load(proofs.dump(theorem), pytest.fail).conclusion is theorem.conclusion
+    assert replay(proofs.dump(theorem), pytest.fail).conclusion is theorem.conclusion
 
 
 def test_an_easy_claim_loads_no_numerical_library():

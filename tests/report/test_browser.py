@@ -29,7 +29,7 @@ with first.lemma(2, "Means", uses=[1]) as lemma:
     x, y = lemma.real("x"), lemma.real("y")
     lemma.states(None, x**2 + y**2 >= 2 * x * y)
     lemma.step(30, x - y == y - x, "A slip").erratum(
-        "A sign.", repair=x - y == -(y - x), severity="misprint"
+        "A sign.", repair=(x - y) ** 2 + 1 > 0, severity="misprint"
     )
 with second.theorem(3, "A cube is not negative", uses=[2]) as theorem:
     x = theorem.real("x")

@@ -9,7 +9,8 @@ import sys
 
 from verify.kernel.errors import KernelError
 from verify.language.reader import parse_claims
-from verify.store import proofs, witnesses
+from verify.store import witnesses
+from verify.store.lemmas import replay
 from verify.witness.verdicts import Proof, Refutation
 
 JUNK = (None, True, -1, 10**30, 0.5, "", "1/0", "9" * 5000, "theory:../x", "\ud800", [], [[]], {})
@@ -72,7 +73,7 @@ def no_entry(id):
 def proves(claim, proof, instance):
     """Anything but a `KernelError` is a fault of a reader, and is raised."""
     try:
-        Proof(claim, proofs.load(proof, no_entry), witnesses.load(instance))
+        Proof(claim, replay(proof, no_entry), witnesses.load(instance))
     except KernelError:
         return False
     return True

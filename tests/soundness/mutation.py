@@ -37,7 +37,10 @@ PARTS = {
         *(f"verify.kernel.{name}" for name in PROOF_MODULES.split()),
         "verify.witness.verdicts",
     ],
-    "evaluation": [f"verify.witness.evaluation.{name}" for name in EVALUATION_MODULES],
+    "evaluation": [
+        "verify.kernel.intervals",
+        *(f"verify.witness.evaluation.{name}" for name in EVALUATION_MODULES),
+    ],
 }
 TESTS = {
     "proofs": sorted(

@@ -22,6 +22,7 @@ from verify.runner.loading import load
 from verify.runner.stack import with_deep_stack
 from verify.runner.tasks import ATTAINS, STATEMENT, claim_of, tasks_of
 from verify.store import proofs, witnesses
+from verify.store.lemmas import replay
 from verify.witness.evaluation import check
 
 # With the factor 6 each is true and tight. With a larger one it is false.
@@ -95,7 +96,7 @@ def test_no_damage_makes_a_proof_of_the_false_neighbour(name):
     false, random = claim_with(name, 61), Random(name)
     forged = edited(proof, ("terms", proof["terms"].index("6")), "61")
     with pytest.raises(KernelError, match="certificate"):
-        proofs.load(forged, corruption.no_entry)
+        replay(forged, corruption.no_entry)
     paths = list(places(forged))
     for _ in range(FORGERIES):
         assert not proves(false, fuzzed(forged, paths, random), instance)

@@ -29,7 +29,6 @@ from verify.witness.evaluation import (
     check,
     numbers,
 )
-from verify.witness.evaluation.enclosures import Interval
 from verify.witness.verdicts import Attainment, Proof, Refutation, Undefinedness, Vacuity
 
 HALF = Fraction(1, 2)
@@ -139,7 +138,7 @@ except KernelError:
     [
         (REAL, 0.5),
         (REAL, True),
-        (REAL, Interval.between(0, 1)),
+        (REAL, numbers.between(0, 1)),
         (VEC, (1, 2)),
         (VEC, (0.5,)),
         (Dist(REAL), Law(((0, HALF),))),

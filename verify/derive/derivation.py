@@ -9,7 +9,6 @@ from time import process_time
 from typing import TypeAlias
 
 from verify.deadline import Deadline
-from verify.derive.library import lemma_named
 from verify.derive.outline import Derived, Notes
 from verify.derive.premises import in_force
 from verify.derive.reporting import DerivationError, located, stuck_message
@@ -18,7 +17,7 @@ from verify.kernel.facts import Fact, logic
 from verify.kernel.normal import normal
 from verify.kernel.obligation import Obligation, choices, obligation
 from verify.kernel.theorem import Theorem
-from verify.language.properties import FunctionClass
+from verify.language.properties import ClassMaker
 from verify.logic.claims import Claim
 from verify.logic.sorts import Sort
 from verify.logic.substitution import apply, replaced
@@ -27,13 +26,14 @@ from verify.logic.terms import Lam, Num, Op, Term, TermLike, Var, as_term, conju
 from verify.logic.vocabulary.arithmetic import integer
 from verify.logic.vocabulary.logic import FALSE, all_of, choose, implies
 from verify.prove import rules
-from verify.prove.tactics.auto import Hint, Stuck, Tactic
-from verify.prove.tactics.general import General, use
+from verify.prove.tactics.auto import Hint, Stuck
+from verify.prove.tactics.general import General, use, use_lemma
 from verify.prove.tactics.knowledge import Knowledge
-from verify.theory import PREFIX
+from verify.prove.tactics.leaf import Tactic
 
-Reason: TypeAlias = General | Fact | Symbol | FunctionClass | Theorem
+Reason: TypeAlias = General | Fact | Symbol | ClassMaker | Theorem
 Resolver: TypeAlias = Callable[[str], tuple[Claim, Theorem]]
+Script: TypeAlias = "Callable[[Derivation], None]"
 
 # Processor time, so that a busy machine does not fail a step. One that needs more than this is too
 # large a leap for a reader, too.
@@ -227,7 +227,7 @@ class Derivation:
         if normal(as_term(start)) is Num(0):
             rule = rules.instance(logic.induction, predicate)
         else:
-            rule = lemma_named(f"{PREFIX}logic.induction_from").at(predicate, start)
+            rule = use_lemma("logic.induction_from").at(predicate, start)
         first = self._prove(normal(predicate(start)), base)
         self._notes.step(len(self._blocks), "base", first.conclusion, first)
         whole = self._prove(normal(integer(start)), ())
@@ -323,6 +323,6 @@ class Derivation:
 def _hint(reason: Reason) -> Hint:
     if isinstance(reason, Fact):
         return use(reason)
-    if isinstance(reason, FunctionClass):
+    if isinstance(reason, ClassMaker):
         return reason.symbol
     return General.of(reason) if isinstance(reason, Theorem) else reason

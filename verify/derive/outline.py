@@ -9,7 +9,7 @@ from typing import TypedDict
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.terms import Term, Var
-from verify.store import proofs
+from verify.store import lemmas, proofs
 
 
 class Step(TypedDict):
@@ -74,11 +74,10 @@ class Notes:
 
     def outline(self, final: Theorem) -> list[Step]:
         """Steps that the final theorem does not rest on are left out."""
-        from verify.derive.library import automatic_names
         from verify.notation.latex import latex
         from verify.notation.text import text
 
-        needed, routine = set(proofs.steps(final)), automatic_names()
+        needed = set(proofs.steps(final))
         numbers: dict[Theorem, int] = {}
         steps: list[Step] = []
         unused_block = 0
@@ -108,7 +107,7 @@ class Notes:
                     latex=latex(note.term, names),
                     because=note.because,
                     steps=sorted({numbers[step] for step in beneath if step in numbers}),
-                    cites=[name for name in dict.fromkeys(cites) if name not in routine],
+                    cites=[name for name in dict.fromkeys(cites) if not lemmas.is_routine(name)],
                 )
             )
             for theorem in (note.theorem, note.assumption):

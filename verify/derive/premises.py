@@ -9,8 +9,8 @@ from verify.kernel.theorem import Theorem
 from verify.logic.terms import Op, Term, conjuncts
 from verify.logic.vocabulary.logic import all_of
 from verify.prove.rules import by_logic
-from verify.prove.tactics.auto import Tactic
 from verify.prove.tactics.knowledge import Knowledge
+from verify.prove.tactics.leaf import Tactic
 
 
 def in_force(premise: Theorem, known: Knowledge, tactic: Tactic) -> Theorem:

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from types import ModuleType
 
-from verify.derive.derivation import Derivation, Resolver
-from verify.derive.library import Script
+from verify.derive.derivation import Derivation, Resolver, Script
 from verify.derive.outline import Derived
 from verify.derive.reporting import DerivationError
 from verify.kernel.obligation import obligation

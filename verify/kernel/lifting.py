@@ -15,7 +15,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from verify.kernel.errors import require
 from verify.kernel.polynomials import Monomial, Polynomial
 from verify.logic.sorts import REAL, VEC
-from verify.logic.terms import Num, Op, Term
+from verify.logic.terms import Num, Op, Term, is_op, subterms
 
 # Higher powers stay atoms: multiplying them out would cost more than any proof gains.
 MAX_EXPANDED_POWER = 64
@@ -44,8 +44,13 @@ class Lifting:
     def __call__(self, term: Term) -> Polynomial:
         if term not in self._lifted:
             require(term.sort in (REAL, VEC), "only numbers and vectors can be lifted")
-            self._lifted[term] = self._lift(term)
+            for part in (*subterms(term, skip=self._is_no_open_operation), term):
+                if part not in self._lifted:
+                    self._lifted[part] = self._lift(part)
         return self._lifted[term]
+
+    def _is_no_open_operation(self, term: Term) -> bool:
+        return term in self._lifted or not is_op(term, "add", "sub", "neg", "mul", "div")
 
     def constant(self, value: Fraction | int) -> Polynomial:
         number = self.ring.constant(fmpq(value.numerator, value.denominator))

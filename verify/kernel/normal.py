@@ -12,7 +12,7 @@ from fractions import Fraction
 
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, fresh, substitute
-from verify.logic.terms import App, Lam, Num, Op, Term, rebuild
+from verify.logic.terms import App, Lam, Num, Op, Term, operands, rebuild, subterms
 
 NOTATION = frozenset({"ne", "ge", "gt", "natural", "between"})
 _ARITHMETIC: dict[str, Callable[..., Fraction]] = {
@@ -32,6 +32,8 @@ def normal(term: Term) -> Term:
         if isinstance(term, Lam):
             known = _function(term)
         else:
+            for part in operands(term, lambda part: "normal" in part.memo or not part.args):
+                normal(part)
             known = _head(rebuild(term, tuple([normal(arg) for arg in term.args])))
         term.memo["normal"] = known.memo["normal"] = known
     return known
@@ -74,7 +76,7 @@ def _function(term: Lam) -> Term:
 
 
 def _binders(term: Term) -> int:
-    if "binders" not in term.memo:
-        below = max([_binders(arg) for arg in term.args], default=0)
-        term.memo["binders"] = below + isinstance(term, Lam)
+    for part in subterms(term, skip=lambda part: "binders" in part.memo):
+        below = max([arg.memo["binders"] for arg in part.args], default=0)
+        part.memo["binders"] = below + isinstance(part, Lam)
     return int(term.memo["binders"])

@@ -18,7 +18,6 @@ The logic is classical and total: outside its domain a symbol has some value tha
 from __future__ import annotations
 
 from collections.abc import Sequence
-from importlib import import_module
 
 from verify.kernel import facts
 from verify.kernel.branch import Branch
@@ -148,8 +147,12 @@ def certify(premises: Sequence[Theorem], goal: Term, certificate: Certificate) -
 def consult(oracle: str, formula: Term) -> Theorem:
     require(oracle in ORACLES, "there is no such oracle")
     formula = normal(formula)
-    confirmed = import_module(f"verify.kernel.oracles.{oracle}").confirms(formula)
-    require(confirmed is True, f"{oracle} does not confirm the formula")
+    # Imported here because sympy takes longer to load than most proofs take to check.
+    if oracle == "sympy":
+        from verify.kernel.oracles.sympy import confirms
+    else:
+        from verify.kernel.oracles.mpmath import confirms
+    require(confirms(formula) is True, f"{oracle} does not confirm the formula")
     return _derive(formula, "consult", (oracle, formula), relies_on=frozenset([oracle]))
 
 

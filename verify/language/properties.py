@@ -12,7 +12,7 @@ from verify.logic.vocabulary import functions
 
 
 @dataclass(frozen=True)
-class FunctionClass:
+class ClassMaker:
     """`smooth(f, L)` is a formula, and `smooth(L)` the property that a declaration gives to f."""
 
     symbol: Symbol
@@ -29,6 +29,6 @@ class FunctionClass:
         return self.symbol(*arguments)
 
 
-lipschitz = FunctionClass(functions.lipschitz)
-smooth = FunctionClass(functions.smooth)
-strongly_convex = FunctionClass(functions.strongly_convex)
+lipschitz = ClassMaker(functions.lipschitz)
+smooth = ClassMaker(functions.smooth)
+strongly_convex = ClassMaker(functions.strongly_convex)

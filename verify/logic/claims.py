@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from verify.display import shown
 from verify.logic.errors import Location, SortError
 from verify.logic.sorts import BOOL
 from verify.logic.terms import Term, Var
@@ -41,14 +42,10 @@ class Claim:
                 raise SortError(f"{', '.join(undeclared)} is not declared here")
 
     def __repr__(self) -> str:
-        from verify.notation.text import claim_text
-
-        return claim_text(self)
+        return shown("claim_text", self)
 
     def _repr_latex_(self) -> str:
-        from verify.notation.latex import claim_latex
-
-        return f"$${claim_latex(self)}$$"
+        return f"$${shown('claim_latex', self)}$$"
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,17 +23,15 @@ def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
         raise SortError("a variable can only be replaced by a term of its own sort")
     done: dict[Term, Term] = {variable: values[variable] for variable in values}
 
-    def walk(term: Term) -> Term:
-        if term.free.isdisjoint(values):
-            return term
-        if term not in done:
-            if isinstance(term, Lam):
-                done[term] = _under_binder(term, values)
-            else:
-                done[term] = rebuild(term, tuple([walk(arg) for arg in term.args]))
-        return done[term]
+    def is_settled(part: Term) -> bool:
+        return part in done or part.free.isdisjoint(values)
 
-    return walk(term)
+    for part in subterms(term, under_binders=False, skip=is_settled):
+        if isinstance(part, Lam):
+            done[part] = _under_binder(part, values)
+        else:
+            done[part] = rebuild(part, tuple([done.get(arg, arg) for arg in part.args]))
+    return done.get(term, term)
 
 
 def _under_binder(term: Lam, values: Mapping[Var, Term]) -> Term:

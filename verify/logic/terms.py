@@ -7,24 +7,41 @@ exponentially larger as a tree than in memory, so a function that walks one must
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from hashlib import blake2b
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
+from typing import Any, Protocol, Self, TypeAlias, cast
 from weakref import WeakValueDictionary
 
+from verify.display import shown
 from verify.logic.errors import InputError, SortError
 from verify.logic.sorts import REAL, VEC, Fun, Sort
-
-if TYPE_CHECKING:
-    from verify.logic.symbols import Symbol
 
 TermLike: TypeAlias = "Term | int | float | Fraction"
 
 # A float with more digits than this is the residue of a division, not something that was typed.
 MAX_FLOAT_DIGITS = 13
 
-SYMBOLS: dict[str, Symbol] = {}
+
+class Signature(Protocol):
+    """What a term knows of its symbol. `symbols.Symbol` explains each part."""
+
+    @property
+    def parameters(self) -> tuple[Var, ...]: ...
+    @property
+    def meaning(self) -> Term | None: ...
+    @property
+    def domain(self) -> Term | None: ...
+    @property
+    def regions(self) -> Mapping[int, Term]: ...
+    @property
+    def latex(self) -> str: ...
+    def __call__(self, *arguments: TermLike) -> Term: ...
+    def result_sort(self, sorts: tuple[Sort, ...]) -> Sort: ...
+    def at(self, template: Term, args: Sequence[Term]) -> Term: ...
+
+
+SYMBOLS: dict[str, Signature] = {}
 _interned: WeakValueDictionary[tuple[object, ...], Term] = WeakValueDictionary()
 
 
@@ -84,14 +101,10 @@ class Term:
         )
 
     def __repr__(self) -> str:
-        from verify.notation.text import text
-
-        return text(self)
+        return shown("term_text", self)
 
     def _repr_latex_(self) -> str:
-        from verify.notation.latex import latex
-
-        return f"${latex(self)}$"
+        return f"${shown('term_latex', self)}$"
 
     def __call__(self, *arguments: TermLike) -> Term:
         result = self
@@ -155,7 +168,7 @@ class Op(Term):
         return cls._make(name, SYMBOLS[name].result_sort(tuple(arg.sort for arg in args)), args)
 
     @property
-    def symbol(self) -> Symbol:
+    def symbol(self) -> Signature:
         return SYMBOLS[self.name]
 
 
@@ -238,12 +251,25 @@ def subterms(
                 pending.extend((arg, False) for arg in reversed(term.args))
 
 
+def operands(term: Term, is_done: Callable[[Term], bool]) -> Iterator[Term]:
+    """The numbers and vectors beneath a term that are not done, children before parents.
+
+    A walk that remembers its results takes these first, and so never recurses far: sums and
+    iterates are the only terms that get deep.
+    """
+    return subterms(*term.args, skip=lambda part: part.sort not in (REAL, VEC) or is_done(part))
+
+
 def is_op(term: Term, *names: str) -> bool:
     return isinstance(term, Op) and term.name in names
 
 
 def conjuncts(formula: Term) -> list[Term]:
     """The parts of a nested conjunction, in order."""
-    if is_op(formula, "and", "true"):
-        return [part for arg in formula.args for part in conjuncts(arg)]
-    return [formula]
+    parts, pending = [], [formula]
+    while pending:
+        if is_op(part := pending.pop(), "and", "true"):
+            pending.extend(reversed(part.args))
+        else:
+            parts.append(part)
+    return parts

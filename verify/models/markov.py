@@ -62,8 +62,6 @@ def enclosure(step: Step, start: Value, atoms: int = ENCLOSED_ATOMS) -> Law:
     it is invariant and carries the stationary law. A composition of t maps takes that ball to
     within qᵗ·d/(1 − q) of its image of the start.
     """
-    from verify.witness.evaluation.enclosures import Interval
-
     rate = _rate(step, start)
     current = step(dirac(start))
     moves = [numbers.enclose(points.distance(start, x)).ends()[1] for x, _ in current.atoms]
@@ -74,7 +72,7 @@ def enclosure(step: Step, start: Value, atoms: int = ENCLOSED_ATOMS) -> Law:
         current, radius = step(current), radius * rate
 
     def box(x: Value) -> Value:
-        sides = [Interval.between(c - radius, c + radius) for c in points.coordinates(x)]
+        sides = [numbers.between(c - radius, c + radius) for c in points.coordinates(x)]
         return points.shaped(sides, x)
 
     return Law(tuple((box(x), weight) for x, weight in current.atoms))

@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import TypeVar
 
 from verify.logic.claims import Claim
+from verify.logic.classes import CLASSES
 from verify.logic.sorts import BOOL, Sort
 from verify.logic.terms import Lam, Num, Op, Term, Var
 from verify.notation.layout import Declaration, layout, let_names
@@ -23,9 +24,7 @@ T = TypeVar("T")
 _CONSTANTS = {"zero": "0", "true": r"\text{true}", "false": r"\text{false}"}
 _SETS = {"Real": r"\mathbb{R}", "Vec": r"\mathbb{R}^n", "Bool": r"\{\text{true}, \text{false}\}"}
 _ADJECTIVES = {
-    "smooth": r"#1\text{-smooth}",
-    "strongly_convex": r"#1\text{-strongly convex}",
-    "lipschitz": r"#1\text{-Lipschitz}",
+    **{name: record.adjective for name, record in CLASSES.items()},
     "convex_set": r"\text{closed, convex and not empty}",
     "moment": r"\text{with a finite moment of order }#1",
 }

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from verify.display import shown
 from verify.logic.claims import Failure, Kind, Severity
 from verify.logic.errors import Location
 from verify.outcomes.plots import Figure, Plot
@@ -161,14 +162,10 @@ class Outcome:
         return self.erratum.repair if self.erratum else self.check
 
     def __repr__(self) -> str:
-        from verify.outcomes import wording
-
-        return wording.printable(f"<{self.id}: {wording.status(self)}, {wording.verdict(self)}>")
+        return shown("outcome_text", self)
 
     def _repr_markdown_(self) -> str:
-        from verify.report.markdown import notebook
-
-        return notebook(self)
+        return shown("outcome_markdown", self)
 
 
 @dataclass(frozen=True)

@@ -179,3 +179,7 @@ def _tally(outcomes: Sequence[Outcome], noun: str, plural: str) -> str:
         phrases[verdict + caveat] += count
     parts = ", ".join(f"{count} {phrase}" for phrase, count in phrases.items())
     return f"{counted(len(outcomes), noun, plural)}: {parts}." if outcomes else ""
+
+
+def in_brief(outcome: Outcome) -> str:
+    return printable(f"<{outcome.id}: {status(outcome)}, {verdict(outcome)}>")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from verify import theory
 from verify.deadline import Deadline
 from verify.kernel import theorem as kernel
 from verify.kernel.errors import KernelError
@@ -15,6 +14,7 @@ from verify.logic.terms import Op, Term, conjuncts, is_op, subterms
 from verify.logic.vocabulary.logic import all_of, implies
 from verify.prove import rules
 from verify.prove.ground import prove_from
+from verify.store import lemmas
 
 
 def prove(
@@ -27,7 +27,7 @@ def prove(
     for equation, sequence, value, definitions in _stated_limits(conclusion):
         serves = goal is equation or goal is Op("converges", sequence)
         if serves and (tends := _confirmed(Op("tends", sequence, value), show)):
-            unique = rules.instance(theory.theorem("theory:limits.limit_of"), sequence, value)
+            unique = rules.instance(lemmas.theorem("theory:limits.limit_of"), sequence, value)
             return prove_from([tends, unique, *definitions], goal, deadline, effort="quick")
     return None
 

@@ -8,15 +8,18 @@ from dataclasses import dataclass
 from itertools import pairwise, permutations
 from typing import Literal
 
-from verify import theory
 from verify.deadline import Deadline
 from verify.kernel.facts import calculus, logic
-from verify.kernel.theorem import Theorem
+from verify.kernel.theorem import Theorem, specialise, unfold
+from verify.logic.classes import CLASSES
 from verify.logic.terms import App, Num, Op, Term, conjuncts, is_op, subterms
 from verify.prove.ground import prove_from
 from verify.prove.rules import by_logic, detach, instance
+from verify.prove.tactics.general import General
+from verify.store import lemmas
 
-CLASSES = ("convex", "strongly_convex", "smooth", "lipschitz", "minimises", "is_subgradient")
+# What can be known of a function, besides its classes.
+AT_A_POINT = ("minimises", "is_subgradient")
 # Seconds for a sign condition, such as a positive step size.
 QUICK = 1.0
 
@@ -41,7 +44,7 @@ def instances(
     terms = list(subterms(goal, *(t.conclusion for t in known), under_binders=False))
     declared: dict[Term, list[Theorem]] = defaultdict(list)
     for theorem in known:
-        if is_op(theorem.conclusion, *CLASSES):
+        if is_op(theorem.conclusion, *CLASSES, *AT_A_POINT):
             declared[theorem.conclusion.args[0]].append(theorem)
     found: list[Theorem] = []
     for f, facts in declared.items():
@@ -55,13 +58,22 @@ def instances(
 
 
 def _lemma(name: str, values: Sequence[Term], *premises: Theorem) -> Theorem:
-    return detach(instance(theory.theorem(f"{theory.PREFIX}convexity.{name}"), *values), *premises)
+    return detach(instance(lemmas.theorem(f"{lemmas.PREFIX}convexity.{name}"), *values), *premises)
 
 
 def _arguments(f: Term, terms: Sequence[Term]) -> list[Term]:
     """The points at which a function or its gradient is taken, earlier iterates first."""
     taken = (t for t in terms if (isinstance(t, App) or is_op(t, "grad")) and t.args[0] is f)
     return list(dict.fromkeys(t.args[1] for t in taken))
+
+
+def _by_definition(fact: Theorem, points: Sequence[Term]) -> Iterator[Theorem]:
+    """Each part of the class's definition, at all the points in every order."""
+    definition = unfold(fact.conclusion)
+    for part in conjuncts(definition.conclusion.args[1]):
+        whole = General.of(by_logic(part, definition, fact))
+        for chosen in permutations(points, len(whole.sorts)):
+            yield specialise(whole.theorem, *chosen) if chosen else whole.theorem
 
 
 def _distances(f: Term, facts: Sequence[Theorem], terms: Sequence[Term]) -> Iterator[Theorem]:
@@ -89,17 +101,14 @@ class _Function:
         self, f: Term, facts: Sequence[Theorem], known: Sequence[Theorem], terms: Sequence[Term]
     ) -> None:
         self.f, self.known, self.terms = f, known, terms
-        self.facts: dict[str, list[Theorem]] = {name: [] for name in CLASSES}
+        self.facts: dict[str, list[Theorem]] = {name: [] for name in (*CLASSES, *AT_A_POINT)}
         for fact in facts:
             self.facts[fact.conclusion.name].append(fact)
         # What the classes imply outright: convexity, a gradient, the signs of the constants.
         self.basics = [
             _lemma(lemma, fact.conclusion.args, fact)
-            for name, lemma in (
-                ("smooth", "smooth_is_differentiable"),
-                ("strongly_convex", "strongly_convex_is_convex"),
-                ("lipschitz", "lipschitz_constant"),
-            )
+            for name, record in sorted(CLASSES.items(), key=lambda item: not item[1].has_gradient)
+            for lemma in record.outright
             for fact in self.facts[name]
         ]
         self.premises = [*self.facts["convex"], *self.basics]
@@ -110,6 +119,9 @@ class _Function:
     def consequences(self, few: bool, apart: bool) -> Iterator[Theorem]:
         yield from self.basics
         yield from self._clashes()
+        for name in (name for name, record in CLASSES.items() if record.like):
+            for fact in self.facts[name]:
+                yield from _by_definition(fact, _arguments(self.f, self.terms))
         if self.convex or self.facts["is_subgradient"]:
             yield from self._convex(few, apart)
         if not self.convex:
@@ -223,7 +235,9 @@ class _Function:
         )
 
     def _shown(self, condition: Term) -> Theorem | None:
-        facts = [t for t in (*self.known, *self.basics) if not is_op(t.conclusion, *CLASSES)]
+        facts = [
+            t for t in (*self.known, *self.basics) if not is_op(t.conclusion, *CLASSES, *AT_A_POINT)
+        ]
         return prove_from(facts, condition, Deadline.after(QUICK), effort="quick")
 
 

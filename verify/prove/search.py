@@ -12,6 +12,7 @@ from verify.kernel import theorem as kernel
 from verify.kernel.obligation import Obligation, obligation
 from verify.kernel.theorem import Theorem
 from verify.logic.claims import Claim
+from verify.logic.classes import CLASSES
 from verify.logic.sorts import REAL
 from verify.logic.terms import Lam, Term, conjuncts, is_op, subterms
 from verify.prove import handover, induction, interpolation, quotients, residues, rules
@@ -82,7 +83,7 @@ class _Search:
         yield residues.prove(known, goal, share())
         formulas = [goal, *(theorem.conclusion for theorem in known)]
         binders = any(isinstance(term, Lam) for term in subterms(*formulas))
-        if is_class := is_op(goal, "differentiable", *interpolation.CLASSES):
+        if is_class := is_op(goal, "differentiable", *CLASSES, *interpolation.AT_A_POINT):
             basics = interpolation.instances(known, goal, pairs="few")
             yield prove_from([*known, *basics], goal, share(), effort="quick")
         if any(is_op(term, *CLOSED_FORMS) for term in subterms(goal)):
@@ -158,9 +159,10 @@ class _Search:
         self, known: Sequence[Theorem], goal: Term, deadline: Deadline
     ) -> Theorem | None:
         """The tactic behind written derivations, which matches lemmas and goes under binders."""
-        from verify.prove.tactics.auto import Stuck, Tactic
+        from verify.prove.tactics.auto import Stuck
         from verify.prove.tactics.general import General
         from verify.prove.tactics.knowledge import Knowledge
+        from verify.prove.tactics.leaf import Tactic
         from verify.prove.tactics.randomness import expansions
 
         def general(claim: Claim, theorem: Theorem) -> General:

@@ -11,6 +11,7 @@ from verify.runner.judging import judge, shared, with_printed_proofs
 from verify.runner.loading import Paper
 from verify.runner.pool import Pool
 from verify.runner.tasks import Progress, Settings, tasks_of
+from verify.store import lemmas
 from verify.store.store import Material
 
 
@@ -118,15 +119,5 @@ def _fact_titles(outcomes: Sequence[Outcome]) -> dict[str, str]:
 
 def _lemma_titles(outcomes: Sequence[Outcome]) -> dict[str, str]:
     cited = {name for o in outcomes for line in o.standing.proof for name in line.cites}
-    if not cited:
-        return {}
-    from verify import theory
-    from verify.derive.library import lemmas
-
-    return {
-        lemma.name: lemma.title
-        for topic in theory.TOPICS
-        if any(name.startswith(f"{theory.PREFIX}{topic}.") for name in cited)
-        for lemma in lemmas(topic)
-        if lemma.name in cited
-    }
+    named = (name for name in lemmas.shipped().order if name.startswith(lemmas.PREFIX))
+    return {name: lemmas.compiled(name).title for name in named if name in cited}

@@ -33,7 +33,8 @@ from verify.runner.tasks import (
     Task,
     claim_of,
 )
-from verify.store import proofs, witnesses
+from verify.store import witnesses
+from verify.store.lemmas import replay
 from verify.witness import evaluation
 from verify.witness.evaluation.values import Witness
 
@@ -198,7 +199,7 @@ class Decision:
             self.evidence.fault(f"{stage.name}: {describe_fault(error)}")
 
     def _cited(self, data: object, deadline: Deadline) -> Theorem:
-        return proofs.load(data, lambda id: self.library.cited(id, self.entry, deadline)[1])
+        return replay(data, lambda id: self.library.cited(id, self.entry, deadline)[1])
 
     def _recheck(self, deadline: Deadline) -> None:
         evidence, stored = self.evidence, self.stored

@@ -11,14 +11,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from verify import theory
 from verify.kernel.errors import KernelError
 from verify.kernel.theorem import Theorem
 from verify.logic.claims import Claim
 from verify.outcomes import describing
 from verify.outcomes.results import Check
 from verify.runner.library import Proved
-from verify.store import proofs, witnesses
+from verify.store import lemmas, proofs, witnesses
 from verify.witness.evaluation.values import Witness
 from verify.witness.verdicts import Attainment, Proof, Refutation, Undefinedness, Vacuity
 
@@ -112,7 +111,7 @@ class Evidence:
             self.tried(f"property test: {trial.summary}")
 
     def _rest_on(self, theorem: Theorem) -> None:
-        entries = sorted(name for name in theorem.lemmas if not name.startswith(theory.PREFIX))
+        entries = sorted(name for name in theorem.lemmas if not name.startswith(lemmas.PREFIX))
         self.note(relies_on=tuple(sorted(theorem.relies_on)), depends_on=tuple(entries))
 
     def _keep(self, **material: object) -> None:

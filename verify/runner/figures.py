@@ -12,7 +12,7 @@ from verify.logic.errors import InputError
 from verify.logic.terms import Term, is_op
 from verify.outcomes.plots import Figure, Plot, Series
 from verify.outcomes.results import Run
-from verify.runner.importing import import_file, located
+from verify.runner.importing import import_file, located, package_root
 from verify.runner.loading import Paper
 from verify.runner.profiles import profiles
 from verify.runner.stack import with_deep_stack
@@ -71,7 +71,8 @@ def figure(*about: str) -> Callable[[Callable[[Bench], Figure]], Experiment]:
 
 def experiments(paper: Paper) -> list[Experiment]:
     files = (paper.file_of(id) for id in paper.entries)
-    folders = dict.fromkeys(file.parent for file in files if file.suffix == ".py")
+    homes = dict.fromkeys(file.parent.resolve() for file in files if file.suffix == ".py")
+    folders = dict.fromkeys(folder for home in homes for folder in (home, package_root(home)))
     return list(dict.fromkeys(found for folder in folders for found in _declared(folder)))
 
 

@@ -88,7 +88,7 @@ def holds_claims(folder: Path) -> bool:
 
 
 def statement_files(folder: Path, seen: set[Path] | None = None) -> Iterator[Path]:
-    """The `.claims` files and lemma modules in and below a folder, in name order."""
+    """The `.claims` files and lemma modules in and below a folder."""
     seen = set() if seen is None else seen
     seen.add(folder.resolve())
     for path in _visible(folder):
@@ -112,4 +112,8 @@ def is_searched(folder: Path) -> bool:
 
 
 def _visible(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if not is_hidden(path))
+    """In name order, after those that the `__all__` of the folder's package lists."""
+    listed = module_in(init).exported if (init := folder / "__init__.py").is_file() else []
+    places = {name: place for place, name in enumerate(listed)}
+    visible = (path for path in folder.iterdir() if not is_hidden(path))
+    return sorted(visible, key=lambda path: (places.get(path.stem, len(places)), path))

@@ -85,7 +85,7 @@ _finder = _Finder()
 
 def import_file(file: Path, folder: Path) -> ModuleType:
     """The module in `file`, which lies in or below `folder`. Any failure is a located error."""
-    file, root = file.parent.resolve() / file.name, _package_root(folder.resolve())
+    file, root = file.parent.resolve() / file.name, package_root(folder.resolve())
     package = f"_lemmas_{blake2b(os.fsencode(root), digest_size=6).hexdigest()}"
     _finder.roots[package] = root
     if _finder not in sys.meta_path:
@@ -146,7 +146,7 @@ def shown(location: Location) -> Location:
     return location
 
 
-def _package_root(folder: Path) -> Path:
+def package_root(folder: Path) -> Path:
     while folder.parent not in (PACKAGE, folder) and all(
         (place / "__init__.py").is_file() for place in (folder, folder.parent)
     ):

@@ -20,6 +20,7 @@ from verify.runner.loading import Paper
 from verify.runner.scripts import Scripts
 from verify.runner.tasks import STATEMENT, Task, claim_of
 from verify.store import proofs
+from verify.store.lemmas import replay
 from verify.store.store import Material
 
 # Of the time left, what the search for one cited entry that has no stored proof may take.
@@ -73,9 +74,7 @@ class Library:
             return earlier
         try:
             with self._proving(entry):
-                theorem = proofs.load(
-                    material["proof"], lambda id: self.cited(id, entry, deadline)[1]
-                )
+                theorem = replay(material["proof"], lambda id: self.cited(id, entry, deadline)[1])
             _require_proves(theorem, claim)
         except (KernelError, Unproved):
             return None

@@ -20,7 +20,7 @@ from verify.runner.files import (
     lemma_modules,
     statement_files,
 )
-from verify.runner.importing import forget_edited, import_file, shown, stated_in
+from verify.runner.importing import forget_edited, import_file, package_root, shown, stated_in
 from verify.runner.scripts import Scripts
 from verify.runner.stack import with_deep_stack
 from verify.runner.tasks import ATTAINS, INSTANCE, PRINTED, WITHOUT, tasks_of
@@ -33,7 +33,7 @@ NO_FILE = Path(os.devnull) / "section"
 class Paper:
     """The entries of some files, by id and in their order.
 
-    A lemma module may cite the modules beside it. Those are loaded when one is first cited, and
+    A lemma module may cite those beside it or in its package. They are loaded when first cited, and
     their entries can be looked up, but are not among `entries`.
     """
 
@@ -50,9 +50,10 @@ class Paper:
         self._cited: set[str] = set()
         self._loaded: set[Path] = set()
         self._scripts: dict[Path, Scripts] = {}
-        self._unexplored = list(dict.fromkeys(f.parent for f in files if f.suffix == ".py"))
+        folders = list(dict.fromkeys(file.parent for file in files if file.suffix == ".py"))
+        self._unexplored = _further_modules(folders)
         self.entries = {id: self._known[id] for id in self._load(sources)}
-        for folder in dict.fromkeys(file.parent for file in files if file.suffix == ".py"):
+        for folder in folders:
             for id, written in self.scripts(folder).written.items():
                 if (entry := self.find(id, written.place)).id != id or entry.standing is None:
                     advice = (
@@ -100,9 +101,10 @@ class Paper:
     def find(self, reference: str, cited_at: Location | None = None) -> Entry:
         """The entry with this id, or the result with this bare number."""
         tables = (self._known, self._namesakes, self._numbered)
-        if not any(reference in table for table in tables) and self._unexplored:
-            folders, self._unexplored = self._unexplored, []
-            self._load([file for folder in folders for file in lemma_modules(folder)])
+        while not any(reference in table for table in tables):
+            if (further := next(self._unexplored, None)) is None:
+                break
+            self._load(further)
         ids = self._namesakes.get(reference) or self._numbered.get(reference, [])
         ids = [reference] if reference in self._known else ids
         if len(ids) == 1:
@@ -197,6 +199,15 @@ class Paper:
             circle = error.args[1][::-1]
             cause = f"the citations go round in a circle: {' uses '.join(circle)}"
             raise InputError(cause, self._known[circle[0]].location) from None
+
+
+def _further_modules(folders: Sequence[Path]) -> Iterator[list[Path]]:
+    """The lemma modules of these folders, and then those of the packages that hold them."""
+    yield [file for folder in folders for file in lemma_modules(folder)]
+    roots = dict.fromkeys(
+        package_root(f.resolve()) for f in folders if (f / "__init__.py").exists()
+    )
+    yield [file for root in roots for file in statement_files(root) if file.suffix == ".py"]
 
 
 def _told_apart(found: Sequence[tuple[Entry, Path]]) -> Iterator[tuple[Entry, Path]]:

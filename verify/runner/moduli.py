@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from verify.kernel.normal import normal
 from verify.language.restating import says
+from verify.logic import classes
 from verify.logic.claims import Claim
 from verify.logic.sorts import REAL
 from verify.logic.substitution import reduced
@@ -18,7 +19,7 @@ from verify.logic.terms import Lam, Op, Term, conjuncts, is_op, subterms
 from verify.notation.layout import let_names
 from verify.notation.text import text
 
-CLASSES = ("strongly_convex", "smooth", "lipschitz", "holder")
+CLASSES = (*(name for name, record in classes.CLASSES.items() if record.constant), "holder")
 
 
 def moduli(claim: Claim) -> list[Term]:

@@ -14,7 +14,7 @@ from verify.runner.importing import import_file, shown
 from verify.runner.sources import Module, module_in
 
 if TYPE_CHECKING:
-    from verify.derive.library import Script
+    from verify.derive.derivation import Script
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,12 @@ class Module:
                 yield statement
 
     @cached_property
+    def exported(self) -> list[str]:
+        """The names that `__all__` lists."""
+        assigned = (n for s in self.defining.get("__all__", ()) for n in ast.walk(s))
+        return [str(node.value) for node in assigned if isinstance(node, ast.Constant)]
+
+    @cached_property
     def functions(self) -> dict[str, ast.AST]:
         return {s.name: s for s in self.tree.body if isinstance(s, _DEFINITIONS)}
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import fields
 from typing import Any, cast
 
-from verify.kernel import certificate as parts
-from verify.kernel import theorem as kernel
+from verify.kernel import certificate as parts, theorem as kernel
 from verify.kernel.errors import KernelError, require
 from verify.kernel.theorem import Theorem
 from verify.store.terms import TermTable, dump_sort, earlier, load_sort, load_terms, reading
@@ -99,7 +98,7 @@ def dump(theorem: Theorem) -> dict[str, object]:
 
 
 def load(data: Any, resolve: Callable[[str], Theorem]) -> Theorem:
-    """`resolve` gives the theorem of an entry that the proof cites."""
+    """`resolve` gives the theorem of a lemma or an entry that the proof cites."""
     made: dict[str, list[Any]] = {"p": [], "s": []}
 
     def read(kind: str, value: Any) -> object:
@@ -120,7 +119,7 @@ def load(data: Any, resolve: Callable[[str], Theorem]) -> Theorem:
             made["p"].append(getattr(parts, head)(*arguments(PARTS[head], values)))
         for head, *values in data["steps"]:
             if head == "lemma":
-                made["s"].append(_lemma(str(*arguments("n", values)), resolve))
+                made["s"].append(resolve(str(*arguments("n", values))))
             else:
                 made["s"].append(getattr(kernel, head)(*arguments(RULES[head], values)))
         theorem: Theorem = made["s"][-1]
@@ -133,9 +132,3 @@ def _letters(kinds: str, count: int) -> str:
     if len(kinds) != count:
         raise KernelError("a stored step has the wrong number of parts")
     return kinds
-
-
-def _lemma(name: str, resolve: Callable[[str], Theorem]) -> Theorem:
-    from verify import theory
-
-    return theory.theorem(name) if name.startswith(theory.PREFIX) else resolve(name)

@@ -1,7 +1,7 @@
 """What holds outside a null set."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import measure
 from verify.logic.sorts import BOOL, REAL, Dist, Fun, Space
 from verify.logic.symbols import variables

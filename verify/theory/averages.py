@@ -1,7 +1,7 @@
 """Averaging independent draws does not raise a convex cost."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import measure
 from verify.logic.sorts import REAL, VEC, Dist, Fun, Pair
 from verify.logic.symbols import variables

@@ -1,7 +1,7 @@
 """Bounded functions, their uniform distance, and their means under discrete laws."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import Automatic, lemma
+from verify.derive.lemmas import Automatic, lemma
 from verify.kernel.facts import analysis, decisions, logic
 from verify.logic.sorts import BOOL, REAL, Dist, Fun, Set, Space
 from verify.logic.symbols import variables

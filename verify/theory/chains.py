@@ -1,7 +1,7 @@
 """One step of a chain that applies one of m maps, chosen uniformly."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.logic.sorts import REAL, Dist, Fun, Space
 from verify.logic.symbols import variables
 from verify.logic.terms import Lam, Var

@@ -4,7 +4,7 @@ The interpolation inequalities rest on the gradient inequality and the descent l
 """
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import calculus
 from verify.logic.sorts import REAL, VEC, Fun, Space
 from verify.logic.symbols import variables

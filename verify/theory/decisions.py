@@ -1,7 +1,7 @@
 """The supremum Bellman operator: it keeps functions bounded, and its solutions can be compared."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import analysis, logic
 from verify.logic.sorts import REAL, Dist, Fun, Set, Space
 from verify.logic.symbols import variables

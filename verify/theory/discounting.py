@@ -1,12 +1,17 @@
 """The discounted value of a Markov chain, and its long-run reward."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.logic.sorts import BOOL, REAL, Dist, Fun
 from verify.logic.symbols import variables
 from verify.logic.terms import Lam, Term, Var
-from verify.logic.vocabulary.analysis import bounded, summation, tends, tends_left
-from verify.logic.vocabulary.analysis import series as infinite_sum
+from verify.logic.vocabulary.analysis import (
+    bounded,
+    series as infinite_sum,
+    summation,
+    tends,
+    tends_left,
+)
 from verify.logic.vocabulary.arithmetic import dist, natural
 from verify.logic.vocabulary.decisions import (
     all_discrete,

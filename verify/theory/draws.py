@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.logic.sorts import REAL, Dist, Fun, Space
 from verify.logic.symbols import Argument, function, variables
 from verify.logic.terms import Lam, Num, Term, TermLike, Var

@@ -1,7 +1,7 @@
 """What one gradient step does near a minimiser."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.logic.sorts import REAL, VEC, Fun
 from verify.logic.symbols import variables
 from verify.logic.terms import Var

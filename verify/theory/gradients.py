@@ -8,7 +8,7 @@ function stays in when a plane or a parabola is added to it.
 from collections.abc import Callable
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import Automatic, lemma
+from verify.derive.lemmas import Automatic, lemma
 from verify.kernel.facts import calculus
 from verify.logic.sorts import REAL, VEC, Fun
 from verify.logic.symbols import function, variables

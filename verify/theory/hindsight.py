@@ -1,7 +1,7 @@
 """The least total of randomly drawn costs: a uniform law of large numbers for m functions."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.logic.sorts import REAL, Fun, Set
 from verify.logic.symbols import Argument, function, variables
 from verify.logic.terms import Lam, Op, Term, TermLike, Var

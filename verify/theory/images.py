@@ -1,7 +1,7 @@
 """Equations between push-forwards and mixtures, shown by testing them on bounded functions."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import measure
 from verify.logic.sorts import REAL, Dist, Fun, Space
 from verify.logic.symbols import variables

@@ -1,7 +1,7 @@
 """The rules by which the tactics show, unasked, that a function is measurable or in Lᵖ."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import Automatic, lemma
+from verify.derive.lemmas import Automatic, lemma
 from verify.kernel.facts import measure
 from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Space
 from verify.logic.symbols import variables

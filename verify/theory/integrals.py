@@ -1,7 +1,7 @@
 """Integrals over an interval, by their antiderivatives."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import calculus
 from verify.logic.sorts import REAL, Fun
 from verify.logic.symbols import variables

@@ -1,12 +1,11 @@
 """Limits of a real function as its argument rises to a point."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.logic.sorts import REAL, Fun
 from verify.logic.symbols import variables
 from verify.logic.terms import Lam, Num, Term, TermLike
-from verify.logic.vocabulary.analysis import just_below as near
-from verify.logic.vocabulary.analysis import lim_left, tends_left
+from verify.logic.vocabulary.analysis import just_below as near, lim_left, tends_left
 from verify.logic.vocabulary.arithmetic import minimum, natural
 from verify.logic.vocabulary.logic import choose, exists, forall
 from verify.prove.tactics.general import General

@@ -1,13 +1,19 @@
 """Limits of sequences of numbers. A guard that holds from `start` on may ignore earlier terms."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import analysis
 from verify.logic.sorts import BOOL, REAL, Fun
 from verify.logic.symbols import function, variables
 from verify.logic.terms import Lam, Op, Term, TermLike, Var, as_term
-from verify.logic.vocabulary.analysis import converges, has_sup, lim, sup, tends
-from verify.logic.vocabulary.analysis import eventually as in_the_end
+from verify.logic.vocabulary.analysis import (
+    converges,
+    eventually as in_the_end,
+    has_sup,
+    lim,
+    sup,
+    tends,
+)
 from verify.logic.vocabulary.arithmetic import ceil, integer, natural
 from verify.logic.vocabulary.logic import all_of, choose, exists, forall
 from verify.prove.tactics.general import General, use

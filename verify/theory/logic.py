@@ -1,7 +1,7 @@
 """Recursion, and arguments by an arbitrarily small margin."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import Automatic, lemma
+from verify.derive.lemmas import Automatic, lemma
 from verify.kernel.facts import logic
 from verify.logic.sorts import BOOL, REAL, Fun, Set
 from verify.logic.symbols import variables

@@ -1,7 +1,7 @@
 """The rewards that a Markov chain with discrete steps expects."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import measure
 from verify.logic.sorts import BOOL, REAL, Dist, Fun, Space
 from verify.logic.symbols import variables

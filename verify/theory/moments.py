@@ -1,7 +1,7 @@
 """Means and variances: independent draws, averages and Jensen's inequality."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import calculus, measure
 from verify.logic.sorts import REAL, VEC, Dist, Fun, Pair
 from verify.logic.symbols import variables

@@ -1,7 +1,7 @@
 """Bounded noise about a centre, and processes whose actions are any laws on a set of states."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import analysis, decisions, measure
 from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Space
 from verify.logic.symbols import variables

@@ -1,7 +1,7 @@
 """The rules for a function of one point of a pair, under a coupling or independent draws."""
 
 from verify.derive.derivation import Derivation, Reason
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import measure
 from verify.logic.sorts import REAL, Dist, Fun, Pair, Space
 from verify.logic.symbols import Symbol, variables

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import reals
 from verify.logic.sorts import REAL
 from verify.logic.symbols import variables

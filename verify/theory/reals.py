@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.logic.sorts import REAL, VEC
 from verify.logic.symbols import variables
-from verify.logic.terms import SYMBOLS, Term
-from verify.logic.vocabulary.arithmetic import dot, integer, maximum, minimum, norm, sqrt
+from verify.logic.terms import Term
+from verify.logic.vocabulary.arithmetic import dot, integer, magnitude, maximum, minimum, norm, sqrt
 from verify.logic.vocabulary.logic import all_of, implies
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def ordered_alike(x: Term, y: Term, image_of_x: Term, image_of_y: Term) -> Term:
 )
 def absolute(p: Derivation) -> None:
     """The absolute value"""
-    p.qed([SYMBOLS["abs"]])
+    p.qed([magnitude])
 
 
 @lemma(

@@ -1,7 +1,7 @@
 """Expectations that the mean and the variance of a random vector determine, or bound."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import calculus
 from verify.logic.sorts import REAL, VEC, Dist, Fun
 from verify.logic.symbols import variables

@@ -1,7 +1,7 @@
 """Infinite sums of numbers."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts.analysis import longer_sum
 from verify.logic.sorts import REAL, Fun
 from verify.logic.symbols import Argument, function, variables

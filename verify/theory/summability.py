@@ -1,14 +1,13 @@
 """Running means and discounted means of a convergent sequence have the same limit."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.logic.sorts import REAL, Fun
 from verify.logic.symbols import function, variables
 from verify.logic.terms import Num, Term, Var
 from verify.logic.vocabulary.analysis import series, summation, tends, tends_left
 from verify.logic.vocabulary.arithmetic import minimum
-from verify.theory import limits, sums
-from verify.theory import series as infinite
+from verify.theory import limits, series as infinite, sums
 from verify.theory.limits import index_beyond, margin_of, n, onwards, ratio, settle
 from verify.theory.series import adds_up_to, summable
 from verify.theory.sums import add_up

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import Automatic, lemma
+from verify.derive.lemmas import Automatic, lemma
 from verify.kernel.facts import analysis
 from verify.logic.sorts import REAL, VEC, Fun
 from verify.logic.symbols import Argument, variables

@@ -1,7 +1,7 @@
 """Suprema and infima."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import analysis
 from verify.logic.sorts import BOOL, REAL, Fun, Set
 from verify.logic.symbols import variables

@@ -1,7 +1,7 @@
 """The Wasserstein distance as the least cost of a coupling."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.kernel.facts import analysis, logic, measure
 from verify.logic.sorts import REAL, Dist, Fun, Pair, Space
 from verify.logic.symbols import variables

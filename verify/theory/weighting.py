@@ -1,7 +1,7 @@
 """Weighted means of finitely many numbers."""
 
 from verify.derive.derivation import Derivation
-from verify.derive.library import lemma
+from verify.derive.lemmas import lemma
 from verify.logic.sorts import REAL, Fun
 from verify.logic.symbols import variables
 from verify.logic.terms import Term

@@ -2,6 +2,7 @@
 
 import pytest
 
+from verify.kernel.intervals import precision
 from verify.logic.claims import Claim
 from verify.logic.sorts import REAL, VEC, Fun
 from verify.logic.symbols import variables
@@ -9,7 +10,7 @@ from verify.logic.terms import Lam, Num, Var
 from verify.logic.vocabulary.arithmetic import dot, exp, log, norm, sqrt
 from verify.logic.vocabulary.functions import argmin, subgrad
 from verify.logic.vocabulary.logic import FALSE
-from verify.witness.evaluation import Evaluator, Formula, Undecided, Witness, check, numbers
+from verify.witness.evaluation import Evaluator, Formula, Undecided, Witness, check
 from verify.witness.evaluation.checking import chosen, examine
 from verify.witness.evaluation.truth import Imprecise
 
@@ -45,10 +46,10 @@ def test_the_first_undecided_assumption_is_named():
 
 
 def test_only_a_strict_check_raises_the_precision_and_it_puts_it_back():
-    claim, before = Claim((), (), 1 + exp(-300) > 1), numbers.precision.get()
+    claim, before = Claim((), (), 1 + exp(-300) > 1), precision.get()
     assert check(claim, Witness({}), lenient=True).status == "undecided"
     assert check(claim, Witness({})).status == "holds"
-    assert numbers.precision.get() == before
+    assert precision.get() == before
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ import pytest
 from mpmath import libmp
 
 from verify.witness.evaluation import Undecided, forms, numbers, profiles
-from verify.witness.evaluation.enclosures import Interval
 from verify.witness.evaluation.forms import Coordinate, Form, generators, greatest, least
 from verify.witness.evaluation.jets import Jet
 from verify.witness.evaluation.profiles import EXP, RAMP, absolute, huber, log, maximum, power
@@ -167,7 +166,7 @@ def test_only_whole_multiples_of_whole_unknowns_are_integers():
 
 @pytest.mark.parametrize(("low", "high"), [(-2, -1), (-1, 0), (-1, 1), (0, 0), (0, 1), (1, 2)])
 def test_an_enclosure_is_compared_only_if_all_its_points_agree(low, high):
-    box = Interval.between(low, high)
+    box = numbers.between(low, high)
     points = [Fraction(low), Fraction(low + high, 2), Fraction(high)]
     for compare in (numbers.at_most, numbers.less, numbers.same):
         answers = {compare(ZERO, x) for x in points}
@@ -190,7 +189,7 @@ def test_an_enclosure_is_compared_only_if_all_its_points_agree(low, high):
     ],
 )
 def test_an_enclosure_holds_every_value_and_little_more(operation, box, ends):
-    low, high = operation(Interval.between(*box)).ends()
+    low, high = operation(numbers.between(*box)).ends()
     assert ends[0] - ROUNDING <= low <= ends[0]
     assert ends[1] <= high <= ends[1] + ROUNDING
 
@@ -210,11 +209,11 @@ def test_an_enclosure_holds_every_value_and_little_more(operation, box, ends):
 )
 def test_an_enclosure_that_touches_a_singularity_is_undecided(operation):
     with pytest.raises(Undecided):
-        operation(Interval.between(0, 1))
+        operation(numbers.between(0, 1))
 
 
 def test_an_enclosure_that_is_not_a_number_has_any_sign():
-    assert Interval((libmp.fnan, libmp.fone)).signs() == (-1, 1)
+    assert numbers.Interval((libmp.fnan, libmp.fone)).signs() == (-1, 1)
 
 
 @pytest.mark.parametrize("argument", [10**6, -(10**6), 2**5000], ids=["large", "small", "infinite"])
@@ -226,7 +225,7 @@ def test_an_enclosure_too_long_to_write_out_has_no_ends(argument):
 @pytest.mark.parametrize("bounds", [(libmp.fone, libmp.finf), (libmp.fninf, libmp.fone)])
 def test_a_half_line_has_no_ends(bounds):
     with pytest.raises(Undecided):
-        Interval(bounds).ends()
+        numbers.Interval(bounds).ends()
 
 
 def test_a_power_is_only_taken_where_it_is_defined_for_every_value():
@@ -236,7 +235,7 @@ def test_a_power_is_only_taken_where_it_is_defined_for_every_value():
 
 
 def test_an_enclosure_between_two_enclosures_holds_both():
-    assert Interval.between(Interval.between(0, 1), Interval.between(2, 3)).ends() == (0, 3)
+    assert numbers.between(numbers.between(0, 1), numbers.between(2, 3)).ends() == (0, 3)
 
 
 def test_a_base_that_may_be_negative_has_no_fractional_power_above_two():
@@ -245,7 +244,7 @@ def test_a_base_that_may_be_negative_has_no_fractional_power_above_two():
 
 
 def test_a_product_has_no_floor_if_a_factor_may_be_negative():
-    doubtful, positive = Coordinate((Interval.between(-1, 1), None)), Coordinate((ONE, None))
+    doubtful, positive = Coordinate((numbers.between(-1, 1), None)), Coordinate((ONE, None))
     assert least(doubtful.form * positive.form) is None
 
 
@@ -262,7 +261,7 @@ def test_one_strict_term_gives_a_sum_its_sign():
 
 
 def test_a_maximum_is_the_argument_that_is_never_smaller():
-    t, unit = Coordinate((ZERO, None)).form, Interval.between(0, 1)
+    t, unit = Coordinate((ZERO, None)).form, numbers.between(0, 1)
     for larger, smaller in ((t, ZERO), (ONE, unit)):
         assert maximum(larger, smaller) is larger
         assert maximum(smaller, larger) is larger

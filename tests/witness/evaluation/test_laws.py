@@ -32,9 +32,9 @@ from verify.witness.evaluation import (
     Table,
     Undecided,
     Witness,
+    numbers,
     transport,
 )
-from verify.witness.evaluation.enclosures import Interval
 
 X, Y = variables("X Y", Dist(VEC))
 HALF = Fraction(1, 2)
@@ -110,7 +110,7 @@ def test_a_finite_space_is_enumerated():
 
 
 def test_boxes_give_enclosures():
-    boxes = Law((((Interval.between(0, 1),), HALF), ((Interval.between(4, 5),), HALF)))
+    boxes = Law((((numbers.between(0, 1),), HALF), ((numbers.between(4, 5),), HALF)))
     evaluator = Evaluator(Witness({X: boxes, Y: Law((((0,), HALF), ((2,), HALF)))}), lenient=True)
     assert evaluator.value(norm(mean(X))).ends() == (2, 3)
     assert evaluator.value(W(1, X, Y)).ends() == (1, 2)

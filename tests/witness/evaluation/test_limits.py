@@ -12,7 +12,6 @@ from verify.logic.vocabulary.arithmetic import exp
 from verify.logic.vocabulary.functions import integral
 from verify.logic.vocabulary.probability import W, product, uniform
 from verify.witness.evaluation import Evaluator, Undecided, Witness, forms, laws, numbers
-from verify.witness.evaluation.enclosures import Interval
 from verify.witness.evaluation.forms import Coordinate
 from verify.witness.evaluation.recurrences import limit
 from verify.witness.evaluation.scopes import unfolded
@@ -38,7 +37,7 @@ def even_law(size):
     ],
 )
 def test_a_long_number_is_enclosed(compute):
-    assert type(compute()) is Interval
+    assert type(compute()) is numbers.Interval
 
 
 def test_an_exponential_saturates_towards_zero():

@@ -6,6 +6,7 @@ import mpmath
 import pytest
 
 from verify.kernel.errors import KernelError
+from verify.kernel.intervals import precision
 from verify.kernel.oracles.mpmath import confirms
 from verify.kernel.theorem import consult
 from verify.logic.sorts import REAL
@@ -141,4 +142,4 @@ def test_a_result_that_can_be_exact_is_not_enclosed():
 @pytest.mark.parametrize("operation", [numbers.exp, numbers.log])
 def test_an_enclosure_is_as_narrow_as_the_precision_allows(operation):
     low, high = operation(Fraction(3)).ends()
-    assert 0 < high - low < Fraction(2) ** (10 - numbers.precision.get())
+    assert 0 < high - low < Fraction(2) ** (10 - precision.get())

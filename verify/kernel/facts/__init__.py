@@ -6,42 +6,19 @@ so it has to carry its own guards: nothing is added for definedness.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterator
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from verify.kernel.errors import KernelError, require
-from verify.logic.claims import Claim
-from verify.logic.terms import Term, Var
-from verify.logic.vocabulary.logic import all_of, forall, implies
+from verify.kernel.errors import KernelError
+from verify.kernel.facts.fact import Fact
+
+if TYPE_CHECKING:
+    from verify.kernel.facts import analysis, calculus, decisions, logic, measure, reals
+
+__all__ = ["Fact", "analysis", "calculus", "decisions", "logic", "measure", "reals"]
 
 TOPICS = ("logic", "reals", "analysis", "calculus", "measure", "decisions")
-
-
-@dataclass(frozen=True, eq=False)
-class Fact:
-    """For all `variables`, `given` implies `then`. Clauses of one theorem share its `title`."""
-
-    title: str
-    variables: Sequence[Var]
-    given: Sequence[Term] = field(default=(), kw_only=True)
-    then: Term = field(kw_only=True)
-
-    @cached_property
-    def statement(self) -> Term:
-        body = implies(all_of(*self.given), self.then) if self.given else self.then
-        statement = forall(self.variables, body)
-        require(not statement.free, f"{self.title} has a free variable")
-        return statement
-
-    @cached_property
-    def name(self) -> str:
-        return next(name for name, fact in everything() if fact is self)
-
-    @property
-    def claim(self) -> Claim:
-        return Claim(tuple(self.variables), tuple(self.given), self.then)
 
 
 def _topic(topic: str) -> dict[str, Fact]:

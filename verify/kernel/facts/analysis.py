@@ -1,6 +1,6 @@
 """Sums, suprema and completeness."""
 
-from verify.kernel.facts import Fact
+from verify.kernel.facts.fact import Fact
 from verify.logic.sorts import BOOL, REAL, VEC, Fun, Set
 from verify.logic.symbols import variables
 from verify.logic.terms import Op, Var

@@ -1,6 +1,6 @@
 """Gradients and convexity."""
 
-from verify.kernel.facts import Fact
+from verify.kernel.facts.fact import Fact
 from verify.logic.sorts import REAL, VEC, Fun
 from verify.logic.symbols import function, variables
 from verify.logic.terms import Term, Var

@@ -1,6 +1,6 @@
 """Discrete laws, and two more complete spaces."""
 
-from verify.kernel.facts import Fact
+from verify.kernel.facts.fact import Fact
 from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Set, Space
 from verify.logic.symbols import variables
 from verify.logic.terms import Lam, Var

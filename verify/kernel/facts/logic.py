@@ -1,6 +1,6 @@
 """Classical higher-order logic. Excluded middle is the case split of a certificate."""
 
-from verify.kernel.facts import Fact
+from verify.kernel.facts.fact import Fact
 from verify.logic.sorts import BOOL, REAL, Fun, Pair, Set
 from verify.logic.symbols import variables
 from verify.logic.terms import Op, Var

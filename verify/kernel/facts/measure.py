@@ -4,7 +4,7 @@ Every law is a Borel probability measure on a Polish space, and so is Radon. Mea
 the completion of the law, which is why a function may be anything at all on a null set.
 """
 
-from verify.kernel.facts import Fact
+from verify.kernel.facts.fact import Fact
 from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Set, Space
 from verify.logic.symbols import variables
 from verify.logic.terms import Lam, Var

@@ -1,6 +1,6 @@
 """The real numbers and their elementary functions. The field and order laws need no fact."""
 
-from verify.kernel.facts import Fact
+from verify.kernel.facts.fact import Fact
 from verify.logic.sorts import REAL, Space
 from verify.logic.symbols import variables
 from verify.logic.vocabulary.arithmetic import ceil, dist, exp, integer, log, natural, sqrt

@@ -13,18 +13,16 @@ from random import Random
 from typing import NamedTuple
 
 from verify.kernel.normal import normal
+from verify.kernel.oracles.exact import DIMENSION, Value, value
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import fresh
 from verify.logic.terms import Lam, Num, Op, Term, Var, is_op, rebuild
 from verify.logic.vocabulary.arithmetic import between, integer
 from verify.logic.vocabulary.logic import forall
-from verify.witness.evaluation import Evaluator, Value, Witness
-from verify.witness.evaluation.points import coordinates
-from verify.witness.evaluation.truth import attempt
 
 # A sample counts if both sides are defined at it, which a few ranges in order make rare.
 MIN_SAMPLES, MAX_TRIES = 3, 60
-MAX_COUNTER, DENOMINATOR, DIMENSION = 7, 1009, 3
+MAX_COUNTER, DENOMINATOR = 7, 1009
 
 
 class Unreadable(Exception):
@@ -78,15 +76,16 @@ class Reading:
 
         for _ in range(MAX_TRIES):
             point = {v: draw(v) for v in sorted(self.difference.free, key=lambda v: v.name)}
-            value = attempt(Evaluator(Witness(point, DIMENSION)).value, self.difference)
-            if value is not None:
-                yield point, value
-                if (found := found + 1) == MIN_SAMPLES:
-                    return
+            try:
+                yield point, value(self.difference, point)
+            except ArithmeticError:
+                continue
+            if (found := found + 1) == MIN_SAMPLES:
+                return
         raise Unreadable
 
     def vanishes_at_samples(self) -> bool:
-        return all(not any(coordinates(value)) for _, value in self.samples())
+        return all(gap in (0, (0,) * DIMENSION) for _, gap in self.samples())
 
     def _fresh(self, sort: Sort) -> Var:
         variable = fresh(f"x{len(self._taken)}", sort, self._taken)

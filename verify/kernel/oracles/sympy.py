@@ -14,11 +14,10 @@ import sympy
 from sympy.concrete.gosper import gosper_term
 
 from verify.kernel.branch import Branch
+from verify.kernel.oracles.exact import Value, dot
 from verify.kernel.oracles.identities import Reading, Unreadable
 from verify.logic.sorts import VEC
 from verify.logic.terms import Lam, Num, Op, Term, Var, is_op
-from verify.witness.evaluation import Value
-from verify.witness.evaluation.points import dot
 
 Expression: TypeAlias = Any
 

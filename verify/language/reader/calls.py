@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.language.reader.context import Context
+from verify.logic.classes import CLASSES
 from verify.logic.errors import InputError
 from verify.logic.sorts import BOOL, REAL, VEC, Fun, Sort
 from verify.logic.terms import App, Lam, Num, Op, Term
@@ -33,7 +34,6 @@ _INSTEAD = {
     ("norm", REAL): "write abs(a) for a number",
     ("dot", REAL): "write a*b to multiply by a number",
 }
-_CONVEX = frozenset({"convex", "strongly_convex"})
 
 
 def fitted(term: Term, sort: Sort) -> Term:
@@ -65,10 +65,10 @@ def built_in(name: str, arguments: Sequence[Term], context: Context) -> Term:
     terms = checked(name, *SIGNATURES[name], arguments)
     if name not in ("grad", "prox"):
         return Op(name, *terms)
-    function, classes = terms[0].name, context.classes[terms[0]]
-    if name == "grad" and "smooth" in classes:
+    function, classes = terms[0].name, [CLASSES[word] for word in context.classes[terms[0]]]
+    if name == "grad" and any(record.has_gradient for record in classes):
         return Op(name, *terms)
-    if not classes & _CONVEX:
+    if not any(record.is_convex for record in classes):
         wanted = "convex or smooth(L)" if name == "grad" else "convex"
         raise InputError(f"{name} needs {function} to be declared {wanted}")
     if name == "grad" and context.draws(terms[1]):

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from verify.language.reader.limits import MAX_ASSUMPTIONS, MAX_POINTS, MAX_VARIABLES, Budget
 from verify.language.reader.source import KEYWORDS
 from verify.logic.claims import Claim
+from verify.logic.classes import CLASSES
 from verify.logic.errors import InputError
 from verify.logic.sorts import VEC, Dist, Sort
 from verify.logic.terms import App, Term, Var, is_op
@@ -16,7 +17,6 @@ FUNCTIONS = (
     *("dot", "norm", "abs", "sqrt", "exp", "log", "min", "max"),
     *("grad", "argmin", "prox"),
 )
-CLASSES = ("convex", "strongly_convex", "smooth", "lipschitz")
 RESERVED = frozenset((*KEYWORDS, *FUNCTIONS, *CLASSES, "and", "or", "not"))
 
 

@@ -9,6 +9,7 @@ from verify.language.reader.calls import FUNCTION, SET
 from verify.language.reader.context import Context
 from verify.language.reader.expressions import Expressions, located
 from verify.language.reader.syntax import Node, Refusal, nearest
+from verify.logic.classes import CLASSES
 from verify.logic.errors import InputError
 from verify.logic.sorts import REAL, VEC, Dist, Sort
 from verify.logic.terms import Lam, Op, Term, Var
@@ -24,14 +25,8 @@ _SORTS = {
     "set": SET,
     "random": Dist(VEC),
 }
-# The properties of each kind, with the usual name and the sort of the argument if there is one.
+# The properties of the other kinds, with the usual name and the sort of any argument.
 _PROPERTIES: dict[str, dict[str, tuple[str, Sort] | None]] = {
-    "function": {
-        "convex": None,
-        "strongly_convex": ("mu", REAL),
-        "smooth": ("L", REAL),
-        "lipschitz": ("G", REAL),
-    },
     "set": {"convex": None},
     "random": {"mean": ("m", VEC), "variance": ("s", REAL)},
 }
@@ -56,9 +51,9 @@ def declare(node: Node, context: Context, expressions: Expressions) -> None:
 
 def _property(kind: Token, node: Node, expressions: Expressions) -> tuple[str, tuple[Term, ...]]:
     name, listed = node.children
-    if kind not in _PROPERTIES:
+    classes = {word: (c.constant, REAL) if c.constant else None for word, c in CLASSES.items()}
+    if (known := classes if kind == "function" else _PROPERTIES.get(kind)) is None:
         raise Refusal(f"{kind} takes no properties; put a condition on an assume line", name)
-    known = _PROPERTIES[kind]
     usages = {word: f"{word}({takes[0]})" if takes else word for word, takes in known.items()}
     if name not in known:
         hint = nearest(name, known) or f"; write one of {', '.join(usages.values())}"

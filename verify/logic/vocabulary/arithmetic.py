@@ -35,7 +35,7 @@ define(
     REAL,
     domain=any_of(_a > 0, (_a >= 0) & (_b >= 0), integer(_b) & ((_a != 0) | (_b >= 0))),
 )
-define("abs", [_a], ite(_a >= 0, _a, -_a), latex=r"\left|#1\right|")
+magnitude = define("abs", [_a], ite(_a >= 0, _a, -_a), latex=r"\left|#1\right|")
 minimum = define("min", [_a, _b], ite(_a <= _b, _a, _b))
 maximum = define("max", [_a, _b], ite(_a <= _b, _b, _a))
 ceil = define("ceil", [_a], REAL, latex=r"\left\lceil #1\right\rceil")

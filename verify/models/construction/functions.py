@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 
 from verify.kernel.normal import normal
+from verify.logic.classes import CLASSES, for_instances
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import substitute_sorts
 from verify.logic.terms import Lam, Op, Term, Var, is_op
@@ -21,7 +23,6 @@ from verify.models.maps import lipschitz_map
 from verify.models.spaces import compatible_images
 from verify.witness.evaluation import FiniteSpace, Formula, Point, Table, Value, numbers, points
 
-CLASSES = ("convex", "strongly_convex", "smooth", "lipschitz", "holder", "differentiable")
 ONE = Fraction(1)
 
 _w, _centre, _normal = (Var(name, VEC) for name in ("w", "centre", "normal"))
@@ -74,14 +75,18 @@ def function(request: Request) -> Recipe | None:
     classes = [
         c
         for c in request.conditions
-        if is_op(c, *CLASSES) and c.args[0] is unknown and _only_first(c, unknown)
+        if is_op(c, *CLASSES, "holder", "differentiable")
+        and c.args[0] is unknown
+        and _only_first(c, unknown)
     ]
     lowest = {c: at for c in request.conditions if (at := _minimiser(c, unknown)) is not None}
     rest = tuple(c for c in request.conditions if c not in {*classes, *lowest})
-    as_table = tables.table(Request(unknown, rest))
+    as_table = tables.table(replace(request, conditions=rest, is_exponent=False))
     pointwise = [c for c in as_table.serves if not is_op(c, "measurable", "integrable")]
     if not classes and not lowest and pointwise:
         return as_table
+
+    served, classes = classes, [for_instances(c) for c in classes]
 
     def make(draft: Draft) -> Value:
         source, target = draft.meaning(domain), draft.meaning(codomain)
@@ -100,7 +105,7 @@ def function(request: Request) -> Recipe | None:
         if (low.name, high.name) == ("strongly_convex", "smooth")
     ]
     hints += [normal(c.args[-1] >= 0) for c in classes if len(c.args) > 1]
-    return Recipe(make, [*classes, *lowest, *as_table.serves], hints=hints)
+    return Recipe(make, [*served, *lowest, *as_table.serves], hints=hints)
 
 
 def _only_first(condition: Term, unknown: Var) -> bool:

@@ -13,7 +13,6 @@ from verify.logic.vocabulary.logic import ite
 from verify.logic.vocabulary.probability import mixture, push
 from verify.models import measures, scalars
 from verify.models.construction import patterns
-from verify.models.construction.constructors import recipe_for
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.numbers import limit_of, narrowed, rounded
 from verify.models.construction.recipes import Recipe, Request
@@ -41,7 +40,7 @@ def law(request: Request) -> Recipe | None:
         for c in request.conditions
         if is_op(c, "almost_surely") and c.args[0] is unknown and unknown not in c.args[1].free
     }
-    atoms = recipe_for(atom, frozenset(part for parts in sure.values() for part in parts))
+    atoms = request.ask(atom, frozenset(part for parts in sure.values() for part in parts))
     served = [c for c, parts in sure.items() if set(parts) <= set(atoms.serves)]
     centred = _mean(request)
     spreads = _spreads(request) if atom.sort in (REAL, VEC) and not sure else {}
@@ -170,8 +169,8 @@ def contraction_of_laws(request: Request) -> Recipe | None:
         return None
     rates = {c: rate for c in request.conditions if (rate := _contraction(c, unknown))}
     phi, limit = Var(f"{unknown.name}.map", Fun(*source.parts, *target.parts)), Var("rate", REAL)
-    maps = recipe_for(phi, frozenset([lipschitz(phi, limit)] if rates else []))
-    fixed = recipe_for(Var(f"{unknown.name}.law", target), frozenset())
+    maps = request.ask(phi, frozenset([lipschitz(phi, limit)] if rates else []))
+    fixed = request.ask(Var(f"{unknown.name}.law", target), frozenset())
     D, rest, kept = Var("D", source), Var("rest", target), Var("kept", REAL)
     pushing = Lam(D, push(D, phi))
 

@@ -15,11 +15,15 @@ MAX_LISTED = 2000  # the most values that are gone through one by one
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    """A variable, and normal formulas in it and in variables that will have their values."""
+    """A variable, and normal formulas in it and in variables that will have their values.
+
+    A constructor of compound values may `ask` for the recipes of their parts.
+    """
 
     variable: Var
-    conditions: tuple[Term, ...] = ()
-    is_exponent: bool = False
+    conditions: tuple[Term, ...]
+    is_exponent: bool
+    ask: Callable[[Var, frozenset[Term]], Recipe]
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,6 @@ from verify.logic.sorts import BOOL, REAL
 from verify.logic.substitution import replaced, substitute
 from verify.logic.terms import App, Num, Op, Term, Var, is_op, subterms
 from verify.models.construction import patterns
-from verify.models.construction.constructors import recipe_for
 from verify.models.construction.draft import Draft
 from verify.models.construction.numbers import indices_of
 from verify.models.construction.recipes import Recipe, Request
@@ -45,13 +44,13 @@ def table(request: Request) -> Recipe:
 
     def member_at(draft: Draft, at: Value, earlier: Sequence[tuple[Value, Value]]) -> Value:
         if not rules:
-            return recipe_for(member, frozenset()).make(draft)
+            return request.ask(member, frozenset()).make(draft)
         with ExitStack() as known:
             known.enter_context(draft.letting(index, at))
             if recurrent and earlier:
                 known.enter_context(draft.letting(family, Table(tuple(earlier), earlier[0][1])))
             active = [r.body for r in rules if all(draft.truth(guard) for guard in r.guards)]
-            return recipe_for(member, frozenset(active)).make(draft)
+            return request.ask(member, frozenset(active)).make(draft)
 
     def arguments(draft: Draft) -> list[Value]:
         meaning = draft.meaning(domain)
@@ -67,7 +66,7 @@ def table(request: Request) -> Recipe:
             if not on_a_range and draft.tape.one_in(2):
                 listed.add(coordinate(draft.tape))
             return sorted(listed)
-        more = [recipe_for(index, frozenset()).make(draft) for _ in range(POINTS_LISTED)]
+        more = [request.ask(index, frozenset()).make(draft) for _ in range(POINTS_LISTED)]
         known = draft.points.get(meaning, ())[-LONGEST:]
         return list(dict.fromkeys([*known, *more])) if domain.kind != "Fun" else []
 
@@ -84,14 +83,14 @@ def table(request: Request) -> Recipe:
         elif entries and (on_a_range or isinstance(draft.meaning(domain), FiniteSpace)):
             default = entries[0][1]
         else:
-            beyond = FAR if domain == REAL else recipe_for(index, frozenset()).make(draft)
+            beyond = FAR if domain == REAL else request.ask(index, frozenset()).make(draft)
             default = member_at(draft, beyond, entries)
         return Table(tuple(entry for entry in entries if entry[1] is not default), default)
 
     groups: dict[frozenset[Term], set[Term]] = {}
     for rule in rules:
         groups.setdefault(rule.guards, set()).add(rule.body)
-    inner = {guards: recipe_for(member, frozenset(bodies)) for guards, bodies in groups.items()}
+    inner = {guards: request.ask(member, frozenset(bodies)) for guards, bodies in groups.items()}
     missed = {rule.source for rule in rules if rule.body not in set(inner[rule.guards].serves)}
     served = [rule.source for rule in rules if rule.source not in missed]
     automatic = [c for c in request.conditions if _holds_of_tables(c)]

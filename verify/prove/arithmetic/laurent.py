@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -17,9 +17,6 @@ from verify.kernel.lifting import MAX_EXPANDED_POWER, gram_atom
 from verify.logic.sorts import VEC
 from verify.logic.terms import Num, Op, Term
 from verify.prove.simplex import as_fraction
-
-if TYPE_CHECKING:
-    from verify.prove.arithmetic.rows import Row
 
 Poly: TypeAlias = dict[int, fmpq]
 Vector: TypeAlias = dict[Term, Poly]  # a coefficient for each vector atom
@@ -148,8 +145,8 @@ class Algebra:
         self.divisors: dict[Term, frozenset[int]] = {}
         self.inverted: set[int] = set()
         # What other modules have worked out for this problem, whichever case they were in.
-        self.comparisons: dict[tuple[Term, bool], Row] = {}
-        self.factorisations: dict[Row, tuple[Poly, list[tuple[Poly, int]]]] = {}
+        self.comparisons: dict[tuple[Term, bool], Any] = {}  # of the `rows` built on this algebra
+        self.factorisations: dict[object, tuple[Poly, list[tuple[Poly, int]]]] = {}
         self._numbers: dict[Term, int] = {}
         self._scalars: dict[Term, Poly] = {}
         self._vectors: dict[Term, Vector] = {}

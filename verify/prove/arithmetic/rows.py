@@ -60,7 +60,8 @@ def given(algebra: Algebra, relation: Term, truth: bool) -> Row:
     is of use only if equations reduce it to nothing."""
     if (relation, truth) not in algebra.comparisons:
         algebra.comparisons[relation, truth] = _given(algebra, relation, truth)
-    return algebra.comparisons[relation, truth]
+    row: Row = algebra.comparisons[relation, truth]
+    return row
 
 
 def _given(algebra: Algebra, relation: Term, truth: bool) -> Row:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from fractions import Fraction
-from importlib import import_module
 from itertools import islice
 from typing import TypeAlias
 
 from verify.logic.terms import Num, Term
 from verify.prove.arithmetic.linear import Linear
+from verify.prove.atoms import exponentials, lengths, piecewise, powers, roots
 from verify.prove.atoms.equality import Equalities, congruence
 from verify.prove.atoms.hints import Hint
 from verify.prove.atoms.inventory import MAX_GENERATION, Inventory, atoms_in
@@ -26,24 +26,13 @@ class Tier(IntEnum):
 
 Rule: TypeAlias = Callable[[Inventory], Iterator[Hint]]
 
-# A module's `RULES` has a rule for each tier. It is imported, with its lemmas, once one of these
-# symbols occurs.
-MODULES = {
-    "piecewise": (
-        "abs",
-        "min",
-        "max",
-        "ite",
-        "ceil",
-        "integer",
-        "huber",
-        "squared_hinge",
-        "logistic",
-    ),
-    "lengths": ("norm", "dist"),
-    "roots": ("sqrt",),
-    "powers": ("pow",),
-    "exponentials": ("exp", "log"),
+# A module has a rule for each tier. They are asked once one of these symbols occurs.
+RULES: dict[tuple[str, ...], Sequence[Rule]] = {
+    piecewise.SYMBOLS: piecewise.RULES,
+    ("norm", "dist"): lengths.RULES,
+    ("sqrt",): roots.RULES,
+    ("pow",): powers.RULES,
+    ("exp", "log"): exponentials.RULES,
 }
 # More facts of one tier and one kind than this only slow the search down.
 MAX_HINTS = 90
@@ -88,7 +77,7 @@ class Catalogue:
         """Once, for the atoms nearest to the goal that no other fact is about."""
         pairs = () if self._supposed else Equalities(self.inventory, case, linear).similar()
         self._supposed = True
-        known = {head for heads in MODULES.values() for head in heads}
+        known = {head for heads in RULES for head in heads}
         opaque = (pair for pair in pairs if pair[0].name not in known)
         return [congruence(*pair) for pair in islice(opaque, MAX_SUPPOSED_CONGRUENCES)]
 
@@ -101,6 +90,6 @@ class Catalogue:
         return list(numerical.refinements(self.inventory, linear, self._points))
 
     def _rules(self, tier: Tier) -> Iterator[Rule]:
-        for name, heads in MODULES.items():
+        for heads, rules in RULES.items():
             if any(map(self.inventory.named, heads)):
-                yield from import_module(f"{__package__}.{name}").RULES[: tier + 1]
+                yield from rules[: tier + 1]

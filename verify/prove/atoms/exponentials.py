@@ -17,7 +17,6 @@ from verify.prove.atoms.factors import products
 from verify.prove.atoms.hints import Hint, at
 from verify.prove.atoms.inventory import Inventory
 from verify.prove.simplex import as_fraction
-from verify.theory import exponentials as lemmas
 
 # exp(k·a) is written as a power of exp(a) for whole k up to this size.
 MAX_MULTIPLE = 12
@@ -25,17 +24,17 @@ MAX_MULTIPLE = 12
 
 def _basics(inventory: Inventory) -> Iterator[Hint]:
     for atom in inventory.named("exp"):
-        yield from at(lemmas.exp_signs, *atom.args)
+        yield from at("exponentials.exp_signs", *atom.args)
         if inventory.constant(atom.args[0]) == 0:
             yield trichotomy(atom == 1)
         if is_op(atom.args[0], "log"):
             yield from at(reals.exp_log, *atom.args[0].args)
     for atom in inventory.named("log"):
-        yield from at(lemmas.log_signs, *atom.args)
+        yield from at("exponentials.log_signs", *atom.args)
         if inventory.constant(atom.args[0]) == 1:
             yield trichotomy(atom == 0)
         if is_op(atom.args[0], "exp"):
-            yield from at(lemmas.log_exp, *atom.args[0].args)
+            yield from at("exponentials.log_exp", *atom.args[0].args)
 
 
 def _laws(inventory: Inventory) -> Iterator[Hint]:
@@ -43,18 +42,18 @@ def _laws(inventory: Inventory) -> Iterator[Hint]:
     arguments = [atom.args[0] for atom in inventory.named("log")]
     for argument in arguments:
         if is_op(argument, "pow"):
-            yield from at(lemmas.log_power, *argument.args)
+            yield from at("exponentials.log_power", *argument.args)
         elif is_op(argument, "sqrt"):
-            yield from at(lemmas.log_root, *argument.args)
+            yield from at("exponentials.log_root", *argument.args)
     for triple in products(inventory, arguments):
-        yield from at(lemmas.log_product, *triple)
+        yield from at("exponentials.log_product", *triple)
     for first, second in inventory.pairs("exp"):
-        yield from at(lemmas.exp_order, *first.args, *second.args)
+        yield from at("exponentials.exp_order", *first.args, *second.args)
     for first, second in inventory.pairs("log"):
-        yield from at(lemmas.log_order, *first.args, *second.args)
+        yield from at("exponentials.log_order", *first.args, *second.args)
     for log in inventory.named("log", 0):
         for power in inventory.named("exp", 0):
-            yield from at(lemmas.log_against_exp, *log.args, *power.args)
+            yield from at("exponentials.log_against_exp", *log.args, *power.args)
 
 
 def _laws_of_exp(inventory: Inventory) -> Iterator[Hint]:
@@ -73,17 +72,19 @@ def _laws_of_exp(inventory: Inventory) -> Iterator[Hint]:
             continue
         first: Poly = {movable[0]: poly[movable[0]]}
         if len(poly) > 1:
-            yield from at(lemmas.exp_split, argument, term(first), term(laurent.minus(poly, first)))
+            yield from at(
+                "exponentials.exp_split", argument, term(first), term(laurent.minus(poly, first))
+            )
         elif (log := _logarithm(inventory, movable[0])) is not None:
             exponent = term(laurent.scaled(poly, 1, -laurent.variable(log)))
             yield from at(
-                lemmas.exp_as_power, argument, exponent, *inventory.algebra.atoms[log].args
+                "exponentials.exp_as_power", argument, exponent, *inventory.algebra.atoms[log].args
             )
         else:
             coefficients = shared[movable[0]]
             unit = reduce(fmpq.gcd, map(abs, coefficients)) * (1 if max(coefficients) > 0 else -1)
             if (k := as_fraction(first[movable[0]] / unit)) != 1 and abs(k) <= MAX_MULTIPLE:
-                yield from at(lemmas.exp_multiple, argument, k, term({movable[0]: unit}))
+                yield from at("exponentials.exp_multiple", argument, k, term({movable[0]: unit}))
 
 
 def _logarithm(inventory: Inventory, monomial: int) -> int | None:
@@ -101,26 +102,26 @@ def _bounds(inventory: Inventory) -> Iterator[Hint]:
     yield from _constants(inventory)
     yield from _exponentiated(inventory)
     yield from _logarithms_taken(inventory) if inventory.named("log", 0) else ()
-    for head, order in (("exp", lemmas.exp_order), ("log", lemmas.log_order)):
+    for head, order in (("exp", "exponentials.exp_order"), ("log", "exponentials.log_order")):
         for first, second in inventory.pairs(head, 1):
             yield from at(order, *first.args, *second.args)
     for atom in inventory.named("exp", 1):
-        yield from at(lemmas.exp_near_zero, *atom.args)
+        yield from at("exponentials.exp_near_zero", *atom.args)
     for atom in inventory.named("log", 1):
-        yield from at(lemmas.log_near_one, *atom.args)
-    for head, tangent in (("exp", lemmas.exp_tangent), ("log", lemmas.log_tangent)):
+        yield from at("exponentials.log_near_one", *atom.args)
+    for head, tangent in (("exp", "exponentials.exp_tangent"), ("log", "exponentials.log_tangent")):
         for first, second in inventory.pairs(head):
             yield from at(tangent, *first.args, *second.args)
             yield from at(tangent, *second.args, *first.args)
     for log in inventory.named("log", 0):
         for power in inventory.named("exp", 0):
-            yield from at(lemmas.fenchel, *log.args, *power.args)
+            yield from at("exponentials.fenchel", *log.args, *power.args)
         for root in inventory.named("sqrt", 0):
             if inventory.same(root.args[0], log.args[0]):
-                yield from at(lemmas.log_root, *root.args)
+                yield from at("exponentials.log_root", *root.args)
         for power in inventory.named("pow", 0):
             if inventory.same(power.args[0], log.args[0]):
-                yield from at(lemmas.log_power, *power.args)
+                yield from at("exponentials.log_power", *power.args)
 
 
 def _exponentiated(inventory: Inventory) -> Iterator[Hint]:
@@ -136,7 +137,7 @@ def _exponentiated(inventory: Inventory) -> Iterator[Hint]:
             rest = laurent.minus(logs, gap)
             sign = -1 if rest and rest[max(rest)] < 0 else 1  # exp(a) has more facts than exp(-a)
             sides = (inventory.algebra.term(laurent.scaled(side, sign)) for side in (logs, rest))
-            yield from at(lemmas.exp_order, *sides)
+            yield from at("exponentials.exp_order", *sides)
 
 
 def _logarithms_taken(inventory: Inventory) -> Iterator[Hint]:
@@ -152,7 +153,7 @@ def _logarithms_taken(inventory: Inventory) -> Iterator[Hint]:
                 laurent.scaled(rest, -1 / gap[monomial], laurent.variable(atom) - monomial)
             )
             inventory.promote(Op("log", bound))
-            yield from at(lemmas.log_against_exp, bound, *algebra.atoms[atom].args)
+            yield from at("exponentials.log_against_exp", bound, *algebra.atoms[atom].args)
 
 
 def _constants(inventory: Inventory, *, fine: bool = False) -> Iterator[Hint]:
@@ -168,11 +169,11 @@ def _sharp_bounds(inventory: Inventory) -> Iterator[Hint]:
     yield from _constants(inventory, fine=True)
     for atom in inventory.named("exp", 0):
         if atom.free:
-            yield from at(lemmas.exp_taylor, *atom.args)
+            yield from at("exponentials.exp_taylor", *atom.args)
     logarithms = inventory.named("log", 0)
     for atom in logarithms + [a for a in inventory.named("log", 1) if is_op(a.args[0], "sqrt")]:
         if atom.free:
-            yield from at(lemmas.log_pade, *atom.args)
+            yield from at("exponentials.log_pade", *atom.args)
             yield from at(reals.log_taylor, *atom.args)
 
 

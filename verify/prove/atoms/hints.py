@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
 from verify.kernel import theorem as kernel
 from verify.kernel.facts import Fact
@@ -15,9 +14,7 @@ from verify.logic.substitution import substitute
 from verify.logic.terms import Term, TermLike, as_term
 from verify.logic.vocabulary.logic import all_of, implies
 from verify.prove import rules
-
-if TYPE_CHECKING:
-    from verify.derive.library import Lemma
+from verify.store.lemmas import Compiled, in_use
 
 # The steps of one derivation ask about the same terms again and again.
 REMEMBERED_INSTANCES = 1 << 13
@@ -39,14 +36,13 @@ class Hint:
         return Hint(theorem.conclusion, lambda: theorem, has_cases=True)
 
 
-def at(source: Fact | Lemma, *values: TermLike) -> list[Hint]:
-    """The instance, or nothing while the lemma is not yet proved."""
-    if not isinstance(source, Fact) and not source.usable:
-        return []
-    return [_instance(source, *(normal(as_term(value)) for value in values))]
+def at(source: Fact | str, *values: TermLike) -> list[Hint]:
+    """The instance of a fact or of the lemma `topic.name`; nothing while that is not yet proved."""
+    found = in_use().get(source) if isinstance(source, str) else source
+    return [_instance(found, *(normal(as_term(value)) for value in values))] if found else []
 
 
-def cases(source: Fact | Lemma, *values: TermLike) -> list[Hint]:
+def cases(source: Fact | str, *values: TermLike) -> list[Hint]:
     return [replace(hint, has_cases=True) for hint in at(source, *values)]
 
 
@@ -62,7 +58,7 @@ def guarded(guards: list[Term], conclusion: Term, prove: Callable[..., Theorem])
 
 
 @lru_cache(maxsize=REMEMBERED_INSTANCES)
-def _instance(source: Fact | Lemma, *values: Term) -> Hint:
+def _instance(source: Fact | Compiled, *values: Term) -> Hint:
     claim = source.claim
     if any(v.sort != value.sort for v, value in zip(claim.variables, values, strict=True)):
         general = source if isinstance(source, Fact) else source.theorem
@@ -74,7 +70,7 @@ def _instance(source: Fact | Lemma, *values: Term) -> Hint:
 
 
 @cache
-def _body(source: Fact | Lemma) -> Term:
+def _body(source: Fact | Compiled) -> Term:
     if isinstance(source, Fact):
         return implies(all_of(*source.given), source.then) if source.given else source.then
     return implies(all_of(*source.obligation.assumptions), source.obligation.conclusion)

@@ -37,16 +37,13 @@ def closure(atom: Term, inventory: Inventory) -> Iterator[Hint]:
         if plain is not None and not all(isinstance(p, Num) or not p.args for p in _leaves(number)):
             yield congruence(integer(plain), atom)
     if is_op(number, "abs", "min", "max", "pow") and not is_expanded(number):
-        from verify.theory import powers as laws
-        from verify.theory import reals as lemmas
-
         if number.name == "pow":
-            yield from at(laws.integer_power, *number.args)
+            yield from at("powers.integer_power", *number.args)
         else:
             chosen = {
-                "abs": lemmas.integer_abs,
-                "min": lemmas.integer_min,
-                "max": lemmas.integer_max,
+                "abs": "reals.integer_abs",
+                "min": "reals.integer_min",
+                "max": "reals.integer_max",
             }
             yield from at(chosen[number.name], *number.args)
 

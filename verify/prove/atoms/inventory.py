@@ -12,7 +12,7 @@ from flint import fmpq
 
 from verify.kernel.lifting import MAX_EXPANDED_POWER
 from verify.logic.sorts import REAL
-from verify.logic.terms import App, Lam, Num, Op, Term, is_op, subterms
+from verify.logic.terms import App, Lam, Num, Op, Term, is_op, operands, subterms
 from verify.prove.arithmetic.laurent import UNIT, Algebra, Poly, Unliftable, powers
 from verify.prove.simplex import as_fraction
 
@@ -39,6 +39,8 @@ def is_expanded(term: Term) -> bool:
 def atoms_in(formula: Term) -> tuple[Term, ...]:
     """The compound terms outside binders that lifting does not look into, outer ones first."""
     if "atoms" not in formula.memo:
+        for part in operands(formula, lambda part: "atoms" in part.memo):
+            atoms_in(part)
         parts, own = formula.args, tuple[Term, ...]()
         if is_expanded(formula):
             base, exponent = parts

@@ -14,7 +14,6 @@ from verify.prove.arithmetic import laurent
 from verify.prove.arithmetic.laurent import ONE, Poly, Unliftable, Vector
 from verify.prove.atoms.hints import Hint, at
 from verify.prove.atoms.inventory import MAX_RELATED, Inventory
-from verify.theory import reals as lemmas
 
 # The triangle inequality is stated for a vector that is a combination of at most this many others.
 MAX_SIDES = 4
@@ -22,7 +21,7 @@ MAX_SIDES = 4
 
 def _basics(inventory: Inventory) -> Iterator[Hint]:
     for atom in inventory.named("norm"):
-        yield from at(lemmas.length, *atom.args)
+        yield from at("reals.length", *atom.args)
     for atom in inventory.named("dist"):
         yield from at(reals.metric, *atom.args)
 
@@ -34,7 +33,7 @@ def _laws(inventory: Inventory) -> Iterator[Hint]:
     for term in subterms(*inventory.formulas, under_binders=False):
         sides = term.args if is_op(term, "dot") and term.args[0] is not term.args[1] else ()
         if any(_same_atoms(inventory, side, v) for side in sides for v in vectors):
-            yield from at(lemmas.cauchy_schwarz, *sides)
+            yield from at("reals.cauchy_schwarz", *sides)
     yield from _detours(inventory)
 
 
@@ -52,21 +51,21 @@ def _detours(inventory: Inventory) -> Iterator[Hint]:
 
 def _bounds(inventory: Inventory) -> Iterator[Hint]:
     for first, second in inventory.pairs("norm"):
-        yield from at(lemmas.cauchy_schwarz, *first.args, *second.args)
-        yield from at(lemmas.length_order, *first.args, *second.args)
+        yield from at("reals.cauchy_schwarz", *first.args, *second.args)
+        yield from at("reals.length_order", *first.args, *second.args)
 
 
 def _triangle(w: Term, parts: Sequence[tuple[Term, Term]]) -> Iterator[Hint]:
     """For w = Σ factor·vector."""
     (s, u), *others = parts
     if not others:
-        yield from at(lemmas.scaled_length, w, s, _size(s), u)
+        yield from at("reals.scaled_length", w, s, _size(s), u)
         return
     t, v = others[0]
     if len(others) > 1:
         t, v = Num(1), normal(reduce(Term.__add__, [factor * vector for factor, vector in others]))
         yield from _triangle(v, others)
-    yield from at(lemmas.triangle, w, s, _size(s), u, t, _size(t), v)
+    yield from at("reals.triangle", w, s, _size(s), u, t, _size(t), v)
 
 
 def _size(factor: Term) -> Term:

@@ -7,14 +7,12 @@ from fractions import Fraction
 from math import ceil, floor
 
 from verify.kernel import theorem as kernel
+from verify.kernel.oracles import mpmath as oracle
 from verify.logic.terms import Num, Op, Term
 from verify.prove.arithmetic.linear import Linear
 from verify.prove.atoms.hints import Hint, at
 from verify.prove.atoms.inventory import Inventory
 from verify.prove.simplex import as_fraction
-from verify.theory import exponentials as lemmas
-from verify.witness.evaluation import Evaluator, Undecided, Witness
-from verify.witness.evaluation.numbers import enclose
 
 # Significant digits: few for a proof that reads well, and many if those do not serve.
 ROUGH, FINE = 5, 24
@@ -37,8 +35,8 @@ def refinements(
 ) -> Iterator[Hint]:
     """The tangent near the point of the linear programme, and the chords to earlier `points`."""
     for head, near, chord in (
-        ("exp", lemmas.exp_near, lemmas.exp_chord),
-        ("log", lemmas.log_near, lemmas.log_chord),
+        ("exp", "exponentials.exp_near", "exponentials.exp_chord"),
+        ("log", "exponentials.log_near", "exponentials.log_chord"),
     ):
         for atom in inventory.named(head, 0):
             if not atom.free or (poly := inventory.poly(atom.args[0])) is None:
@@ -68,12 +66,11 @@ def refinements(
 
 def _bounds(term: Term, digits: int) -> tuple[Fraction, Fraction] | None:
     try:
-        value = enclose(Evaluator(Witness({})).value(term))
-        if not 1 / LARGEST < abs(float(value)) < LARGEST and value.signs() != (0, 0):
-            return None
-    except (Undecided, OverflowError):
+        low, high = oracle.enclosure(term)
+    except ArithmeticError:
         return None
-    low, high = value.ends()
     size = max(abs(low), abs(high))
+    if size and not 1 / LARGEST < size < LARGEST:
+        return None
     step = Fraction(10) ** (len(str(size.numerator)) - len(str(size.denominator)) - digits)
     return floor(low / step) * step, ceil(high / step) * step

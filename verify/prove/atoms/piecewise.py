@@ -10,14 +10,13 @@ from verify.logic.terms import is_op
 from verify.prove.atoms import integers
 from verify.prove.atoms.hints import Hint, at, cases
 from verify.prove.atoms.inventory import Inventory
-from verify.theory import reals as lemmas
 
 
 def _definitions(inventory: Inventory) -> Iterator[Hint]:
     for head, source in (
-        ("abs", lemmas.absolute),
-        ("min", lemmas.smaller),
-        ("max", lemmas.larger),
+        ("abs", "reals.absolute"),
+        ("min", "reals.smaller"),
+        ("max", "reals.larger"),
         ("ite", logic.conditional),
         ("ceil", reals.archimedes),
     ):
@@ -33,9 +32,10 @@ def _laws(inventory: Inventory) -> Iterator[Hint]:
     for atom in inventory.named("abs"):
         (inner,) = atom.args
         if is_op(inner, "mul"):
-            yield from at(lemmas.absolute_product, *inner.args)
+            yield from at("reals.absolute_product", *inner.args)
         elif is_op(inner, "div"):
-            yield from at(lemmas.absolute_quotient, *inner.args)
+            yield from at("reals.absolute_quotient", *inner.args)
 
 
+SYMBOLS = ("abs", "min", "max", "ite", "ceil", "integer", "huber", "squared_hinge", "logistic")
 RULES = (_definitions, _laws)

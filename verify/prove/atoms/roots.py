@@ -13,7 +13,6 @@ from verify.prove.atoms.factors import products
 from verify.prove.atoms.hints import Hint, at
 from verify.prove.atoms.inventory import Inventory
 from verify.prove.simplex import as_fraction
-from verify.theory import reals as lemmas
 
 # The root of a numeral is enclosed to three digits, and to many only if those do not serve.
 ROUGH, FINE = 10**3, 10**30
@@ -22,7 +21,7 @@ ROUGH, FINE = 10**3, 10**30
 def _basics(inventory: Inventory) -> Iterator[Hint]:
     for atom in inventory.named("sqrt"):
         yield from at(reals.root, *atom.args)
-        yield from at(lemmas.root_positive, *atom.args)
+        yield from at("reals.root_positive", *atom.args)
 
 
 def _laws(inventory: Inventory) -> Iterator[Hint]:
@@ -32,15 +31,15 @@ def _laws(inventory: Inventory) -> Iterator[Hint]:
         if poly := inventory.poly(atom.args[0]):
             yield from _perfect_square(inventory, atom.args[0], poly)
     for first, second in inventory.pairs("sqrt"):
-        yield from at(lemmas.root_order, *first.args, *second.args)
+        yield from at("reals.root_order", *first.args, *second.args)
     for triple in products(inventory, radicands) if len(inventory.named("sqrt", 0)) > 1 else ():
-        yield from at(lemmas.root_product, *triple)
+        yield from at("reals.root_product", *triple)
 
 
 def _bounds(inventory: Inventory) -> Iterator[Hint]:
     yield from _enclosures(inventory, FINE)
     for atom in inventory.named("sqrt", 0):
-        yield from at(lemmas.root_order, *atom.args, 1) if atom.free else ()
+        yield from at("reals.root_order", *atom.args, 1) if atom.free else ()
 
 
 def _enclosures(inventory: Inventory, scale: int) -> Iterator[Hint]:
@@ -49,7 +48,7 @@ def _enclosures(inventory: Inventory, scale: int) -> Iterator[Hint]:
             below = value.denominator * scale
             low = Fraction(isqrt(int(value * below**2)), below)
             high = low if low**2 == value else low + Fraction(1, below)
-            yield from at(lemmas.root_between, *atom.args, low, high)
+            yield from at("reals.root_between", *atom.args, low, high)
 
 
 def _perfect_square(inventory: Inventory, radicand: Term, poly: laurent.Poly) -> Iterator[Hint]:
@@ -63,7 +62,7 @@ def _perfect_square(inventory: Inventory, radicand: Term, poly: laurent.Poly) ->
             base = {monomial // 2: root}
             for factor, k in sums:
                 base = laurent.times(base, laurent.raised(factor, k // 2))
-            yield from at(lemmas.root_of_square, radicand, inventory.algebra.term(base))
+            yield from at("reals.root_of_square", radicand, inventory.algebra.term(base))
 
 
 RULES = (_basics, _laws, _bounds)

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import combinations_with_replacement as multisets
-from itertools import islice
+from itertools import combinations_with_replacement as multisets, islice
 
 from verify.kernel.certificate import Value
 from verify.kernel.polynomials import Monomial

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import combinations, combinations_with_replacement
-from itertools import product as choices
+from itertools import combinations, combinations_with_replacement, product as choices
 
 from verify.deadline import Deadline
 from verify.kernel.certificate import Signed, Square

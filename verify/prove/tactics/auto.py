@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,6 @@ from functools import cache
 from typing import TypeAlias
 
 from verify.deadline import Deadline
-from verify.derive import library
 from verify.kernel import theorem as kernel
 from verify.kernel.certificate import Cases, Clash
 from verify.kernel.facts import logic
@@ -21,10 +21,11 @@ from verify.logic.symbols import Symbol
 from verify.logic.terms import Op, Term, is_op
 from verify.logic.vocabulary.logic import TRUE, implies
 from verify.prove.rules import by_logic, detach, instance
-from verify.prove.tactics.general import Form, General
+from verify.prove.tactics.general import Form, General, as_general
 from verify.prove.tactics.knowledge import Knowledge
 from verify.prove.tactics.matching import Binding, match
 from verify.prove.tactics.pool import CONNECTIVES, RELATIONS, atoms, completions, is_atom
+from verify.store import lemmas
 
 # A symbol as a hint asks for its definition to be unfolded.
 Hint: TypeAlias = General | Symbol
@@ -43,8 +44,11 @@ class Stuck(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class Tactic:
-    """`thorough` goals get the full search. Side conditions get a quick one, and often fail."""
+class Decomposition(ABC):
+    """Takes a goal apart by its logical shape.
+
+    `thorough` goals get the full search. Side conditions get a quick one, and often fail.
+    """
 
     deadline: Deadline
     hints: tuple[Hint, ...] = ()
@@ -85,9 +89,11 @@ class Tactic:
             case Op() if goal.symbol in self.hints and goal.symbol.meaning is not None:
                 definition = kernel.unfold(goal)
                 return by_logic(goal, definition, self.prove(definition.conclusion.args[1], known))
-        from verify.prove.tactics.leaf import Leaf
+        return self.close(goal, known)
 
-        return Leaf(self, goal, known).close()
+    @abstractmethod
+    def close(self, goal: Term, known: Knowledge) -> Theorem:
+        """Prove a goal that has no parts to take apart."""
 
     def side_condition(self, goal: Term, known: Knowledge) -> Theorem | None:
         if (found := known.lookup(goal)) is not None:
@@ -134,12 +140,12 @@ def _equivalence(goal: Term, forth: Theorem, back: Theorem) -> Theorem:
 
 
 def automatic(*, backwards: bool) -> Triggers:
-    return _automatic(library.automatic(), backwards)
+    return _automatic(lemmas.in_use(), backwards)
 
 
 @cache
-def _automatic(statements: tuple[General, ...], backwards: bool) -> Triggers:
-    return _index(statements, backwards=backwards)
+def _automatic(usable: lemmas.Lemmas, backwards: bool) -> Triggers:
+    return _index([*map(as_general, usable.automatic)], backwards=backwards)
 
 
 def _index(statements: Sequence[General], *, backwards: bool) -> Triggers:

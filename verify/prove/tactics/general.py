@@ -20,6 +20,7 @@ from verify.logic.symbols import Argument, domains, function
 from verify.logic.terms import Lam, Op, Term, Var, as_term, conjuncts, is_op, subterms
 from verify.prove.rules import instance
 from verify.prove.tactics.matching import Binding, holes, is_hole
+from verify.store.lemmas import PREFIX, Compiled, compiled
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,11 +166,18 @@ def sides(relation: Callable[[Term], Term], sort: Sort) -> tuple[str, Term, Term
 
 
 @cache
-def _cited(fact: Fact) -> General:
-    names = [variable.name for variable in fact.variables]
-    return General(fact.statement, lambda: kernel.cite(fact.name), names)
+def as_general(source: Fact | Compiled) -> General:
+    names = [variable.name for variable in source.claim.variables]
+    if isinstance(source, Fact):
+        return General(source.statement, lambda: kernel.cite(source.name), names)
+    return General(source.obligation.formula, lambda: source.theorem, names)
 
 
 def use(fact: Fact, *values: Argument, **named: Argument) -> General:
-    """A cited fact, at the values given."""
-    return _cited(fact)(*values, **named) if values or named else _cited(fact)
+    """A cited fact, with values for some of its variables, by position or by name."""
+    return as_general(fact)(*values, **named) if values or named else as_general(fact)
+
+
+def use_lemma(name: str, *values: Argument) -> General:
+    """The general lemma `topic.name`, at the values given."""
+    return as_general(compiled(PREFIX + name))(*values)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from verify.derive import library
 from verify.kernel import theorem as kernel
 from verify.kernel.facts import logic
 from verify.kernel.normal import normal
@@ -18,12 +17,13 @@ from verify.logic.vocabulary.logic import all_of, implies
 from verify.prove import interpolation
 from verify.prove.ground import Effort, prove_from
 from verify.prove.rules import by_logic, detach, instance
-from verify.prove.tactics.auto import Stuck, Tactic, automatic
+from verify.prove.tactics.auto import Decomposition, Stuck, automatic
 from verify.prove.tactics.general import Form, General
 from verify.prove.tactics.knowledge import Knowledge
 from verify.prove.tactics.matching import Binding, match
 from verify.prove.tactics.pool import Pool, atoms, completions, is_atom
 from verify.prove.tactics.rewriting import fingerprint, lookalikes, rewritten
+from verify.store import lemmas
 
 # Automatic rules follow the shape of a term inwards; these bounds stop those that loop.
 MAX_ROUNDS = 12
@@ -34,10 +34,15 @@ QUICK = 1.0
 ELEMENTARY = ("dot", "norm", "abs", "sqrt", "pow", "exp", "log", "min", "max", "integer")
 
 
+class Tactic(Decomposition):
+    def close(self, goal: Term, known: Knowledge) -> Theorem:
+        return Leaf(self, goal, known).close()
+
+
 class Leaf:
     """`focus` is what the step was told to use and what follows from it; `pool` has its terms."""
 
-    def __init__(self, tactic: Tactic, goal: Term, known: Knowledge) -> None:
+    def __init__(self, tactic: Decomposition, goal: Term, known: Knowledge) -> None:
         self.tactic, self.goal, self.outer = tactic, goal, known
         self.known = known.plus()
         self.known.variables |= goal.free
@@ -89,7 +94,7 @@ class Leaf:
         is_more = len(everything) > len(related)
         if is_more and (found := self._arithmetic(everything, "normal", 0.2)):
             return found
-        if library.is_past("convexity") and not self.tactic.deadline.passed:
+        if lemmas.in_use().has_all_of("convexity") and not self.tactic.deadline.passed:
             everything += interpolation.instances(everything, self.goal, pairs="all")
         if len(everything) == len(related):
             return self._arithmetic(related, "full", 1)

@@ -11,9 +11,8 @@ from verify.logic.substitution import apply, fresh, substitute
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op
 from verify.logic.vocabulary.arithmetic import ZERO, dot, norm
 from verify.logic.vocabulary.probability import E, mean
-from verify.prove.tactics.general import General
+from verify.prove.tactics.general import General, use_lemma
 from verify.prove.tactics.knowledge import Knowledge
-from verify.theory import second_order
 
 
 class Quadratic(NamedTuple):
@@ -44,15 +43,19 @@ def expansions(term: Term, known: Knowledge) -> Iterator[General]:
     body, expand = normal(apply(term.args[1], g)), _Expansion(g, centre, known)
     try:
         if body.sort == VEC:
-            yield second_order.of_affine(law, centre, term.args[1], *expand.affine(body))
+            yield use_lemma(
+                "second_order.of_affine", law, centre, term.args[1], *expand.affine(body)
+            )
         elif isinstance(body, App) and body.argument.sort == VEC:
             values = (law, centre, Lam(g, body.argument), *expand.affine(body.argument))
             for fact in tuple(known.facts):
                 if is_op(fact, "smooth") and fact.args[0] is body.function:
-                    yield second_order.of_smooth(*values, *fact.args)
-                    yield second_order.of_convex(*values, *fact.args)
+                    yield use_lemma("second_order.of_smooth", *values, *fact.args)
+                    yield use_lemma("second_order.of_convex", *values, *fact.args)
         elif body is not normal(norm(g - centre) ** 2):
-            yield second_order.of_quadratic(law, centre, term.args[1], *expand.quadratic(body))
+            yield use_lemma(
+                "second_order.of_quadratic", law, centre, term.args[1], *expand.quadratic(body)
+            )
     except _OtherShape:
         return
 

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from verify.kernel.definedness import defined, holds, possible
 from verify.kernel.errors import require
+from verify.kernel.intervals import precision
 from verify.kernel.obligation import choices
 from verify.kernel.theorem import Theorem
 from verify.logic.claims import Claim
@@ -17,7 +18,7 @@ from verify.logic.terms import Term, Var, conjuncts, is_op
 from verify.logic.vocabulary.functions import convex, is_subgradient, minimises
 from verify.logic.vocabulary.logic import all_of
 from verify.witness.evaluation.evaluator import EFFORT, Evaluator
-from verify.witness.evaluation.numbers import is_exact, precision
+from verify.witness.evaluation.numbers import is_exact
 from verify.witness.evaluation.points import coordinates
 from verify.witness.evaluation.truth import Imprecise, Tie, Undecided, attempt
 from verify.witness.evaluation.values import Value, Witness

@@ -128,11 +128,6 @@ class Form(Real):
             terms[monomial] = terms[monomial] + c * d if monomial in terms else c * d
         return polynomial(terms)
 
-    def reciprocal(self) -> Number:
-        from verify.witness.evaluation.profiles import power
-
-        return power(self, -ONE)
-
     def signs(self) -> tuple[int, int]:
         return _least_sign(self), -_least_sign(-self)
 

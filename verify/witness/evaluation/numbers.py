@@ -7,15 +7,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, TypeAlias
+from functools import singledispatch
+from typing import Any, TypeAlias
 
+from verify.kernel import intervals
 from verify.witness.evaluation.truth import Imprecise, Tie, Undecided
-
-if TYPE_CHECKING:
-    from verify.witness.evaluation.enclosures import Interval
 
 # A Fraction or a `Real`. They mix freely under + - * /, in ways that mypy cannot follow.
 Number: TypeAlias = Any
@@ -25,8 +23,6 @@ ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
 MAX_BITS = 1 << 16
 # Products multiply the number of roots in a sum.
 MAX_ROOTS = 16
-
-precision = ContextVar("precision", default=200)
 
 
 class Real:
@@ -151,17 +147,78 @@ def is_zero(x: Number) -> bool:
     return not isinstance(x, Real) and not x
 
 
-def enclose(x: Number) -> Interval:
-    from verify.witness.evaluation.enclosures import Interval
+@dataclass(frozen=True, eq=False, slots=True)
+class Interval(Real):
+    """Some real number in a rigorous enclosure."""
 
-    return Interval.around(x)
+    bounds: intervals.Bounds
+
+    def ends(self) -> tuple[Fraction, Fraction]:
+        if (ends := intervals.ends(self.bounds, MAX_BITS)) is None:
+            raise Undecided("the number is too large or too small to write out")
+        return ends
+
+    def signs(self) -> tuple[int, int]:
+        return intervals.signs(self.bounds)
+
+    def __add__(self, other: Number) -> Number:
+        if not (isinstance(other, Interval) or is_exact(other)):
+            return NotImplemented
+        return Interval(intervals.add(self.bounds, enclose(other).bounds))
+
+    def __mul__(self, other: Number) -> Number:
+        if not (isinstance(other, Interval) or is_exact(other)):
+            return NotImplemented
+        return ZERO if other == 0 else Interval(intervals.times(self.bounds, enclose(other).bounds))
+
+    def reciprocal(self) -> Interval:
+        return Interval(intervals.reciprocal(self.bounds))
+
+    def maximum(self, other: Interval) -> Interval:
+        return Interval(intervals.maximum(self.bounds, other.bounds))
+
+    def sqrt(self) -> Interval:
+        return Interval(intervals.sqrt(self.bounds))
+
+    def whole_power(self, exponent: int) -> Interval:
+        if exponent.bit_length() > intervals.MAX_EXP_BITS:
+            raise Undecided("the exponent is too large")
+        return Interval(intervals.whole_power(self.bounds, exponent))
+
+    def power_from_zero(self, exponent: Number) -> Number:
+        """Of a number that is not negative, to a positive power."""
+        top = Interval((self.bounds[1], self.bounds[1]))
+        return top if top.signs() == (0, 0) else between(0, enclose(top.log() * exponent).exp())
+
+    def exp(self) -> Interval:
+        return Interval(intervals.exp(self.bounds))
+
+    def log(self) -> Interval:
+        if self.signs()[0] <= 0:
+            raise Imprecise("the enclosure under a logarithm holds 0")
+        return Interval(intervals.log(self.bounds))
+
+    def __float__(self) -> float:
+        return float(intervals.mpmath.libmp.to_float(intervals.middle(self.bounds)))
+
+    def approximately(self, digits: int) -> str:
+        return str(intervals.mpmath.libmp.to_str(intervals.middle(self.bounds), digits))
+
+
+def enclose(x: Number) -> Interval:
+    if isinstance(x, Interval):
+        return x
+    if isinstance(x, Surd):
+        first, *others = (enclose(radicand).sqrt() * c for radicand, c in x.roots)
+        return enclose(sum(others, first))
+    if not is_exact(x):
+        raise Undecided("a number is needed, and this depends on a bound variable")
+    return Interval(intervals.around(x))
 
 
 def between(low: Number, high: Number) -> Number:
     """Some number from `low` to `high`."""
-    from verify.witness.evaluation.enclosures import Interval
-
-    return Interval.between(low, high)
+    return Interval((enclose(low).bounds[0], enclose(high).bounds[1]))
 
 
 def tame(x: Number) -> Number:
@@ -213,6 +270,12 @@ def same(a: Number, b: Number) -> bool:
 def reciprocal(x: Number) -> Number:
     if same(x, ZERO):
         raise Undecided("a division by 0")
+    return inverse(x)
+
+
+@singledispatch
+def inverse(x: Number) -> Number:
+    """Of a number that is not 0. `profiles` adds the forms, whose inverses are powers."""
     return x.reciprocal() if isinstance(x, Real) else ONE / x
 
 

@@ -180,6 +180,9 @@ def power(base: Number, exponent: Number) -> Number:
     raise Undecided("a power outside its domain")
 
 
+numbers.inverse.register(Form, lambda form: power(form, -ONE))
+
+
 def root_of_squares(x: Number) -> Number:
     """The square root of a number that is known not to be negative."""
     if isinstance(x, Form):

@@ -1,0 +1,1 @@
+"""Appendix A: gradient steps contract on strongly convex functions."""

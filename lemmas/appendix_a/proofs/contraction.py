@@ -1,0 +1,138 @@
+"""Derivations for section A. What is not here is proved by search alone."""
+
+from verify import (
+    VEC,
+    Derivation,
+    General,
+    Term,
+    conjuncts,
+    convex,
+    dist,
+    dot,
+    function,
+    grad,
+    minimises,
+    norm,
+    proves,
+    smooth,
+    use,
+)
+from verify.kernel.facts import calculus, logic
+from verify.theory import convexity, reals
+
+
+def same_length(p: Derivation, u: Term, v: Term) -> None:
+    """The two vectors are equal, and so are their norms."""
+    p.have(u == v)
+    p.have(norm(u) == norm(v), [use(logic.congruence, function(lambda w: norm(w), VEC), u, v)])
+
+
+@proves("eq-16", "eq-17", "eq-18")
+def strong_convexity_restated(p: Derivation) -> None:
+    p.qed([p.cite("eq-12")])
+
+
+def both_ways(p: Derivation, x: Term, y: Term) -> list[General]:
+    """The interpolation inequality of c, from x to y and back."""
+    c, lam, Hf = p.names("c lam Hf")
+    return [
+        convexity.strongly_cocoercive(c, lam, lam + Hf, a, grad(c, a), b, grad(c, b))
+        for a, b in ((x, y), (y, x))
+    ]
+
+
+@proves("lemma-15.any-step")
+def towards_the_minimiser(p: Derivation) -> None:
+    c, x, x_star, lam, eta, Hf = p.names("c x x_star lam eta Hf")
+    d, q = p.let("d", x - x_star), 1 - eta * lam
+    g = p.let("g", grad(c, x) - lam * d)
+    p.have(grad(c, x_star) == 0)
+    p.have(dot(g, d) >= 0, because="c is strongly convex")
+    p.have(norm(g) ** 2 <= Hf * dot(g, d), both_ways(p, x, x_star))
+    p.have(eta * Hf <= q)
+    p.have(q >= 0)
+    p.have(eta * norm(g) ** 2 <= q * dot(g, d))
+    after, bound = norm(x - eta * grad(c, x) - x_star), q * norm(d)
+    p.have(after**2 <= bound**2)
+    p.qed([reals.root_between(after**2, after, bound)])
+
+
+@proves("lemma-15")
+def with_a_short_step(p: Derivation) -> None:
+    p.qed([p.cite("lemma-15.any-step")])
+
+
+@proves("constants-add")
+def parabola_added(p: Derivation) -> None:
+    f, c, x, y, lam, Hf = p.names("f c x y lam Hf")
+    change = p.let("d", grad(f, x) - grad(f, y))
+    p.have(norm(change) <= Hf * norm(x - y), [convexity.gradient_is_lipschitz(f, Hf, x, y)])
+    p.have(norm(change + lam * (x - y)) <= norm(change) + lam * norm(x - y))
+    p.have(dist(grad(c, x), grad(c, y)) == norm(change + lam * (x - y)))
+
+
+@proves("constants-subtract")
+def parabola_removed(p: Derivation) -> None:
+    f, c, x, y, lam, Hf = p.names("f c x y lam Hf")
+    change = p.let("d", grad(c, x) - grad(c, y) - lam * (x - y))
+    p.have(norm(change) ** 2 <= Hf * dot(change, x - y), both_ways(p, x, y))
+    p.have(norm(change) <= Hf * norm(x - y), because="Cauchy–Schwarz")
+    p.have(dist(grad(f, x), grad(f, y)) == norm(change))
+
+
+@proves("eq-31")
+def both_parts(p: Derivation) -> None:
+    p.qed([p.cite("eq-26"), p.cite("eq-30")])
+
+
+@proves("eq-32")
+def collected(p: Derivation) -> None:
+    p.qed([p.cite("eq-31")])
+
+
+@proves("lemma-16")
+def regularised_loss(p: Derivation) -> None:
+    p.qed([p.cite("lemma-15.any-step", Hf=p["H"])])
+
+
+@proves("eq-38", "eq-40", "eq-41", "eq-42", "eq-43")
+def equal_vectors(p: Derivation) -> None:
+    left, right = conjuncts(p.goal)[-1].args
+    same_length(p, left.args[0], right.args[0])
+
+
+@proves("lemma-15-applies")
+def same_constant(p: Derivation) -> None:
+    p.qed([p.cite("eq-38"), convexity.gradient_is_lipschitz(*p.names("L H x y"))])
+
+
+@proves("tilted-minimiser")
+def tilted_minimiser(p: Derivation) -> None:
+    p.qed([use(calculus.gradient_inequality, *p.names("L x y"))])
+
+
+@proves("tilted-loss")
+def tilted_loss(p: Derivation) -> None:
+    L, C, y, z = p.names("L C y z")
+    same_length(p, grad(C, y) - grad(C, z), grad(L, y) - grad(L, z))
+    p.qed([use(calculus.gradient_inequality, L, y, z)])
+
+
+@proves("tilted-step-contracts")
+def tilted_step(p: Derivation) -> None:
+    C, g, x, y, lam, eta, H = p.names("C g x y lam eta H")
+    p.have(convex(C) & smooth(C, H))
+    tilted = p.let("h", lambda w: lam / 2 * norm(w) ** 2 + C(w), VEC)
+    with p.show(minimises(tilted, x)):
+        p.unfold()
+        p.qed([p.cite("tilted-minimiser", y=p.fix("w"))])
+    same_length(p, y - eta * grad(g, y) - x, y - eta * grad(tilted, y) - x)
+    p.qed([p.cite("lemma-16", L=C, x=y, x_star=x)])
+
+
+@proves("theorem-17")
+def change_of_frame(p: Derivation) -> None:
+    c, x, y, eta = p.names("c x y eta")
+    g = p.let("g", lambda w: c(w) - dot(grad(c, y), w - y), VEC)
+    same_length(p, (x - eta * grad(c, x)) - (y - eta * grad(c, y)), x - eta * grad(g, x) - y)
+    p.qed([p.cite("tilted-step-contracts", x=y, y=x, z=x)])

@@ -1,0 +1,1 @@
+"""Appendix B: the step on one example contracts."""

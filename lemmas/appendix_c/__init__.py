@@ -1,0 +1,1 @@
+"""Appendix C: wasserstein metrics and contractions."""

@@ -1,0 +1,1 @@
+"""Appendix E: the mean cost, and where descent can go."""

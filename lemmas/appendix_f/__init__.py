@@ -1,0 +1,1 @@
+"""Appendix F: stochastic gradient descent is a contraction."""

@@ -1,0 +1,1 @@
+"""Appendix J: the support vector machine."""

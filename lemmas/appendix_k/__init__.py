@@ -1,0 +1,1 @@
+"""Appendix K: putting it all together."""

@@ -1,1 +1,0 @@
-"""Derivations of the statements that the search does not prove by itself."""

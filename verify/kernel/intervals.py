@@ -1,0 +1,106 @@
+"""Some real number between two binary floating-point bounds, which may be infinite.
+
+The arithmetic is mpmath's, rounded outwards. The oracle and the evaluator of witnesses share it.
+"""
+
+from __future__ import annotations
+
+from contextvars import ContextVar
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import lazy_loader
+
+mpmath = lazy_loader.load("mpmath")  # most runs need no enclosure
+
+Bounds: TypeAlias = tuple[Any, Any]
+
+# exp takes time and memory in proportion to the length of its argument; beyond 2^this it saturates.
+MAX_EXP_BITS = 4096
+# mpmath rounds exp and log from a few guard bits, which is not proved to be on the safe side.
+# They are computed with this many more bits, and then moved outwards by one part in 2^precision.
+SAFETY_BITS = 32
+
+precision = ContextVar("precision", default=200)
+
+
+def around(x: Fraction | int) -> Bounds:
+    low, high = (
+        mpmath.libmp.from_rational(x.numerator, x.denominator, precision.get(), rounding)
+        for rounding in (mpmath.libmp.round_floor, mpmath.libmp.round_ceiling)
+    )
+    return low, high
+
+
+def ends(x: Bounds, max_bits: int) -> tuple[Fraction, Fraction] | None:
+    """None if a bound is too large or too small to write out."""
+    libmp = mpmath.libmp
+    if any(end in (libmp.finf, libmp.fninf, libmp.fnan) or abs(end[2]) > max_bits for end in x):
+        return None
+    low, high = (Fraction(*map(int, libmp.to_rational(end))) for end in x)
+    return low, high
+
+
+def middle(x: Bounds) -> Any:
+    return mpmath.libmp.mpi_mid(x, precision.get())
+
+
+def signs(x: Bounds) -> tuple[int, int]:
+    if mpmath.libmp.fnan in x:
+        return -1, 1
+    return mpmath.libmp.mpf_sign(x[0]), mpmath.libmp.mpf_sign(x[1])
+
+
+def add(x: Bounds, y: Bounds) -> Bounds:
+    return _rounded(mpmath.libmp.mpi_add, x, y)
+
+
+def times(x: Bounds, y: Bounds) -> Bounds:
+    return _rounded(mpmath.libmp.mpi_mul, x, y)
+
+
+def reciprocal(x: Bounds) -> Bounds:
+    return _rounded(mpmath.libmp.mpi_div, around(1), x)
+
+
+def maximum(x: Bounds, y: Bounds) -> Bounds:
+    low, high = (b if mpmath.libmp.mpf_le(a, b) else a for a, b in zip(x, y, strict=True))
+    return low, high
+
+
+def sqrt(x: Bounds) -> Bounds:
+    """Of a number that is known not to be negative."""
+    return _rounded(mpmath.libmp.mpi_sqrt, maximum(x, around(0)))
+
+
+def whole_power(x: Bounds, exponent: int) -> Bounds:
+    return _rounded(mpmath.libmp.libmpi.mpi_pow_int, x, exponent)
+
+
+def exp(x: Bounds) -> Bounds:
+    libmp, (low, high) = mpmath.libmp, x
+    limit = libmp.from_man_exp(1, MAX_EXP_BITS)
+    floor = libmp.mpf_neg(limit)
+    if libmp.mpf_lt(low, floor):
+        low = libmp.fninf
+    if libmp.mpf_gt(high, limit):
+        high = libmp.finf
+    low = limit if libmp.mpf_gt(low, limit) else low
+    high = floor if libmp.mpf_lt(high, floor) else high
+    return _widened(libmp.mpi_exp((low, high), precision.get() + SAFETY_BITS))
+
+
+def log(x: Bounds) -> Bounds:
+    """Of a number whose lower bound is positive."""
+    return _widened(mpmath.libmp.mpi_log(x, precision.get() + SAFETY_BITS))
+
+
+def _rounded(operation: Any, *arguments: object) -> Bounds:
+    low, high = operation(*arguments, precision.get())
+    return low, high
+
+
+def _widened(x: Bounds) -> Bounds:
+    bits = precision.get()
+    low, high = (mpmath.libmp.from_man_exp((1 << bits) + step, -bits) for step in (-1, 1))
+    return times(x, (low, high))
