@@ -104,11 +104,22 @@ def _diff(options: argparse.Namespace) -> int:
     return FAILED if any(change.weaker for change in changes) else PASSED
 
 
+def _lemmas(options: argparse.Namespace) -> int:
+    from verify.report.library import matching
+
+    blocks = matching(options.words)
+    nothing = f"No fact or general lemma matches {' '.join(options.words)}."
+    print(printable("\n\n".join(blocks) or nothing))
+    return PASSED if blocks else FAILED
+
+
 def _init(options: argparse.Namespace) -> int:
-    from verify.starter import write_project
+    from verify.starter import source, write_project
 
     written = ", ".join(map(str, write_project(options.folder)))
     print(printable(f"Wrote {written}"))
+    if not source():
+        print("For the workflow, set the repository variable VERIFY_SOURCE; see README.md.")
     print(printable(f"Next: verify check {shlex.quote(str(options.folder))}"))
     return PASSED
 
@@ -185,7 +196,7 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     check.add_argument(
         "--only", action="append", default=[], metavar="ID", help="just this entry and its steps"
     )
-    check.add_argument("--all", action="store_true", help="a row for every step too")
+    check.add_argument("--all", action="store_true", help="every step, claim and erratum too")
     _add_run_options(check)
 
     report = command(_report, "write report.md, report.json and report.html")
@@ -211,7 +222,10 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     diff.add_argument("--accept", action="append", default=[], metavar="ID", help=purpose)
     _add_timeout(diff, Settings.timeout / 2)
 
-    init = command(_init, "write a small working project")
+    library = command(_lemmas, "state the cited facts and general lemmas that match, with names")
+    library.add_argument("words", nargs="*", metavar="WORD", help="of a name, title or statement")
+
+    init = command(_init, "write a small working project, with a CI workflow")
     init.add_argument("folder", type=Path, metavar="DIR")
 
     if words[0] in commands.choices:  # so that paths may come after options

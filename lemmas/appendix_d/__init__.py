@@ -1,3 +1,3 @@
 """Appendix D: Wasserstein distances against means, deviations and limits."""
 
-__all__ = ["cesaro", "deviation", "kantorovich_rubinstein"]  # in the order of the paper
+REPORT_ORDER = ["kantorovich_rubinstein", "deviation", "cesaro"]

@@ -1,3 +1,3 @@
 """Appendix G: the error of the mean."""
 
-__all__ = ["error_of_the_mean", "regret"]  # in the order of the paper
+REPORT_ORDER = ["regret", "error_of_the_mean"]

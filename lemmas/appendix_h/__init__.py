@@ -1,8 +1,3 @@
 """Appendix H: generalising reinforcement learning."""
 
-__all__ = [
-    "average_value",
-    "bellman_operator",
-    "discounted_value",
-    "optimal_value",
-]  # in the order of the paper
+REPORT_ORDER = ["discounted_value", "average_value", "bellman_operator", "optimal_value"]

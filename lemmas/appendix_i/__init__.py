@@ -1,3 +1,3 @@
 """Appendix I: the squared distance from the optimum."""
 
-__all__ = ["closed_form", "extremal_process", "stationary_bound"]  # in the order of the paper
+REPORT_ORDER = ["extremal_process", "closed_form", "stationary_bound"]

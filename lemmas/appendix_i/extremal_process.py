@@ -43,8 +43,8 @@ def square(x: Term) -> Term:
     return norm(x) ** 2
 
 
-on_S = function(lambda X: almost_surely(X, lambda x: norm(x) <= K), Dist(VEC))
-A = function(lambda w, X: on_S(X) & scatters(X, (1 - r) * w, M, w), VEC, Dist(VEC))
+supported = function(lambda X: almost_surely(X, lambda x: norm(x) <= K), Dist(VEC))
+A = function(lambda w, X: supported(X) & scatters(X, (1 - r) * w, M, w), VEC, Dist(VEC))
 move = function(lambda w, X: ite(A(w, X), X, dirac((1 - r) * w)), VEC, Dist(VEC))
 R = function(lambda w: minimum(norm(w), K) ** 2, VEC)  # w² on S, and bounded beyond it
 V_star = function(lambda gamma, w: optimal_value(move, R, gamma, w), REAL, VEC)
@@ -56,7 +56,13 @@ def parameters(scope: Scope) -> None:
     scope.real("K", nonnegative=True)
     scope.real("r", nonnegative=True)
     scope.assume(r < 1)
-    for name, term in {"on_S": on_S, "A": A, "move": move, "R": R, "V_star": V_star}.items():
+    for name, term in {
+        "supported": supported,
+        "A": A,
+        "move": move,
+        "R": R,
+        "V_star": V_star,
+    }.items():
         scope.let(name, term)
 
 

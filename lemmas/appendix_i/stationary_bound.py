@@ -51,13 +51,15 @@ from ..setting import (
     w_star,
 )
 from .closed_form import closed_form
-from .extremal_process import A, K, M, V_star, on_S, parameters, r, square, state, w
+from .extremal_process import A, K, M, V_star, parameters, r, square, state, supported, w
 
 paper = Section("I", "The squared distance from the optimum")
 
 p, v, ell = Var("p", Fun(Dist(VEC), Dist(VEC))), Var("v", VEC), Var("ell", REAL)
 D, other = variables("D other", Dist(VEC))
-P = function(lambda D: moment(D, 1) & on_S(D), Dist(VEC))  # the laws on S, which have all moments
+P = function(
+    lambda D: moment(D, 1) & supported(D), Dist(VEC)
+)  # the laws on S, which have all moments
 step_from = function(lambda v: p(dirac(v)), VEC)
 
 stationary, mean_square = p(D_star) == D_star, E(D_star, square)

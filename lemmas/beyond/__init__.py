@@ -1,3 +1,3 @@
 """Results of our own: a shorter route to the main theorems, and better constants."""
 
-__all__ = ["sharper", "short_route"]  # in the order of the paper
+REPORT_ORDER = ["short_route", "sharper"]

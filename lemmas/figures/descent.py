@@ -69,13 +69,14 @@ def convergence(bench: Bench, problem: Problem, times: range) -> Plot:
     limits = (bench.bound("theorem-8.rate", **problem.constants, eta=ETA, T=t) for t in times)
     between_means = (float(np.linalg.norm(gap.mean(axis=0))) for gap in gaps)
     return Plot(
-        f"{problem.name}: W₁(Dᵗ, D*)",
+        problem.name,
         "steps t",
         tuple(times),
         measured("W₁ from above", (np.linalg.norm(gap, axis=1) for gap in gaps)),
         (Series("Theorem 8, (G/λ)(1 − ηλ)ᵗ", tuple(limits)),),
         (Series("W₁ from below", tuple(between_means)),),
         log_y=True,
+        y_label="W₁(Dᵗ, D*)",
     )
 
 
@@ -105,13 +106,14 @@ def stationary_draws(bench: Bench, problem: Problem) -> dict[float, Array]:
 def squared_distance(bench: Bench, problem: Problem, draws: dict[float, Array]) -> Plot:
     squares = (np.sum((states - problem.w_star) ** 2, axis=1) for states in draws.values())
     return Plot(
-        f"{problem.name}: E‖w − w*‖²",
+        problem.name,
         "learning rate η",
         tuple(draws),
         measured("measured", squares),
         bounds(bench, 10, problem, [{"eta": eta} for eta in draws]),
         log_x=True,
         log_y=True,
+        y_label="E‖w − w*‖²",
     )
 
 
@@ -123,13 +125,14 @@ def cost_of_the_mean(bench: Bench, problem: Problem, draws: dict[float, Array]) 
         return means
 
     return Plot(
-        f"{problem.name}: c(E w) − c(w*)",
+        problem.name,
         "learning rate η",
         tuple(draws),
         measured("measured, from above", (problem.excess(batch_means(eta)) for eta in draws)),
         bounds(bench, 9, problem, [{"eta": eta} for eta in draws]),
         log_x=True,
         log_y=True,
+        y_label="c(E w) − c(w*)",
     )
 
 
@@ -162,13 +165,14 @@ def machines(bench: Bench, title: str, x_label: str, cases: dict[float, tuple[fl
         return data.excess(data.at(eta).averaged(k, steps, REPEATS, bench.seed))
 
     return Plot(
-        f"{data.name}, {title}: E c(w̄) − c(w*)",
+        f"{data.name}, {title}",
         x_label,
         tuple(cases),
         measured("measured", (excess(eta, k) for eta, k in cases.values())),
         bounds(bench, 72, data, [{"eta": eta, "k": k} for eta, k in cases.values()]),
         log_x=True,
         log_y=True,
+        y_label="E c(w̄) − c(w*)",
     )
 
 

@@ -29,12 +29,13 @@ def iteration(process: Process, gamma: Fraction) -> Plot:
         values = process.bellman(gamma, values)
     times = range(1, STEPS + 1)
     return Plot(
-        f"γ = {float(gamma)}: ‖Vₜ − V*‖ / ‖V₀ − V*‖",
+        f"γ = {float(gamma)}",
         "steps t",
         tuple(times),
         Series("exact", tuple(float(errors[t] / errors[0]) for t in times)),
         (Series("Theorem 57, γᵗ", tuple(float(gamma**t) for t in times)),),
         log_y=True,
+        y_label="‖Vₜ − V*‖ / ‖V₀ − V*‖",
     )
 
 

@@ -20,8 +20,10 @@ def project(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(HERE / "project", tmp_path / "project"))
 
 
-def test_the_verdicts_are_those_that_the_release_gave(project, check):
-    assert check(".").verdicts == {id: entry["verdict"] for id, entry in RELEASED.items()}
+def test_the_verdicts_are_those_that_the_release_gave(project, cli):
+    assert cli("check", ".", "--json").verdicts == {
+        id: entry["verdict"] for id, entry in RELEASED.items()
+    }
 
 
 @pytest.mark.parametrize("id", [id for id in RELEASED if id != "too_much"])
@@ -31,6 +33,6 @@ def test_each_stored_proof_replays_without_any_search(project, id):
     assert library.replayed(entry, entry.standing, library.stored(Task(id)), Deadline.after(60))
 
 
-def test_the_old_report_can_be_compared_with_a_new_one(project, run):
-    run("report", ".", "--out", "new")
-    assert run("diff", str(HERE / "report.json"), "new/report.json").status == 0
+def test_the_old_report_can_be_compared_with_a_new_one(project, cli):
+    cli("report", ".", "--out", "new")
+    assert cli("diff", str(HERE / "report.json"), "new/report.json").status == 0

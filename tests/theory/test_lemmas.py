@@ -32,11 +32,11 @@ def test_the_derivation_still_proves_the_lemma(name):
 
 
 def test_a_lemma_cannot_be_used_before_it_is_proved():
-    with lemmas.using(lemmas.shipped().before(sums.in_order.name)):
-        assert lemmas.in_use().get("sums.in_order") is None
+    with lemmas.using(lemmas.shipped().before(sums.telescope.name)):
+        assert lemmas.in_use().get("sums.telescope") is None
         assert lemmas.in_use().get("reals.triangle") is not None
         with pytest.raises(KernelError, match="used before it is proved"):
-            sums.in_order._load_or_derive()
+            sums.telescope._load_or_derive()
 
 
 def test_a_lemma_of_a_paper_becomes_part_of_the_proof_that_uses_it():

@@ -115,6 +115,7 @@ class Derivation:
             raise DerivationError("a general lemma cannot cite an entry of a paper")
         claim, theorem = self._resolve(id)
         names = [variable.name for variable in obligation(claim).variables]
+        self._notes.variables[theorem] = names
         return General(theorem.conclusion, lambda: theorem, names)
 
     def have(self, statement: Term, using: Iterable[Reason] = (), because: str = "") -> General:

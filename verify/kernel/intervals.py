@@ -7,11 +7,8 @@ from __future__ import annotations
 
 from contextvars import ContextVar
 from fractions import Fraction
+from functools import cache
 from typing import Any, TypeAlias
-
-import lazy_loader
-
-mpmath = lazy_loader.load("mpmath")  # most runs need no enclosure
 
 Bounds: TypeAlias = tuple[Any, Any]
 
@@ -24,75 +21,84 @@ SAFETY_BITS = 32
 precision = ContextVar("precision", default=200)
 
 
+@cache
+def libmp() -> Any:
+    """Imported on first use, since most runs need no enclosure."""
+    from mpmath import libmp
+
+    return libmp
+
+
 def around(x: Fraction | int) -> Bounds:
     low, high = (
-        mpmath.libmp.from_rational(x.numerator, x.denominator, precision.get(), rounding)
-        for rounding in (mpmath.libmp.round_floor, mpmath.libmp.round_ceiling)
+        libmp().from_rational(x.numerator, x.denominator, precision.get(), rounding)
+        for rounding in (libmp().round_floor, libmp().round_ceiling)
     )
     return low, high
 
 
 def ends(x: Bounds, max_bits: int) -> tuple[Fraction, Fraction] | None:
     """None if a bound is too large or too small to write out."""
-    libmp = mpmath.libmp
-    if any(end in (libmp.finf, libmp.fninf, libmp.fnan) or abs(end[2]) > max_bits for end in x):
+    if any(
+        end in (libmp().finf, libmp().fninf, libmp().fnan) or abs(end[2]) > max_bits for end in x
+    ):
         return None
-    low, high = (Fraction(*map(int, libmp.to_rational(end))) for end in x)
+    low, high = (Fraction(*map(int, libmp().to_rational(end))) for end in x)
     return low, high
 
 
 def middle(x: Bounds) -> Any:
-    return mpmath.libmp.mpi_mid(x, precision.get())
+    return libmp().mpi_mid(x, precision.get())
 
 
 def signs(x: Bounds) -> tuple[int, int]:
-    if mpmath.libmp.fnan in x:
+    if libmp().fnan in x:
         return -1, 1
-    return mpmath.libmp.mpf_sign(x[0]), mpmath.libmp.mpf_sign(x[1])
+    return libmp().mpf_sign(x[0]), libmp().mpf_sign(x[1])
 
 
 def add(x: Bounds, y: Bounds) -> Bounds:
-    return _rounded(mpmath.libmp.mpi_add, x, y)
+    return _rounded(libmp().mpi_add, x, y)
 
 
 def times(x: Bounds, y: Bounds) -> Bounds:
-    return _rounded(mpmath.libmp.mpi_mul, x, y)
+    return _rounded(libmp().mpi_mul, x, y)
 
 
 def reciprocal(x: Bounds) -> Bounds:
-    return _rounded(mpmath.libmp.mpi_div, around(1), x)
+    return _rounded(libmp().mpi_div, around(1), x)
 
 
 def maximum(x: Bounds, y: Bounds) -> Bounds:
-    low, high = (b if mpmath.libmp.mpf_le(a, b) else a for a, b in zip(x, y, strict=True))
+    low, high = (b if libmp().mpf_le(a, b) else a for a, b in zip(x, y, strict=True))
     return low, high
 
 
 def sqrt(x: Bounds) -> Bounds:
     """Of a number that is known not to be negative."""
-    return _rounded(mpmath.libmp.mpi_sqrt, maximum(x, around(0)))
+    return _rounded(libmp().mpi_sqrt, maximum(x, around(0)))
 
 
 def whole_power(x: Bounds, exponent: int) -> Bounds:
-    return _rounded(mpmath.libmp.libmpi.mpi_pow_int, x, exponent)
+    return _rounded(libmp().libmpi.mpi_pow_int, x, exponent)
 
 
 def exp(x: Bounds) -> Bounds:
-    libmp, (low, high) = mpmath.libmp, x
-    limit = libmp.from_man_exp(1, MAX_EXP_BITS)
-    floor = libmp.mpf_neg(limit)
-    if libmp.mpf_lt(low, floor):
-        low = libmp.fninf
-    if libmp.mpf_gt(high, limit):
-        high = libmp.finf
-    low = limit if libmp.mpf_gt(low, limit) else low
-    high = floor if libmp.mpf_lt(high, floor) else high
-    return _widened(libmp.mpi_exp((low, high), precision.get() + SAFETY_BITS))
+    low, high = x
+    limit = libmp().from_man_exp(1, MAX_EXP_BITS)
+    floor = libmp().mpf_neg(limit)
+    if libmp().mpf_lt(low, floor):
+        low = libmp().fninf
+    if libmp().mpf_gt(high, limit):
+        high = libmp().finf
+    low = limit if libmp().mpf_gt(low, limit) else low
+    high = floor if libmp().mpf_lt(high, floor) else high
+    return _widened(libmp().mpi_exp((low, high), precision.get() + SAFETY_BITS))
 
 
 def log(x: Bounds) -> Bounds:
     """Of a number whose lower bound is positive."""
-    return _widened(mpmath.libmp.mpi_log(x, precision.get() + SAFETY_BITS))
+    return _widened(libmp().mpi_log(x, precision.get() + SAFETY_BITS))
 
 
 def _rounded(operation: Any, *arguments: object) -> Bounds:
@@ -102,5 +108,5 @@ def _rounded(operation: Any, *arguments: object) -> Bounds:
 
 def _widened(x: Bounds) -> Bounds:
     bits = precision.get()
-    low, high = (mpmath.libmp.from_man_exp((1 << bits) + step, -bits) for step in (-1, 1))
+    low, high = (libmp().from_man_exp((1 << bits) + step, -bits) for step in (-1, 1))
     return times(x, (low, high))

@@ -17,6 +17,10 @@ class ClassMaker:
 
     symbol: Symbol
 
+    def __post_init__(self) -> None:
+        alone = "With the constant alone, it is the property that a declaration gives a function."
+        object.__setattr__(self, "__doc__", f"{self.symbol.__doc__}\n\n{alone}")
+
     @overload
     def __call__(self, constant: TermLike, /) -> Property: ...
 

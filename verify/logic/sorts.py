@@ -73,6 +73,7 @@ def Fun(*sorts: Sort) -> Sort:
 
 
 def Pair(first: Sort, second: Sort) -> Sort:
+    """The sort of the pairs whose parts have these two sorts."""
     return Sort("Pair", (first, second))
 
 

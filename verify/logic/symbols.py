@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from verify.logic.errors import InputError, SortError
+from verify.logic.glossary import MEANINGS
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import fresh, sort_variables, substitute, substitute_sorts
 from verify.logic.terms import SYMBOLS, Lam, Op, Term, TermLike, Var, as_term
@@ -63,6 +64,7 @@ class Symbol:
             if term is not None and not sort_variables(term) <= sorts:
                 raise InputError(f"the definition of {self.name} has a free sort variable")
         SYMBOLS[self.name] = self
+        object.__setattr__(self, "__doc__", described(self.name, self.parameters))
 
     def __call__(self, *arguments: Argument) -> Term:
         terms = [argument for argument in arguments if isinstance(argument, Term)]
@@ -114,6 +116,13 @@ class Symbol:
         raise SortError(_ADVICE.get((self.name, *sorts), mismatch))
 
 
+def described(name: str, parameters: Sequence[Var]) -> str:
+    """The docstring of a symbol: its arguments with their sorts, and its meaning."""
+    call = f"{name}({', '.join(parameter.name for parameter in parameters)})"
+    sorts = ", ".join(f"{parameter.name}: {parameter.sort}" for parameter in parameters)
+    return f"{call}: {MEANINGS.get(name, 'a symbol of the logic')}.\n\n{sorts}"
+
+
 def domains(sort: Sort) -> list[Sort]:
     return [sort.parts[0], *domains(sort.parts[1])] if sort.kind == "Fun" else []
 
@@ -149,4 +158,5 @@ def define(
 
 
 def variables(names: str, sort: Sort) -> list[Var]:
+    """A variable of this sort for each of the names, which spaces part."""
     return [Var(name, sort) for name in names.split()]

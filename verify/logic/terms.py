@@ -138,6 +138,8 @@ class Term:
 
 
 class Var(Term):
+    """Var(name, sort): a variable."""
+
     __slots__ = ()
     __match_args__ = ("name",)
 
@@ -149,6 +151,8 @@ class Var(Term):
 
 
 class Num(Term):
+    """Num(value): an integer or a fraction as a term."""
+
     __slots__ = ("value",)
     __match_args__ = ("value",)
     value: Fraction
@@ -188,6 +192,8 @@ class App(Term):
 
 
 class Lam(Term):
+    """Lam(variable, body): the function that takes the variable to the body."""
+
     __slots__ = ("body", "variable")
     __match_args__ = ("variable", "body")
     variable: Var

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from verify.kernel.branch import Branch
 from verify.kernel.certificate import (
@@ -30,7 +30,7 @@ from verify.notation.tidying import tidied
 from verify.outcomes import describing
 from verify.outcomes.results import Formula, Line
 from verify.outcomes.summands import Addition, Summand, addition, stated
-from verify.store import proofs
+from verify.store import applying, lemmas, proofs
 
 _VERBS = {
     "let": "Let",
@@ -44,6 +44,8 @@ _VERBS = {
     "qed": "Hence",
 }
 _SUPPOSED = "supposed"
+_LEGEND = Line(0, "In a sum, a relation stands for its right side minus its left.")
+_ADD = "Add up:"
 # A sum of two or three assumptions, with the lines around it, is left to the reader.
 MAX_ROUTINE_LINES = 7
 
@@ -68,7 +70,22 @@ def _outlined(step: Mapping[str, Any]) -> Line:
     words = f"({step['number']}) {_VERBS.get(step['verb'], '').format(subject=step['subject'])}"
     earlier = ", ".join(f"({number})" for number in step["steps"])
     reason = "; ".join(filter(None, [step["because"], earlier and f"from {earlier}"]))
-    return Line(int(step["depth"]), words.strip(), formula, reason, tuple(map(str, step["cites"])))
+    at = tuple((str(name), _formulas(values)) for name, values in step.get("at", ()))
+    return Line(
+        int(step["depth"]), words.strip(), formula, reason, tuple(map(str, step["cites"])), at
+    )
+
+
+def _formulas(pairs: Iterable[Sequence[str]]) -> tuple[Formula, ...]:
+    return tuple(Formula(str(pair[0]), str(pair[1])) for pair in pairs)
+
+
+class _Why(NamedTuple):
+    """The last three parts of a `Line`."""
+
+    reason: str = ""
+    cites: tuple[str, ...] = ()
+    at: tuple[tuple[str, tuple[Formula, ...]], ...] = ()
 
 
 class _Certificates:
@@ -90,19 +107,20 @@ class _Certificates:
         for term, variable in self._chosen.items():
             if term not in self._written:
                 yield Line(0, "Write", describing.definition(variable.name, term, self._written))
-        shown: dict[tuple[Term, frozenset[Term]], int] = {}
+        shown: dict[tuple[Term, frozenset[Term]], int] = {}  # 0 for a guard that is left out
         written = [step for step in proofs.steps(theorem) if self._is_worth_writing(step)]
-        if written:
-            yield Line(0, "In a sum, a relation stands for its right side minus its left.")
+        lines, number = list[Line](), 1
         for step in written:
-            key, number = (step.conclusion, step.hypotheses), len(shown) + 1
-            self._numbers[step] = shown.setdefault(key, number)
-            if self._numbers[step] == number:
-                lines = list(self._step(step, number))
-                is_routine = step is not written[-1] and _is_sign_condition(step.conclusion)
-                yield from _in_brief(lines, number) if is_routine else lines
-        if not shown:
-            yield Line(0, "It follows by logic alone.", None, *self._origin(theorem))
+            if (key := (step.conclusion, step.hypotheses)) not in shown:
+                own = _in_one_line(list(self._step(step, number)))
+                if step is not written[-1] and _is_guard(step.conclusion, own):
+                    shown[key] = 0
+                else:
+                    shown[key], number, lines = number, number + 1, lines + own
+            self._numbers[step] = shown[key]
+        if any(line.words == _ADD for line in lines):
+            yield _LEGEND
+        yield from lines or [Line(0, "It follows at once.", None, *self._origin(theorem))]
 
     def _is_worth_writing(self, step: Theorem) -> bool:
         """Neither mere logic, nor a law of arithmetic in variables that the claim does not have."""
@@ -174,13 +192,15 @@ class _Certificates:
         if by_algebra:
             yield Line(depth, "It follows by multiplying out.")
             return
-        yield Line(depth, "Add up:")
+        yield Line(depth, _ADD)
         for part in added.summands:
             reasons = [self._why(relation, local) for relation in part.relations]
-            words = ", ".join(dict.fromkeys(reason for reason, _ in reasons if reason))
-            cites = tuple(dict.fromkeys(name for _, names in reasons for name in names))
+            words = ", ".join(dict.fromkeys(why.reason for why in reasons if why.reason))
+            cites = tuple(dict.fromkeys(name for why in reasons for name in why.cites))
+            at = tuple(dict.fromkeys(use for why in reasons for use in why.at))
             square = not reasons and any(is_op(factor, "pow") for factor in part.factors)
-            yield Line(depth + 1, "", self._weighted(part), "a square" if square else words, cites)
+            words = "a square" if square else words
+            yield Line(depth + 1, "", self._weighted(part), words, cites, at)
         if added.goal is None:
             yield Line(
                 depth, "Their signs rule out their sum, which is", self._formula(added.total)
@@ -202,14 +222,15 @@ class _Certificates:
             r" \times ".join(piece.latex for piece in pieces) or "1",
         )
 
-    def _why(self, relation: Term, local: Mapping[Term, str]) -> tuple[str, tuple[str, ...]]:
+    def _why(self, relation: Term, local: Mapping[Term, str]) -> _Why:
         if relation in local or relation not in self._sources:
-            return local.get(relation, ""), ()
+            return _Why(local.get(relation, ""))
         return self._origin(self._sources[relation])
 
-    def _origin(self, theorem: Theorem) -> tuple[str, tuple[str, ...]]:
+    def _origin(self, theorem: Theorem) -> _Why:
         """The earlier steps and the facts from which a premise comes, but not their guards."""
         numbers, cites, pending, seen = set[int](), dict[str, None](), [theorem], set[Theorem]()
+        at: dict[tuple[str, tuple[Formula, ...]], None] = {}
         while pending:
             if (step := pending.pop()) in seen:
                 continue
@@ -220,28 +241,42 @@ class _Certificates:
                 cites[str(step.inputs[0])] = None
             else:
                 pending += proofs.premises(step)[: 1 if step.rule == "modus_ponens" else None]
-        if numbers or cites:
-            return ", ".join(f"({number})" for number in sorted(numbers)), tuple(cites)
-        return "assumed" if theorem.hypotheses else "by logic", ()
+                if general := applying.source(step):
+                    values = applying.values(step, applying.variables(general), self._both)
+                    at[str(general.inputs[0]), _formulas(values)] = None
+        named = tuple(name for name in cites if not lemmas.is_logic(name))
+        if numbers - {0} or named:
+            earlier = ", ".join(f"({number})" for number in sorted(numbers - {0}))
+            return _Why(earlier, named, tuple(use for use in at if use[0] in named and use[1]))
+        return _Why("assumed" if theorem.hypotheses or numbers else "")
+
+    def _both(self, term: Term) -> tuple[str, str]:
+        formula = self._formula(term)
+        return formula.text, formula.latex
 
     def _formula(self, term: Term) -> Formula:
         return describing.formula(tidied(term, frozenset(self._names)), self._names)
 
 
-def _is_sign_condition(formula: Term) -> bool:
-    """Whether the formula compares something with 0, as the conditions for being defined do."""
+def _is_guard(formula: Term, lines: Sequence[Line]) -> bool:
+    """Whether a short step compares something with 0, and uses only the assumptions."""
     relation = formula.args[0] if is_op(formula, "not") else formula
-    return is_op(relation, "le", "lt", "eq") and any(side is Num(0) for side in relation.args)
+    if not is_op(relation, "le", "lt", "eq") or all(side is not Num(0) for side in relation.args):
+        return False
+    reasons = {reason for line in lines for reason in line.reason.split(", ")}
+    plain = reasons <= {"", "assumed", _SUPPOSED} and not any(line.cites for line in lines)
+    return plain and len(lines) <= MAX_ROUTINE_LINES + 1
 
 
-def _in_brief(lines: Sequence[Line], number: int) -> Sequence[Line]:
-    """One line for a short step that uses only the assumptions."""
-    heading, *body = lines
-    reasons = {reason for line in body for reason in line.reason.split(", ")}
-    plain = reasons <= {"", "assumed", _SUPPOSED} and not any(line.cites for line in body)
-    if not plain or len(body) > MAX_ROUTINE_LINES:
-        return lines
-    return [Line(0, f"({number})", heading.formula, "from the assumptions")]
+def _in_one_line(lines: list[Line]) -> list[Line]:
+    """A sum of one term, which is the goal as it stands, is only a reason."""
+    match lines:
+        case [Line(formula=Formula(goal)) as heading, Line(words="Add up:"), only, _]:
+            if only.formula and only.formula.text == f"[{goal}]":
+                return [
+                    replace(only, depth=0, words=heading.words.split()[0], formula=heading.formula)
+                ]
+    return lines
 
 
 def _is_supposed_unequal(part: Summand, local: Mapping[Term, str]) -> bool:

@@ -53,6 +53,7 @@ class Plot:
     log_x: bool = False
     log_y: bool = False
     witness: int | None = None  # the position in `xs` at which a claim is refuted
+    y_label: str = ""  # without one, the label of what is measured
 
     def __post_init__(self) -> None:
         for series in self.series:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from verify.display import shown
@@ -48,7 +49,7 @@ class Statement:
 
 @dataclass(frozen=True)
 class Instance:
-    """Values for a claim's variables. `data` is what `certificates.witnesses.load` reads.
+    """Values for a claim's variables. `data` is what `store.witnesses.load` reads.
 
     `broken` is the first false link of the conclusion, or the condition for being defined that
     fails, and `sides` are the values of its two sides.
@@ -69,6 +70,7 @@ class Line:
     formula: Formula | None = None
     reason: str = ""
     cites: tuple[str, ...] = ()  # entries, facts and general lemmas
+    at: tuple[tuple[str, tuple[Formula, ...]], ...] = ()  # one of those, and the values it is given
 
 
 @dataclass(frozen=True)
@@ -181,6 +183,7 @@ class Run:
     unstored: tuple[str, ...] = ()  # why certificates could not be written
     title: str = ""  # of the paper
     figures: tuple[Figure, ...] = ()  # only in a report
+    statements: Mapping[str, Statement] = field(default_factory=dict)  # of `facts` and `lemmas`
     profiles: Mapping[str, Plot] = field(default_factory=dict)  # of witnesses, by entry
 
     @property
@@ -198,7 +201,14 @@ class Run:
         return f"Run({', '.join(map(repr, self.outcomes))})"
 
     def __getitem__(self, id: str) -> Outcome:
-        return {outcome.id: outcome for outcome in self.outcomes}[id]
+        return self._by_id[id]
+
+    def get(self, id: str) -> Outcome | None:
+        return self._by_id.get(id)
+
+    @cached_property
+    def _by_id(self) -> dict[str, Outcome]:
+        return {outcome.id: outcome for outcome in self.outcomes}
 
     def _repr_markdown_(self) -> str:
         return "\n\n".join(outcome._repr_markdown_() for outcome in self.outcomes)

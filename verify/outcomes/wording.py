@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
-from verify.outcomes.results import Check, Instance, Line, Outcome, Run
+from verify.outcomes.results import Check, Formula, Instance, Line, Outcome, Run
 
+MOST_USES = 3  # of one lemma in one step, that are spelt out
 PRINTED_PROOF: dict[str | None, str] = {
     "holds": "holds",
     "misprints": "misprints",
@@ -17,8 +19,9 @@ PRINTED_PROOF: dict[str | None, str] = {
     None: "",
 }
 _AS_PRINTED = {"refuted": "FALSE", "undefined": "UNDEFINED", "unreadable": "UNREADABLE"}
-# Control characters, and those that reorder text, could make a line look like another.
+_NUMBERED = re.compile(r"(lemma|theorem|corollary|proposition|definition|eq)-(\d+)(?:\.(.+))?")
 _MAPS_TO = re.compile(r"(?:([\w']+)|\(([\w', ]+)\)) ↦ ")
+# Control characters, and those that reorder text, could make a line look like another.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -50,11 +53,45 @@ def verdict(outcome: Outcome) -> str:
     if outcome.unproved:
         phrase += " in part," if outcome.added else " in part"
     if outcome.added:
-        phrase += f" with {counted(len(outcome.added), 'added hypothesis', 'added hypotheses')}"
+        phrase += f" with {added(outcome)}"
     if outcome.erratum:
         printed = _AS_PRINTED.get(outcome.check.verdict, outcome.check.verdict)
         return f"{printed} as printed; repair {phrase}"
     return phrase
+
+
+def short_verdict(outcome: Outcome) -> str:
+    """With only the gravest of its caveats."""
+    if outcome.erratum:
+        return verdict(replace(outcome, added=(), unproved=()))
+    return verdict(replace(outcome, added=()) if outcome.unproved else outcome)
+
+
+def added(outcome: Outcome) -> str:
+    return counted(len(outcome.added), "added hypothesis", "added hypotheses")
+
+
+def name(outcome: Outcome) -> str:
+    """As a paper would print it, where the id is a word and a number."""
+    return _numbered(outcome.id) if outcome.location.file.endswith(".py") else outcome.id
+
+
+def _numbered(id: str) -> str:
+    if (numbered := _NUMBERED.fullmatch(id)) is None:
+        return id
+    word, number, part = numbered.groups()
+    whole = f"Eq. ({number})" if word == "eq" else f"{word.capitalize()} {number}"
+    return f"{whole} ({part.replace('-', ' ')})" if part else whole
+
+
+def cited_as(run: Run, id: str) -> str:
+    """What a proof calls an entry, a fact or a general lemma: its number, or else its title."""
+    if title := run.facts.get(id) or run.lemmas.get(id):
+        return " ".join(title.split()).rstrip(".")
+    if (outcome := run.get(id)) is None:
+        return _numbered(id)
+    is_slug = name(outcome) == id and outcome.location.file.endswith(".py")
+    return f"“{outcome.title}”" if is_slug and outcome.title else name(outcome)
 
 
 def origin(outcome: Outcome) -> str:
@@ -101,8 +138,13 @@ def breach(check: Check) -> list[str]:
     return [f"false there: {witness.broken.text}", *(f"{s} side = {value}" for s, value in sides)]
 
 
-def reason(line: Line) -> str:
-    return "; ".join(filter(None, [line.reason, ", ".join(line.cites)]))
+def uses(run: Run, line: Line) -> list[tuple[str, Formula | None, list[tuple[Formula, ...]]]]:
+    """Each thing that a line cites, with what it says if it is general, and where it is applied."""
+    found = []
+    for id in line.cites:
+        said = run.statements[id].conclusion if id in run.statements else None
+        found.append((id, said, [values for name, values in line.at if name == id][:MOST_USES]))
+    return found
 
 
 def missing(outcome: Outcome) -> str:
@@ -113,26 +155,27 @@ def missing(outcome: Outcome) -> str:
 
 
 def departure(outcome: Outcome) -> str:
-    """What our proof of a result does otherwise than the printed one; nothing if they agree."""
+    """What the checked proof does otherwise than the printed one; nothing if they agree."""
     if outcome.route is None:
         return ""
     sides = {"uses": outcome.route.only_ours, "does without": outcome.route.only_printed}
-    return " and ".join(f"{verb} {', '.join(ids)}" for verb, ids in sides.items() if ids)
+    listed = {verb: ", ".join(map(_numbered, ids)) for verb, ids in sides.items()}
+    return " and ".join(f"{verb} {names}" for verb, names in listed.items() if names)
 
 
 def route(outcome: Outcome) -> str:
-    """How our proof of a result compares with the printed one."""
+    """How the checked proof of a result compares with the printed one."""
     if outcome.route is None:
         return ""
     if differences := departure(outcome):
-        return f"Our proof is not the paper's: it {differences}."
+        return f"The checked proof is not the printed one: it {differences}."
     if outcome.standing.method == "certificate":
-        return "Our proof was found by search, and need not follow the printed steps."
-    return "Our proof rests on the same results as the paper's."
+        return "The checked proof was found by search, and need not follow the printed steps."
+    return "The checked proof rests on the same results as the printed one."
 
 
 def headline(run: Run) -> list[Outcome]:
-    """The rows of the short table: results and free-standing claims, and steps that fail.
+    """The rows of the short table: the results, the claims of `.claims` files, and what fails.
 
     A step whose result is not in the run was asked for by name, so it has a row too.
     """
@@ -142,7 +185,8 @@ def headline(run: Run) -> list[Outcome]:
     def shown(outcome: Outcome) -> bool:
         if outcome.result:
             return outcome.result not in ids or not (outcome.passed or outcome.same_as)
-        return outcome.kind in ("result", "claim") or not outcome.passed or not any_result
+        in_passing = any_result and outcome.location.file.endswith(".py")
+        return outcome.kind == "result" or not outcome.passed or not in_passing
 
     return list(filter(shown, run.outcomes))
 

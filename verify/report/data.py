@@ -9,7 +9,7 @@ from typing import Any
 from verify.outcomes import wording
 from verify.outcomes.results import Check, Instance, Outcome, Run
 from verify.report import measurements
-from verify.report.errata import errata
+from verify.report.errata import findings
 from verify.store.terms import TermTable, load_claim, load_terms
 
 FORMAT = 1
@@ -17,12 +17,17 @@ FORMAT = 1
 
 def as_json(run: Run, *, timed: bool) -> str:
     """Without `timed`, equal outcomes give equal bytes."""
-    findings = [finding for group in errata(run).values() for finding in group]
+    results = [outcome.id for outcome in run.outcomes]
     data = {
         "format": FORMAT,
         "entries": [_entry(outcome, timed) for outcome in run.outcomes],
         "errata": [
-            {"id": f.outcome.id, "severity": f.severity, "affects": f.affects} for f in findings
+            {
+                "id": f.outcome.id,
+                "severity": f.severity,
+                "affects": [id for id in results if id in f.printed + f.checked],
+            }
+            for f in findings(run)
         ],
         "seed": run.seed,
         **_present(facts=run.facts, notes=run.notes, measurements=_measurements(run)),

@@ -10,7 +10,7 @@ from verify.notation.latex import introduced
 from verify.notation.typography import name_latex
 from verify.outcomes import wording
 from verify.outcomes.results import Check, Formula, Line, Outcome, Run, Statement
-from verify.report.plain import beneath
+from verify.report.plain import assumed, beneath
 
 # Brackets around more source than this get a fixed size, so that a line can break between them.
 LONGEST_UNBROKEN = 100
@@ -77,10 +77,10 @@ def _typeset(character: str) -> str:
 
 def explanation(run: Run, id: str) -> str:
     outcome = run[id]
-    blocks = list(_entry(outcome))
+    blocks = list(_entry(run, outcome))
     for cited in beneath(run, outcome):
-        blocks += [_heading(cited), *_check(cited.standing)]
-    if titles := dict.fromkeys(run.facts[name] for name in outcome.standing.relies_on):
+        blocks += [_heading(cited), *_check(run, cited.standing)]
+    if titles := dict.fromkeys(run.facts[name] for name in assumed(outcome)):
         blocks.append(rf"\paragraph{{Taken without proof.}} {escaped('; '.join(titles))}.")
     return "\n\n".join(blocks)
 
@@ -90,11 +90,11 @@ def _heading(outcome: Outcome) -> str:
     return rf"\paragraph{{{title}}} ({wording.verdict(outcome)})"
 
 
-def _entry(outcome: Outcome) -> Iterator[str]:
-    yield from (_heading(outcome), *_check(outcome.check))
+def _entry(run: Run, outcome: Outcome) -> Iterator[str]:
+    yield from (_heading(outcome), *_check(run, outcome.check))
     if outcome.erratum:
         yield rf"\emph{{Erratum.}} {escaped(outcome.erratum.explanation)} The repair:"
-        yield from _check(outcome.erratum.repair)
+        yield from _check(run, outcome.erratum.repair)
     for need in outcome.added:
         yield rf"\emph{{Added hypothesis:}} {_math(need.hypothesis)}. {escaped(need.explanation)}"
         yield from _witness(need.without) if need.without else ()
@@ -103,12 +103,12 @@ def _entry(outcome: Outcome) -> Iterator[str]:
     yield from (rf"\textbf{{Fails:}} {escaped(reason)}" for reason in outcome.failures)
 
 
-def _check(check: Check) -> Iterator[str]:
+def _check(run: Run, check: Check) -> Iterator[str]:
     statement = check.statement
     yield _statement(statement) if statement.latex else _typed(statement.text)
     yield from _witness(check)
     if check.proof:
-        yield _list([r"\item \emph{Proof.}", *map(_line, check.proof)], margin=0)
+        yield _list([r"\item \emph{Proof.}", *(_line(run, line) for line in check.proof)], margin=0)
 
 
 def _statement(statement: Statement) -> str:
@@ -131,9 +131,14 @@ def _typed(text: str) -> str:
     return rf"\texttt{{{escaped(text)}}}"
 
 
-def _line(line: Line) -> str:
+def _line(run: Run, line: Line) -> str:
     parts = [escaped(line.words), _math(line.formula) if line.formula else ""]
-    reason = escaped(wording.reason(line))
+    reasons = [escaped(line.reason)]
+    for id, said, places in wording.uses(run, line):
+        at = " and at ".join(", ".join(map(_math, values)) for values in places)
+        stated = escaped(wording.cited_as(run, id)) + (f": {_math(said)}" if said else "")
+        reasons.append(stated + (at and f", at {at}"))
+    reason = "; ".join(filter(None, reasons))
     body = " ".join(filter(None, [*parts, reason and rf"\quad{{\small [{reason}]}}"]))
     return rf"\par{{\leftskip={line.depth + 2}em \hspace*{{-2em}}{body}\par}}"
 

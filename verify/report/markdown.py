@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from verify.outcomes import wording
+from verify.outcomes.legend import as_written, changes, in_symbols, listed
 from verify.outcomes.results import Check, Outcome, Run
 from verify.report import measurements
-from verify.report.errata import HEADINGS, Finding, errata
+from verify.report.errata import HEADINGS, PASS_THROUGH, USE_CORRECTED, Finding, errata
+from verify.report.opening import answers, changed_conclusions
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$&#@]|(?<!\w)_|_(?!\w)|^[-+=]|(?<=\w):(?=//)|(?<=www)\.")
 _LEGEND = (
@@ -33,7 +35,10 @@ def code(text: str) -> str:
 
 def report(run: Run) -> str:
     title = ". ".join(filter(None, ["Verification report", escaped(run.title)]))
-    blocks = [f"# {title}", _bullets(map(escaped, wording.totals(run))), _LEGEND]
+    blocks = [f"# {title}"]
+    blocks += [f"**{escaped(a.holds)}** {escaped(a.danger)}".strip() for a in answers(run)]
+    blocks += filter(None, [escaped(changed_conclusions(run))])
+    blocks += [_bullets(map(escaped, wording.totals(run))), _LEGEND]
     blocks += [*map(escaped, run.notes), "## Results", table(run)]
     failed = [outcome for outcome in run.outcomes if not outcome.passed]
     blocks += _section("Failures", [block for outcome in failed for block in _failure(outcome)])
@@ -55,12 +60,8 @@ def report(run: Run) -> str:
         for outcome in run.outcomes
         if wording.departure(outcome)
     ]
-    blocks += _section("Where our proof is not the paper's", [_bullets(routes)])
-    titled: dict[str, list[str]] = {}
-    for name, title in run.facts.items():
-        titled.setdefault(title, []).append(code(name))
-    facts = [f"{escaped(title)}: {', '.join(names)}" for title, names in titled.items()]
-    blocks += _section("Taken without proof", [_bullets(facts)])
+    blocks += _section("Where the checked proof is not the printed one", [_bullets(routes)])
+    blocks += _section("Taken without proof", [_bullets(_fact(run, name) for name in run.facts)])
     return "\n\n".join(blocks) + "\n"
 
 
@@ -91,6 +92,16 @@ def _section(title: str, blocks: Sequence[str]) -> list[str]:
 def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [columns, ["---"] * len(columns), *(list(map(escaped, row)) for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _fact(run: Run, name: str) -> str:
+    heading = f"{escaped(run.facts[name])} ({code(name)})"
+    if (statement := run.statements.get(name)) is None:
+        return heading
+    given = ", ".join(code(in_symbols(hypothesis.text)) for hypothesis in statement.hypotheses)
+    return (
+        f"{heading}: {given and f'if {given}, then '}{code(in_symbols(statement.conclusion.text))}"
+    )
 
 
 def _figures(run: Run) -> Iterator[str]:
@@ -126,13 +137,19 @@ def _failure(outcome: Outcome) -> Iterator[str]:
 
 
 def _errata(run: Run) -> Iterator[str]:
-    for severity, findings in errata(run).items():
-        yield f"### {HEADINGS[severity]}"
+    for effect, findings in errata(run).items():
+        folded = effect == "misprints"
+        yield f"### {HEADINGS[effect]}"
+        if folded:
+            yield f"<details><summary>{wording.counted(len(findings), 'misprint')}</summary>"
         for finding in findings:
-            yield from (f"#### {_title(finding.outcome)}", *_finding(finding))
+            yield f"#### {_title(finding.outcome)} ({finding.severity})"
+            yield from (as_written(finding.outcome, block) for block in _finding(run, finding))
+        if folded:
+            yield "</details>"
 
 
-def _finding(finding: Finding) -> Iterator[str]:
+def _finding(run: Run, finding: Finding) -> Iterator[str]:
     outcome, facts = finding.outcome, []
     if erratum := outcome.erratum:
         printed, repair = outcome.check.statement, erratum.repair.statement
@@ -149,6 +166,8 @@ def _finding(finding: Finding) -> Iterator[str]:
             + (f", assuming {', '.join(assumed)}" if assumed else "")
             + (f", where {', '.join(defined)}" if defined else "")
         )
+        if changed := changes(printed.conclusion.text, repair.conclusion.text):
+            facts.append(f"Changed: {listed(changed, code)}")
     else:
         facts.append(f"{wording.origin(outcome)}: {code(outcome.check.statement.conclusion.text)}")
     for need in outcome.added:
@@ -156,7 +175,9 @@ def _finding(finding: Finding) -> Iterator[str]:
         facts += _witness(need.without, "Witness without it") if need.without else []
     if outcome.added and not outcome.erratum:
         facts.append(f"With what it needs, it is {outcome.check.verdict}.")
-    facts.append(f"Results that rest on it: {escaped(', '.join(finding.affects)) or 'none'}")
+    for words, ids in ((PASS_THROUGH, finding.printed), (USE_CORRECTED, finding.checked)):
+        names = ", ".join(wording.name(run[id]) for id in ids)
+        facts.append(f"{words}: {escaped(names) or 'none'}")
     yield _bullets(facts)
 
 

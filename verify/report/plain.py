@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from textwrap import indent
 
-from verify.outcomes import wording
-from verify.outcomes.results import PASSING, Check, Line, Outcome, Run
+from verify.outcomes import legend, wording
+from verify.outcomes.results import PASSING, Check, Outcome, Run
+from verify.store.lemmas import PREFIX, is_logic
 
 INDENT = "  "
 
@@ -14,30 +15,44 @@ INDENT = "  "
 def failure(outcome: Outcome) -> str:
     """Why the entry fails, with its statement, its witness and both sides' values."""
     reasons = f"{outcome.location}: {outcome.id} fails: {'; '.join(outcome.failures)}"
-    return wording.printable("\n".join([reasons, *_indented(_body(outcome))]))
+    return wording.printable("\n".join([reasons, *_indented(_body(Run(()), outcome))]))
 
 
 def explanation(run: Run, id: str) -> str:
     """The entry, then each entry that its proof rests on, then the facts beneath them all."""
     outcome = run[id]
-    blocks = [_entry(outcome)]
+    blocks = [_entry(run, outcome)]
     if cited := beneath(run, outcome):
         blocks.append(
-            f"The proof rests on {wording.counted(len(cited), 'entry', 'entries')}. "
+            f"The checked proof rests on {wording.counted(len(cited), 'entry', 'entries')}. "
             f"Declarations and assumptions that one shares with {id} are not repeated."
         )
         shared = set(outcome.standing.statement.text.splitlines()[:-1])
-        blocks += (_cited_entry(entry, shared) for entry in cited)
-    if run.lemmas:
-        titled = (f"{name}: {title}" for name, title in run.lemmas.items())
-        blocks.append("\n".join(["General lemmas, proved from the facts:", *_indented(titled)]))
-    if names := outcome.standing.relies_on:
-        clauses: dict[str, list[str]] = {}
-        for name in names:
-            clauses.setdefault(run.facts[name], []).append(name)
-        titled = (f"{title}: {', '.join(own)}" for title, own in clauses.items())
-        blocks.append("\n".join(["Taken without proof:", *_indented(titled)]))
+        blocks += (_cited_entry(run, entry, shared) for entry in cited)
+    symbols = {f.text: meaning for o in (outcome, *cited) for f, meaning in legend.notation(o)}
+    sections = {
+        "Notation:": [f"{symbol}: {meaning}" for symbol, meaning in symbols.items()],
+        "General lemmas, proved from the facts:": [_stated(run, name) for name in run.lemmas],
+        "Taken without proof:": [_stated(run, name) for name in assumed(outcome)],
+    }
+    for heading, lines in sections.items():
+        if lines:
+            blocks.append(legend.as_written(outcome, "\n".join([heading, *_indented(lines)])))
     return wording.printable("\n\n".join(blocks))
+
+
+def assumed(outcome: Outcome) -> list[str]:
+    """The facts and oracles beneath a proof, without the rules of logic."""
+    return [name for name in outcome.standing.relies_on if not is_logic(name)]
+
+
+def _stated(run: Run, name: str) -> str:
+    heading = f"{wording.cited_as(run, name)} [{name.removeprefix(PREFIX)}]"
+    if name not in run.statements:
+        return heading
+    statement = run.statements[name]
+    given = "; ".join(hypothesis.text for hypothesis in statement.hypotheses)
+    return f"{heading}\n{INDENT}{given and f'If {given}, then '}{statement.conclusion.text}"
 
 
 def beneath(run: Run, outcome: Outcome) -> list[Outcome]:
@@ -52,31 +67,38 @@ def _heading(outcome: Outcome) -> str:
     return f"{outcome.id}{outcome.title and ': '}{outcome.title} [{wording.verdict(outcome)}]"
 
 
-def _entry(outcome: Outcome) -> str:
+def _entry(run: Run, outcome: Outcome) -> str:
     remarks = [outcome.note, wording.route(outcome)]
     remarks += [f"FAILS: {reason}" for reason in outcome.failures]
-    return "\n".join([_heading(outcome), *_indented([*_body(outcome), *filter(None, remarks)])])
+    lines = [*_body(run, outcome), *filter(None, remarks)]
+    return "\n".join([_heading(outcome), *_indented(lines)])
 
 
-def _cited_entry(outcome: Outcome, shared: set[str]) -> str:
+def _cited_entry(run: Run, outcome: Outcome, shared: set[str]) -> str:
     check = outcome.standing
     own = [line for line in check.statement.text.splitlines() if line not in shared]
-    proof = ["Proof:", *_indented(map(_line, check.proof))] if check.proof else []
-    return "\n".join([_heading(outcome), *_indented([*own, *proof])])
+    proof = ["Proof:", *_indented(_proof(run, check))] if check.proof else []
+    return "\n".join(
+        [_heading(outcome), *_indented(legend.as_written(outcome, line) for line in own + proof)]
+    )
 
 
-def _body(outcome: Outcome) -> Iterator[str]:
+def _body(run: Run, outcome: Outcome) -> Iterator[str]:
+    return (legend.as_written(outcome, line) for line in _parts(run, outcome))
+
+
+def _parts(run: Run, outcome: Outcome) -> Iterator[str]:
     if outcome.verdict is None:
         yield outcome.check.statement.text
     elif outcome.erratum:
-        yield from _check(outcome.check, "As printed")
+        yield from _check(run, outcome.check, "As printed")
         yield f"Erratum ({outcome.erratum.severity}): {outcome.erratum.explanation}"
-        yield from _repair(outcome.erratum.repair, outcome.check)
+        yield from _repair(run, outcome.erratum.repair, outcome.check)
     else:
-        yield from _check(outcome.check, "Statement")
+        yield from _check(run, outcome.check, "Statement")
     for need in outcome.added:
         yield f"Added hypothesis: {need.hypothesis.text}. {need.explanation}"
-        yield from _indented(_evidence(need.without, "Without it") if need.without else ())
+        yield from _indented(_evidence(run, need.without, "Without it") if need.without else ())
     for part in outcome.unproved:
         yield f"Not proved: {part.hypothesis.text}. {part.explanation}"
     if outcome.attained:
@@ -85,28 +107,32 @@ def _body(outcome: Outcome) -> Iterator[str]:
         yield f"Missing for a proof: {wording.missing(outcome)}"
 
 
-def _check(check: Check, heading: str) -> Iterator[str]:
+def _check(run: Run, check: Check, heading: str) -> Iterator[str]:
     yield from (f"{heading}:", *_indented([check.statement.text]))
-    yield from _evidence(check, "Witness")
+    yield from _evidence(run, check, "Witness")
 
 
-def _repair(repair: Check, printed: Check) -> Iterator[str]:
+def _repair(run: Run, repair: Check, printed: Check) -> Iterator[str]:
     """Only the lines that differ from the printed form."""
     before = set(printed.statement.text.splitlines()[:-1])
     lines = repair.statement.text.splitlines()
     same = bool(before) and before <= set(lines)
     yield "Repair, under the same assumptions and any below:" if same else "Repair:"
     yield from _indented(line for line in lines if not (same and line in before))
-    yield from _evidence(repair, "Witness")
+    if changed := legend.changes(
+        printed.statement.conclusion.text, repair.statement.conclusion.text
+    ):
+        yield f"Changed: {legend.listed(changed, '“{}”'.format)}"
+    yield from _evidence(run, repair, "Witness")
 
 
-def _evidence(check: Check, witness_heading: str) -> Iterator[str]:
+def _evidence(run: Run, check: Check, witness_heading: str) -> Iterator[str]:
     if check.witness:
         yield f"{witness_heading}:"
         yield from _indented([*wording.values(check.witness), *wording.breach(check)])
     if check.proof:
         yield "The assumptions contradict each other:" if check.verdict == "vacuous" else "Proof:"
-        yield from _indented(map(_line, check.proof))
+        yield from _indented(_proof(run, check))
         if check.instance:
             yield f"The assumptions hold at: {'; '.join(wording.values(check.instance))}"
     if check.test and check.verdict in PASSING:
@@ -116,10 +142,15 @@ def _evidence(check: Check, witness_heading: str) -> Iterator[str]:
     yield from (f"Fault in {fault}" for fault in check.faults)
 
 
-def _line(line: Line) -> str:
-    reason = wording.reason(line)
-    parts = [line.words, line.formula.text if line.formula else "", reason and f"   [{reason}]"]
-    return INDENT * line.depth + " ".join(filter(None, parts))
+def _proof(run: Run, check: Check) -> Iterator[str]:
+    for line in check.proof:
+        margin, reason = INDENT * line.depth, line.reason and f"   [{line.reason}]"
+        formula = line.formula.text if line.formula else ""
+        yield margin + " ".join(filter(None, [line.words, formula, reason]))
+        for id, said, places in wording.uses(run, line):
+            at = " and at ".join(", ".join(value.text for value in values) for values in places)
+            stated = wording.cited_as(run, id) + (f": {said.text}" if said else "")
+            yield f"{margin}{INDENT * 2}by {stated}{at and f', at {at}'}"
 
 
 def _indented(lines: Iterable[str]) -> list[str]:

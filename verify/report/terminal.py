@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill
 from typing import TYPE_CHECKING
 
 from verify.outcomes import wording
+from verify.outcomes.legend import as_written
 from verify.outcomes.results import Outcome, Run
 from verify.report import plain
 from verify.report.errata import HEADINGS, Finding, errata
+from verify.report.opening import answers
 
 if TYPE_CHECKING:
     from rich.text import Text
 
-# Into a file or a pipe, each row stays on one line, for grep.
-UNLIMITED_WIDTH = 10_000
-PROSE_WIDTH = 100
+# Of the table in a file or a pipe, and of prose anywhere.
+WIDTH = 100
 GUTTER = 2
+# A title is cut to fit, but columns of less weight go before it gets shorter than this.
+SHORTEST_TITLE = 30
+MOST_ERRATA = 10
 # Where the line cannot be redrawn, progress is a new line after this many entries.
 PROGRESS_STRIDE = 50
 
@@ -55,22 +60,38 @@ def show(run: Run, *, every_entry: bool = False) -> None:
     from rich.console import Console
 
     console = Console(markup=False, emoji=False, highlight=False)
-    room = console.width if console.is_terminal else UNLIMITED_WIDTH
+    room = console.width if console.is_terminal else WIDTH
+    rows = run.outcomes if every_entry else wording.headline(run)
     with console.capture() as table:
-        for line in _table(run.outcomes if every_entry else wording.headline(run), room):
+        for line in _table(rows, room, in_full=every_entry):
             console.print(line, soft_wrap=True)
-    blocks, width = [table.get().rstrip("\n")], min(room, PROSE_WIDTH)
-    for severity, findings in errata(run).items():
-        lines = (_finding(finding, width) for finding in findings)
-        blocks.append("\n".join([f"Errata: {HEADINGS[severity].lower()}", *lines]))
+    width = min(room, WIDTH)
+    blocks = [table.get().rstrip("\n"), *_errata(run, width, in_full=every_entry)]
     failed = [outcome for outcome in run.outcomes if not outcome.passed]
     ids = {outcome.id for outcome in failed}
     blocks += [plain.failure(outcome) for outcome in failed if outcome.same_as not in ids]
-    print(*blocks, "\n".join(wording.totals(run)), sep="\n\n")
+    blocks += [_filled(f"{a.holds} {a.danger}".strip(), width) for a in answers(run)]
+    # A count stays on one line with its words.
+    bound = (re.sub(r"(?<![,:.]) ", "\N{NO-BREAK SPACE}", line) for line in wording.totals(run))
+    totals = "\n".join(_filled(line, width) for line in bound)
+    print(*blocks, totals.replace("\N{NO-BREAK SPACE}", " "), sep="\n\n")
 
 
-def _table(outcomes: Sequence[Outcome], width: int) -> Iterator[Text]:
-    """A line for each outcome; where that is too wide, title and evidence go on a second."""
+def _errata(run: Run, width: int, *, in_full: bool) -> Iterator[str]:
+    """Those that change a conclusion, or all if they are few; then how many are left out."""
+    groups, left_out = errata(run), []
+    is_brief = not in_full and sum(map(len, groups.values())) > MOST_ERRATA
+    for effect, findings in groups.items():
+        if is_brief and effect != "conclusions":
+            left_out.append(f"{HEADINGS[effect].lower()} ({len(findings)})")
+        else:
+            yield "\n".join([f"{HEADINGS[effect]}:", *(_finding(f, width) for f in findings)])
+    if left_out:
+        yield _filled(f"--all lists the other errata: {' and '.join(left_out)}.", width)
+
+
+def _table(outcomes: Sequence[Outcome], width: int, *, in_full: bool) -> Iterator[Text]:
+    """A line for each outcome. What does not fit is left out, or `in_full` put beneath it."""
     from rich.cells import cell_len
     from rich.text import Text
 
@@ -78,7 +99,7 @@ def _table(outcomes: Sequence[Outcome], width: int) -> Iterator[Text]:
         "Entry": [outcome.id for outcome in outcomes],
         "Title": [outcome.title for outcome in outcomes],
         "Check": [wording.status(outcome) for outcome in outcomes],
-        "Verdict": [wording.verdict(outcome) for outcome in outcomes],
+        "Verdict": list(map(wording.verdict if in_full else wording.short_verdict, outcomes)),
         "Evidence": [wording.evidence(outcome.standing) for outcome in outcomes],
         "Printed proof": [wording.PRINTED_PROOF[outcome.printed_proof] for outcome in outcomes],
     }
@@ -88,14 +109,30 @@ def _table(outcomes: Sequence[Outcome], width: int) -> Iterator[Text]:
         if any(column)
     }
     widths = {name: max(map(cell_len, column)) + GUTTER for name, column in columns.items()}
-    too_wide = sum(widths.values()) - GUTTER > width
-    below = [name for name in ("Title", "Evidence") if too_wide and widths.pop(name, 0)]
+
+    def excess() -> int:
+        return sum(widths.values()) - GUTTER - width
+
+    below = []
+    order = (
+        ("Title", "Evidence", "Printed proof")
+        if in_full
+        else ("Evidence", "Printed proof", "Title")
+    )
+    for name in (*order, "Verdict"):
+        shortest = SHORTEST_TITLE // 3 if name == "Title" else SHORTEST_TITLE
+        spare = 0 if in_full else max(widths.get("Title", 0) - shortest, 0)
+        if excess() > spare and widths.pop(name, 0) and in_full:
+            below.append(name)
+    if "Title" in widths:
+        widths["Title"] -= max(excess(), 0)
 
     def line(row: int, styles: Mapping[str, str]) -> Text:
         text = Text()
         for name, room in widths.items():
-            text.append(columns[name][row], styles.get(name))
-            text.append(" " * (room - cell_len(columns[name][row])))
+            cell = Text(columns[name][row], styles.get(name, ""))
+            cell.truncate(room - GUTTER, overflow="ellipsis")
+            text.append(cell).append(" " * (room - cell.cell_len))
         text.rstrip()
         return text
 
@@ -104,7 +141,7 @@ def _table(outcomes: Sequence[Outcome], width: int) -> Iterator[Text]:
     for row, outcome in enumerate(outcomes, start=1):
         yield line(row, dict.fromkeys(("Check", "Verdict"), _colour(outcome)))
         if second := " · ".join(filter(None, (columns[name][row] for name in below))):
-            yield Text(" " * GUTTER + second, "dim")
+            yield Text(fill(second, width, initial_indent="  ", subsequent_indent="  "), "dim")
 
 
 def _colour(outcome: Outcome) -> str:
@@ -116,5 +153,9 @@ def _colour(outcome: Outcome) -> str:
 def _finding(finding: Finding, width: int) -> str:
     outcome = finding.outcome
     place = f" in {outcome.result}" if outcome.result else ""
-    line = wording.printable(f"{outcome.id}{place}: {finding.explanation}")
-    return fill(line, width, initial_indent="  ", subsequent_indent="      ")
+    line = f"{outcome.id}{place} ({finding.severity}): {as_written(outcome, finding.explanation)}"
+    return fill(wording.printable(line), width, initial_indent="  ", subsequent_indent="      ")
+
+
+def _filled(text: str, width: int) -> str:
+    return fill(wording.printable(text), width, break_on_hyphens=False)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 
+from verify.outcomes import describing
 from verify.outcomes.results import Check, Outcome, Run
 from verify.runner.judging import judge, shared, with_printed_proofs
 from verify.runner.loading import Paper
@@ -38,15 +39,21 @@ class Checker:
                 yield outcome if id == outcome.id else shared(self.paper[id], outcome)
 
     def run(self, outcomes: Sequence[Outcome]) -> Run:
+        facts, general = (
+            _fact_titles(outcomes) if self.settings.explain else {},
+            _lemma_titles(outcomes),
+        )
+        named = (name for name in (*facts, *general) if "." in name)  # an oracle states nothing
         return Run(
             tuple(with_printed_proofs(self.paper, outcomes)),
             self.paper.section_titles,
-            _fact_titles(outcomes) if self.settings.explain else {},
-            _lemma_titles(outcomes),
+            facts,
+            general,
             tuple(self.paper.notes),
             self.settings.seed,
             tuple(self._unstored),
             self.paper.title,
+            statements={name: describing.statement(lemmas.statement(name).claim) for name in named},
         )
 
     def _decide(self, ids: Sequence[str]) -> Iterator[Outcome]:

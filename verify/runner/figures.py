@@ -22,7 +22,7 @@ __all__ = ["Bench", "Figure", "Plot", "Series", "experiments", "figure", "illust
 
 FIGURES = "figures"
 # A paper's folder of that name may hold scripts of any kind, and those must not be run.
-_DECLARES_A_FIGURE = re.compile(rb"^from verify\.runner\.figures import.*^@figure\(", re.M | re.S)
+_DECLARES_A_FIGURE = re.compile(rb"^from verify\b.*^@figure\(", re.M | re.S)
 
 
 def value_of(term: Term, **values: float) -> float:

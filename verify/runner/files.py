@@ -112,8 +112,8 @@ def is_searched(folder: Path) -> bool:
 
 
 def _visible(folder: Path) -> list[Path]:
-    """In name order, after those that the `__all__` of the folder's package lists."""
-    listed = module_in(init).exported if (init := folder / "__init__.py").is_file() else []
+    """In name order, after those that the `REPORT_ORDER` of the folder's package lists."""
+    listed = module_in(init).order if (init := folder / "__init__.py").is_file() else []
     places = {name: place for place, name in enumerate(listed)}
     visible = (path for path in folder.iterdir() if not is_hidden(path))
     return sorted(visible, key=lambda path: (places.get(path.stem, len(places)), path))

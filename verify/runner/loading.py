@@ -162,8 +162,8 @@ class Paper:
             yield from read_claims(file)
             return
         module = import_file(file, file.parent)
-        package = sys.modules[module.__package__ or module.__name__]
-        for holder in (package, module):
+        parts = module.__name__.split(".")
+        for holder in (sys.modules[".".join(parts[: k + 1])] for k in range(len(parts))):
             self.title = self.title or str(getattr(holder, "REPORT_TITLE", ""))
             self.notes.update(dict.fromkeys(map(str, getattr(holder, "REPORT_NOTES", ()))))
         for line in stated_in(module):

@@ -122,7 +122,15 @@ def _sweep(claim: Claim, witness: Witness, link: Term, variable: Var) -> Plot | 
                 )
             )
             title = f"It claims left {SIGNS[link.name]} right. As {name} moves:"
-            return Plot(title, name, tuple(map(float, xs)), left, (right,), witness=REACH)
+            return Plot(
+                title,
+                name,
+                tuple(map(float, xs)),
+                left,
+                (right,),
+                witness=REACH,
+                y_label="the two sides",
+            )
     return None
 
 

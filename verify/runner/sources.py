@@ -65,9 +65,9 @@ class Module:
                 yield statement
 
     @cached_property
-    def exported(self) -> list[str]:
-        """The names that `__all__` lists."""
-        assigned = (n for s in self.defining.get("__all__", ()) for n in ast.walk(s))
+    def order(self) -> list[str]:
+        """The names that `REPORT_ORDER` lists."""
+        assigned = (n for s in self.defining.get("REPORT_ORDER", ()) for n in ast.walk(s))
         return [str(node.value) for node in assigned if isinstance(node, ast.Constant)]
 
     @cached_property

@@ -32,7 +32,7 @@ from verify.store.terms import load_terms
 PREFIX = "theory:"
 FOLDER = Path(__file__).with_name("library")
 INDEX = FOLDER / "index.json"
-_ELEMENTARY = ("logic.", "reals.", "theory:reals.", "theory:exponentials.", "theory:powers.")
+_ELEMENTARY = ("reals.", "theory:reals.", "theory:exponentials.", "theory:powers.")
 
 
 def as_stated(claim: Claim) -> Obligation:
@@ -116,9 +116,14 @@ def statement(name: str) -> Fact | Compiled:
     return compiled(name) if name.startswith(PREFIX) else facts.lookup(name)
 
 
+def is_logic(name: str) -> bool:
+    """Whether this fact or lemma is a rule of reasoning, which no proof in a paper would cite."""
+    return name.removeprefix(PREFIX).startswith("logic.")
+
+
 def is_routine(name: str) -> bool:
     """Whether a reader takes this fact or lemma for granted, as the tactics do."""
-    return shipped().order.get(name) or name.startswith(_ELEMENTARY)
+    return shipped().order.get(name) or is_logic(name) or name.startswith(_ELEMENTARY)
 
 
 _in_use: ContextVar[Lemmas | None] = ContextVar("lemmas", default=None)

@@ -9,11 +9,12 @@ from verify.kernel.errors import KernelError
 from verify.kernel.intervals import precision
 from verify.kernel.oracles.mpmath import confirms
 from verify.kernel.theorem import consult
+from verify.logic.claims import Claim
 from verify.logic.sorts import REAL
 from verify.logic.terms import Num, Var
 from verify.logic.vocabulary.arithmetic import ceil, exp, integer, log, maximum, sqrt
 from verify.logic.vocabulary.logic import FALSE, implies
-from verify.witness.evaluation import Evaluator, Surd, Undecided, Witness, numbers, points
+from verify.witness.evaluation import Evaluator, Surd, Undecided, Witness, check, numbers, points
 
 zero, one, two, ten = map(Num, (0, 1, 2, 10))
 
@@ -49,15 +50,41 @@ UNDEFINED = [one / 0, sqrt(-1), log(0), zero**-1, Num(-8) ** Fraction(1, 3), (-o
 
 
 @pytest.mark.parametrize("formula", TRUE_ARITHMETIC, ids=repr)
-def test_the_oracle_confirms_what_is_true_and_not_its_negation(formula):
-    assert consult("mpmath", formula).relies_on == {"mpmath"}
-    with pytest.raises(KernelError):
-        consult("mpmath", ~formula)
+def test_true_arithmetic_holds_and_its_negation_fails(formula):
+    assert check(Claim((), (), formula), Witness({})).status == "holds"
+    assert check(Claim((), (), ~formula), Witness({})).status == "fails"
+
+
+@pytest.mark.parametrize(
+    ("term", "low", "high"),
+    [
+        (exp(1), 2.718281828, 2.718281829),
+        (log(1 + ten**435), 1001, 1002),
+        (two ** sqrt(2), 2.665, 2.666),
+        (Num(27) ** Fraction(2, 3), 9, 9),
+        (exp(0) + log(1), 1, 1),
+        ((1 - sqrt(2)) ** -3, -14.08, -14.07),
+        (ceil(exp(2)) * abs(log(0.5)), 5.545, 5.546),
+    ],
+    ids=repr,
+)
+def test_the_oracle_confirms_an_enclosure_and_nothing_beyond(term, low, high):
+    assert consult("mpmath", (low <= term) & (term <= high)).relies_on == {"mpmath"}
+    for false in (term < low, term > high):
+        with pytest.raises(KernelError):
+            consult("mpmath", false)
 
 
 @pytest.mark.parametrize("term", UNDEFINED, ids=repr)
 def test_the_oracle_says_nothing_about_an_undefined_term(term):
-    for formula in (term == 0, term != 0, 0 * term == 0, implies(term == 0, FALSE)):
+    for formula in (
+        term <= 10**9,
+        0 * term <= 0,
+        term == 0,
+        term != 0,
+        0 * term == 0,
+        implies(term == 0, FALSE),
+    ):
         assert not confirms(formula)
 
 

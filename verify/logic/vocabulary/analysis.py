@@ -52,10 +52,12 @@ infimum = define(
 
 
 def sup(bound: Var, value: TermLike, *, where: Term = TRUE) -> Term:
+    """The supremum of the body over the values of the variable at which `where` holds."""
     return supremum(Lam(bound, where), Lam(bound, as_term(value)))
 
 
 def inf(bound: Var, value: TermLike, *, where: Term = TRUE) -> Term:
+    """The infimum of the body over the values of the variable at which `where` holds."""
     return infimum(Lam(bound, where), Lam(bound, as_term(value)))
 
 

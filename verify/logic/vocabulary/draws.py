@@ -22,6 +22,7 @@ drawn = define(
     [_m, _n, _t],
     _leading - _m * (ceil(_leading / _m) - 1),
     domain=all_of(integer(_m), _m >= 1, integer(_t)),
+    latex=r"\iota_{#1}\left(#2, #3\right)",
 )
 # The expectation over T draws of X, a function of the outcome.
 expected = define(

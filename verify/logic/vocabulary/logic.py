@@ -31,10 +31,12 @@ snd = define("snd", [_z], _B, latex="{#1}_2")
 
 
 def all_of(*formulas: Term) -> Term:
+    """The formula that holds if each of these does."""
     return Op("and", *formulas) if len(formulas) > 1 else formulas[0] if formulas else TRUE
 
 
 def any_of(*formulas: Term) -> Term:
+    """The formula that holds if at least one of these does."""
     return Op("or", *formulas) if len(formulas) > 1 else formulas[0] if formulas else FALSE
 
 
@@ -45,8 +47,10 @@ def _quantified(quantifier: str, bound: Var | Sequence[Var], body: Term) -> Term
 
 
 def forall(bound: Var | Sequence[Var], body: Term, *, where: Term | None = None) -> Term:
+    """The body holds for all values of the variables at which `where` holds."""
     return _quantified("forall", bound, body if where is None else implies(where, body))
 
 
 def exists(bound: Var | Sequence[Var], body: Term, *, where: Term | None = None) -> Term:
+    """The body holds for some values of the variables at which `where` holds."""
     return _quantified("exists", bound, body if where is None else where & body)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
+from verify.outcomes.legend import in_symbols
 from verify.outcomes.plots import Plot, Series
 from verify.outcomes.wording import printable
 
@@ -84,7 +85,8 @@ def _draw(axes: Axes, plot: Plot) -> None:
             axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     if plot.log_x and len(plot.xs) <= MOST_MARKERS:
         axes.set_xticks(plot.xs, [f"{x:g}" if x >= 1 else f"{x:.2g}" for x in plot.xs])
-    axes.set_xlabel(printable(plot.x_label))
+    axes.set_xlabel(printable(in_symbols(plot.x_label)))
+    axes.set_ylabel(printable(in_symbols(plot.y_label or plot.measured.label)))
     axes.grid(axis="y")
 
 

@@ -1,18 +1,26 @@
-"""The dependency graph: which results each checked proof uses, laid out in layers."""
+"""A dependency graph in layers. An arrow has a lane of its own in each layer that it passes."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
+from statistics import fmean
+from typing import TypeAlias
 
 from verify.outcomes.results import Outcome, Run
-from verify.report.html.marks import Mark, mark, name
+from verify.outcomes.wording import cited_as
+from verify.report.errata import Uses, beneath
+from verify.report.html.marks import Mark, mark
 
 # In pixels. The labels are set in a monospaced font, so their widths are known.
 WIDTH, MARGIN, HEIGHT, LETTER, PADDING = 1100, 8, 24, 6.7, 30
-GAP, ROW_GAP, LAYER_GAP, CORNER, TIP = 8, 12, 34, 7, 5
-LONGEST_LABEL = 32
+GAP, ROW_GAP, LAYER_GAP, CORNER, TIP = 8, 12, 40, 7, 5
+LONGEST_LABEL = 28
+SWEEPS = 4  # of the layers, down and up again, to put each node near its neighbours
+
+# A node's id, or the lane of the arrow between two nodes.
+Slot: TypeAlias = str | tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -44,12 +52,18 @@ class Node:
 class Edge:
     user: Node
     used: Node
+    lanes: tuple[tuple[int, int], ...]  # the x and the top of each, downwards
 
     @property
     def curve(self) -> str:
-        top, bottom = self.user.y + HEIGHT, self.used.y
-        start, end, middle = self.user.x, self.used.x, (top + bottom) // 2
-        return f"M{start} {top}C{start} {middle} {end} {middle} {end} {bottom - TIP}"
+        """It bends only between the layers."""
+        x, y = self.user.x, self.user.y + HEIGHT
+        path = f"M{x} {y}"
+        for lane, top in self.lanes:
+            path += f"C{x} {(y + top) // 2} {lane} {(y + top) // 2} {lane} {top}v{HEIGHT}"
+            x, y = lane, top + HEIGHT
+        end, middle = self.used.x, (y + self.used.y) // 2
+        return f"{path}C{x} {middle} {end} {middle} {end} {self.used.y - TIP}"
 
 
 @dataclass(frozen=True)
@@ -60,64 +74,96 @@ class Graph:
     edges: tuple[Edge, ...]
     height: int
     apart: int | None
-    width: int = WIDTH
+    width: int
 
 
-def direct_uses(run: Run) -> dict[str, list[str]]:
-    """For each entry, those of the run that its checked proof uses."""
-    ids = {outcome.id for outcome in run.outcomes}
-    return {
-        o.id: [o.same_as] if o.same_as in ids else [id for id in o.standing.depends_on if id in ids]
-        for o in run.outcomes
-    }
+def graph(run: Run, shown: Sequence[Outcome], uses: Uses, in_steps: Mapping[str, int]) -> Graph:
+    """`in_steps` counts the errors among the steps of each result."""
+    below = _direct(run, shown, uses)
+    used = {id for others in below.values() for id in others}
+    linked = {id: below[id] for id in below if below[id] or id in used}
+    any_result = any(outcome.kind == "result" for outcome in shown)
+    alone = [o.id for o in shown if o.id not in linked and (o.kind == "result" or not any_result)]
+    labels = {id: _label(run, id, in_steps.get(id, 0)) for id in below}
+
+    def size(slot: Slot) -> int:
+        return round(LETTER * len(labels[slot])) + PADDING if isinstance(slot, str) else 0
+
+    layers = _ordered(_layers(linked), linked)
+    width = max([WIDTH, *(sum(size(slot) + GAP for slot in layer) + GAP for layer in layers)])
+    nodes, lanes, y = dict[str, Node](), dict[Slot, list[tuple[int, int]]](), MARGIN
+
+    def place(row: Sequence[Slot], gap: float) -> None:
+        left = gap
+        for slot in row:
+            x = round(left + size(slot) / 2)
+            if isinstance(slot, str):
+                nodes[slot] = Node(slot, labels[slot], mark(run[slot]), x, y, size(slot))
+            else:
+                lanes.setdefault(slot, []).append((x, y))
+            left += size(slot) + gap
+
+    for layer in layers:
+        place(layer, (width - sum(map(size, layer))) / (len(layer) + 1))
+        y += HEIGHT + LAYER_GAP
+    apart = y if linked and alone else None
+    y += MARGIN if apart else 0
+    for row in _rows(alone, size, width):
+        place(row, GAP)
+        y += HEIGHT + ROW_GAP
+    pairs = ((id, other) for id in linked for other in linked[id])
+    edges = tuple(Edge(nodes[a], nodes[b], tuple(lanes.get((a, b), ()))) for a, b in pairs)
+    height = max((node.y + HEIGHT for node in nodes.values()), default=0) + MARGIN
+    return Graph(tuple(nodes.values()), edges, height, apart, width)
 
 
-def beneath(id: str, uses: Mapping[str, Sequence[str]], stop_at: Container[str] = ()) -> list[str]:
-    """All that an entry rests on, but nothing that is only reached through `stop_at`."""
-    found = list(dict.fromkeys(uses[id]))
-    for used in found:
-        found += [] if used in stop_at else [other for other in uses[used] if other not in found]
-    return found
+def _direct(run: Run, shown: Sequence[Outcome], uses: Uses) -> dict[str, list[str]]:
+    """What each node uses, through its own steps, without the arrows that others imply.
 
-
-def graph(run: Run, shown: Sequence[Outcome]) -> Graph:
-    """An edge passes through a result's own steps. A step that another borrows is a node."""
-    uses = direct_uses(run)
+    A step that another result borrows is a node. An arrow that would close a circle is left out.
+    """
     owners = {outcome.id: outcome.result or outcome.id for outcome in run.outcomes}
     needed = {id for o in shown for id in (o.id, *beneath(o.id, uses))}
     borrowed = (used for id in needed for used in uses[id] if owners[used] != owners[id])
     ids = frozenset((*borrowed, *(outcome.id for outcome in shown)))
-    by_id = {outcome.id: outcome for outcome in run.outcomes if outcome.id in ids}
-    below = {id: [used for used in beneath(id, uses, ids) if used in ids] for id in by_id}
+    below: dict[str, list[str]] = {o.id: [] for o in run.outcomes if o.id in ids}
+    for id in below:
+        for used in beneath(id, uses, ids):
+            if used in ids and used != id and id not in beneath(used, below):
+                below[id].append(used)
     implied = {id: {far for near in below[id] for far in beneath(near, below)} for id in below}
-    below = {id: [used for used in below[id] if used not in implied[id]] for id in below}
-    used = {id for others in below.values() for id in others}
-    linked = [id for id in by_id if below[id] or id in used]
-    any_result = any(outcome.kind == "result" for outcome in shown)
-    alone = [o for o in shown if o.id not in linked and (o.kind == "result" or not any_result)]
+    return {id: [used for used in below[id] if used not in implied[id]] for id in below}
 
-    nodes: dict[str, Node] = {}
-    y = MARGIN
 
-    def place(outcomes: Sequence[Outcome], *, spread: bool) -> None:
-        nonlocal y
-        for row in _rows(outcomes):
-            nodes.update((node.id, node) for node in _placed(row, y, spread=spread))
-            y += HEIGHT + ROW_GAP
-        y += LAYER_GAP - ROW_GAP
+def _ordered(layers: Sequence[Sequence[str]], below: Uses) -> list[list[Slot]]:
+    """With the lanes, and each slot near the mean place of its neighbours."""
+    depth = {id: k for k, layer in enumerate(layers) for id in layer}
+    slots: list[list[Slot]] = [list(layer) for layer in layers]
+    links: list[list[tuple[Slot, Slot]]] = [[] for _ in layers]  # from each layer to the next
+    for user in below:
+        for used in below[user]:
+            previous: Slot = user
+            for k in range(depth[user] + 1, depth[used]):
+                slots[k].append((user, used))
+                links[k - 1].append((previous, (user, used)))
+                previous = user, used
+            links[depth[used] - 1].append((previous, used))
 
-    def under_its_users(id: str) -> float:
-        xs = [node.x for user, node in nodes.items() if id in below[user]]
-        return sum(xs) / len(xs) if xs else WIDTH
+    def align(k: int, fixed: int, pairs: Sequence[tuple[Slot, Slot]]) -> None:
+        there, here = (
+            {s: (n + 0.5) / len(slots[j]) for n, s in enumerate(slots[j])} for j in (fixed, k)
+        )
+        pulls: dict[Slot, list[float]] = {}
+        for other, slot in pairs:
+            pulls.setdefault(slot, []).append(there[other])
+        slots[k].sort(key=lambda slot: fmean(pulls.get(slot, [here[slot]])))
 
-    for layer in _layers({id: below[id] for id in linked}):
-        place([by_id[id] for id in sorted(layer, key=under_its_users)], spread=True)
-    apart = y if linked and alone else None
-    if alone:
-        y += MARGIN if linked else 0
-        place(alone, spread=False)
-    edges = (Edge(nodes[id], nodes[other]) for id in linked for other in below[id])
-    return Graph(tuple(nodes.values()), tuple(edges), y - LAYER_GAP + MARGIN, apart)
+    for _ in range(SWEEPS):
+        for k in reversed(range(len(slots) - 1)):
+            align(k, k + 1, [(lower, upper) for upper, lower in links[k]])
+        for k in range(1, len(slots)):
+            align(k, k - 1, links[k - 1])
+    return slots
 
 
 def _layers(below: Mapping[str, Sequence[str]]) -> list[list[str]]:
@@ -133,29 +179,17 @@ def _layers(below: Mapping[str, Sequence[str]]) -> list[list[str]]:
     return [[id for id in below if heights[id] == level] for level in levels]
 
 
-def _label(outcome: Outcome) -> str:
-    whole = name(outcome)
-    return whole if len(whole) <= LONGEST_LABEL else whole[: LONGEST_LABEL - 1] + "…"
+def _label(run: Run, id: str, errors: int) -> str:
+    whole = cited_as(run, id).strip("“”")
+    label = whole if len(whole) <= LONGEST_LABEL else whole[: LONGEST_LABEL - 1] + "…"
+    return f"{label} !{errors}" if errors else label
 
 
-def _width(outcome: Outcome) -> int:
-    return round(LETTER * len(_label(outcome))) + PADDING
-
-
-def _rows(outcomes: Sequence[Outcome]) -> Iterator[list[Outcome]]:
-    row: list[Outcome] = []
-    for outcome in outcomes:
-        if sum(_width(other) + GAP for other in (*row, outcome)) > WIDTH - 2 * MARGIN:
+def _rows(ids: Sequence[str], size: Callable[[str], int], width: int) -> Iterator[list[str]]:
+    row: list[str] = []
+    for id in ids:
+        if sum(size(other) + GAP for other in (*row, id)) > width - 2 * MARGIN:
             yield row
             row = []
-        row.append(outcome)
+        row.append(id)
     yield row
-
-
-def _placed(row: Sequence[Outcome], y: int, *, spread: bool) -> Iterator[Node]:
-    widths = list(map(_width, row))
-    gap = (WIDTH - sum(widths)) // (len(row) + 1) if spread else GAP
-    left = gap
-    for outcome, width in zip(row, widths, strict=True):
-        yield Node(outcome.id, _label(outcome), mark(outcome), left + width // 2, y, width)
-        left += width + gap

@@ -54,14 +54,6 @@ def mark(outcome: Outcome) -> Mark:
     return MARKS[next((key for key, present in caveats.items() if present), verdict)]
 
 
-def name(outcome: Outcome) -> str:
-    """As a paper would print it, where the id is a word and a number."""
-    numbered = _NUMBERED.fullmatch(outcome.id)
-    if numbered and outcome.kind == "result":
-        return f"{numbered[1].capitalize()} {numbered[2]}"
-    return f"Eq. ({numbered[2]})" if numbered and numbered[1] == "eq" else outcome.id
-
-
 def number(outcome: Outcome) -> int:
     """Of a numbered result; otherwise 0."""
     numbered = _NUMBERED.fullmatch(outcome.id)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import cache
 from html import unescape
 from itertools import groupby
@@ -25,6 +26,7 @@ _BREAKS_BEFORE = set("=≠≤<≥>∧∨⇒⇔+−")
 _RELATIONS = set("~∼∈⊆→↦↑:")  # the converter takes some of these for letters
 _BRACKETS = set("()[]{}|‖⟨⟩⌈⌉⌊⌋")
 _MARKUP = re.compile(r"(<m(?:i|n|o|text)\b[^<]*<[^>]*>|<wbr>|<[^>]*/>)|(<[^/][^>]*>)|(</[^>]*>)")
+_TOKEN = re.compile(r"(<m(?:i|n|o|text)\b[^<]*<[^>]*>)")
 _LIMITS_BELOW = {"msub": "munder", "msubsup": "munderover"}
 _THIN = "0.167em"  # the style sheet's width for a bare <mspace>
 
@@ -33,6 +35,18 @@ def typeset(formula: Formula) -> Markup:
     """MathML in place, which needs no script."""
     pieces = mathml(formula.latex)
     return Markup("<span>{}</span>").format(pieces) if pieces else _as_text(formula)
+
+
+def marked(formula: Formula, other: Formula) -> Markup:
+    """As `typeset`, with a mark on each token that the other formula lacks."""
+    own, theirs = (_TOKEN.split(mathml(one.latex)) for one in (formula, other))
+    matcher = SequenceMatcher(None, own[1::2], theirs[1::2], autojunk=False)
+    if not own[1::2] or not theirs[1::2] or matcher.ratio() <= 0.5:
+        return typeset(formula)
+    for kind, start, end, _, _ in matcher.get_opcodes():
+        for k in range(start, end) if kind != "equal" else ():
+            own[2 * k + 1] = re.sub(r"^<\w+", r"\g<0> class=changed", own[2 * k + 1])
+    return Markup(f"<span>{''.join(own)}</span>")
 
 
 class Packer:

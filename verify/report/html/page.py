@@ -11,10 +11,19 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from verify.outcomes import wording
+from verify.outcomes import legend, wording
 from verify.outcomes.results import Formula, Outcome, Run, Statement
-from verify.report import measurements
-from verify.report.errata import HEADINGS, errata
+from verify.report import measurements, opening
+from verify.report.errata import (
+    HEADINGS,
+    PASS_THROUGH,
+    USE_CORRECTED,
+    Finding,
+    beneath,
+    checked_uses,
+    errata,
+    printed_uses,
+)
 from verify.report.html import drawing, graph, marks, mathml
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -65,6 +74,7 @@ def _context(run: Run) -> dict[str, object]:
     plots = [*run.profiles.values(), *(plot for figure in run.figures for plot in figure.plots)]
     drawn = {id(plot): drawing.svg(plot) for plot in plots}
     present = {marks.mark(outcome).key for outcome in run.outcomes}
+    found = {finding.outcome.id: finding for group in groups.values() for finding in group}
     return {
         "run": run,
         "by_id": by_id,
@@ -73,18 +83,25 @@ def _context(run: Run) -> dict[str, object]:
         "headline": {outcome.id for outcome in wording.headline(run)},
         "stated": stated,
         "main": sorted(results, key=marks.number) or stated,
+        "chief": {outcome.id for outcome in results or stated},
         "noun": "result" if results else "claim",
         "others": [outcome for outcome in stated if results and outcome.kind != "result"],
         "errata": groups,
-        "findings": {finding.outcome.id for found in groups.values() for finding in found},
+        "findings": found,
+        "answers": opening.answers(run),
+        "changed": opening.changed_conclusions(run),
+        "reach": {"printed": PASS_THROUGH, "checked": USE_CORRECTED},
         "headings": HEADINGS,
         "marks": [mark for mark in marks.MARKS.values() if mark.key in present],
         "mark": marks.mark,
-        "name": marks.name,
+        "name": wording.name,
         "number": marks.number,
         "tally": _tally,
         "anchor": lambda id: "#" + quote(id, safe=":", errors="backslashreplace"),
-        "searched": _searched,
+        "searched": lambda outcome: _searched(run, outcome, found.get(outcome.id)),
+        "marked": mathml.marked,
+        "legend": legend,
+        "symbols": legend.symbols_in(statement.text for statement in run.statements.values()),
         "math": mathml.typeset,
         "mentioned": _mentioned,
         "shortened": mathml.shortened,
@@ -93,25 +110,34 @@ def _context(run: Run) -> dict[str, object]:
         "svg": lambda plot: drawn[id(plot)],
         "pens": drawing.pens,
         "asset": lambda name: Markup((TEMPLATES / name).read_text(encoding="utf-8")),
-        **_dependencies(run, [outcome for outcome in rows if outcome.verdict]),
+        **_dependencies(run, [outcome for outcome in rows if outcome.verdict], found),
     }
 
 
-def _dependencies(run: Run, rows: Sequence[Outcome]) -> dict[str, object]:
-    """The graph, and for the script what each entry uses and the facts beneath each node."""
-    laid_out, uses = graph.graph(run, rows), graph.direct_uses(run)
-    ids = [node.id for node in laid_out.nodes]
+def _dependencies(
+    run: Run, rows: Sequence[Outcome], found: Mapping[str, Finding]
+) -> dict[str, object]:
+    """Both graphs, and for the script what each entry uses and the facts beneath each node."""
+    uses = {"checked": checked_uses(run), "printed": printed_uses(run)}
+    in_steps = Counter(f.outcome.result for f in found.values() if f.effect != "misprints")
+    graphs = {proof: graph.graph(run, rows, used, in_steps) for proof, used in uses.items()}
+    if not any(uses["printed"].values()):
+        del graphs["printed"]
+    ids = dict.fromkeys(node.id for drawn in graphs.values() for node in drawn.nodes)
     numbers = {fact: number for number, fact in enumerate(run.facts)}
-    relied = {outcome.id: outcome.standing.relies_on for outcome in run.outcomes}
     results = [outcome.id for outcome in rows if outcome.kind == "result"]
-    sizes = {id: len(graph.beneath(id, uses)) for id in results or ids}
+    weight = {id: (run[id].main, len(beneath(id, uses["checked"]))) for id in results or ids}
     return {
-        "graph": laid_out,
+        "graphs": graphs,
         "nodes": set(ids),
-        "deepest": max(sizes, key=sizes.__getitem__, default=""),
+        "deepest": max(weight, key=weight.__getitem__, default=""),
         "links": {
-            "uses": [[id, used] for id, used in uses.items() if used],
-            "facts": [[id, [numbers[f] for f in relied[id] if f in numbers]] for id in ids],
+            **{
+                proof: [[*link] for link in used.items() if link[1]] for proof, used in uses.items()
+            },
+            "facts": [
+                [id, [numbers[f] for f in run[id].standing.relies_on if f in numbers]] for id in ids
+            ],
         },
     }
 
@@ -126,8 +152,11 @@ def _mentioned(statement: Statement) -> list[Formula]:
     return [d for d in statement.definitions if re.split("[ (]", d.text)[0] in words]
 
 
-def _searched(outcome: Outcome) -> str:
-    """What a search looks in, besides the text of the row."""
-    explanation = outcome.erratum.explanation if outcome.erratum else ""
+def _searched(run: Run, outcome: Outcome, finding: Finding | None) -> str:
+    """What a search looks in, besides the row's own text and its section's heading."""
     conclusion = mathml.shortened(outcome.check.statement.conclusion.text)
-    return " ".join(filter(None, [outcome.id, conclusion, explanation, outcome.note]))
+    words = [outcome.id, conclusion, outcome.note, "main" * outcome.main]
+    words += [f"erratum {finding.severity} {finding.explanation}"] if finding else []
+    symbols = (meaning for _, meaning in legend.notation(outcome, in_proof=False))
+    names = dict.fromkeys(re.findall(r"\b[A-Z][a-z]+", " ".join(symbols)))  # such as Wasserstein
+    return " ".join(filter(None, [*words, *names]))

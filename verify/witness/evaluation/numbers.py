@@ -199,10 +199,10 @@ class Interval(Real):
         return Interval(intervals.log(self.bounds))
 
     def __float__(self) -> float:
-        return float(intervals.mpmath.libmp.to_float(intervals.middle(self.bounds)))
+        return float(intervals.libmp().to_float(intervals.middle(self.bounds)))
 
     def approximately(self, digits: int) -> str:
-        return str(intervals.mpmath.libmp.to_str(intervals.middle(self.bounds), digits))
+        return str(intervals.libmp().to_str(intervals.middle(self.bounds), digits))
 
 
 def enclose(x: Number) -> Interval:

@@ -1,0 +1,95 @@
+"""The first questions of a referee, answered from the outcomes. Every view opens with these."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from verify.outcomes import wording
+from verify.outcomes.results import Outcome, Run
+from verify.report.errata import Finding, beneath, checked_uses, findings, printed_uses
+
+MOST_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Whether a main result holds, and whether the errors elsewhere endanger it."""
+
+    outcome: Outcome
+    holds: str
+    danger: str
+
+
+def answers(run: Run) -> list[Answer]:
+    found = findings(run)
+    return [Answer(o, _holds(o), _danger(run, o, found)) for o in run.outcomes if o.main]
+
+
+def changed_conclusions(run: Run) -> str:
+    """Nothing for a run that records no erratum."""
+    found = findings(run)
+    changing = [finding.outcome for finding in found if finding.effect == "conclusions"]
+    if not changing:
+        return "No error changes a conclusion." if found else ""
+    count = wording.counted(len(changing), "error changes", "errors change")
+    return f"{count} a conclusion: {_listed(changing)}."
+
+
+def _holds(main: Outcome) -> str:
+    subject = f"The main result, {wording.name(main)},"
+    verdict = main.standing.verdict
+    if main.check.verdict in ("refuted", "undefined") and main.erratum:
+        printed = "false" if main.check.verdict == "refuted" else "undefined"
+        return f"{subject} is {printed} as printed; its repair is {verdict}."
+    if not main.passed and verdict in ("proved", "cited", "tested"):
+        return f"{subject} fails its check: {main.failures[0].splitlines()[0]}."
+    if main.erratum:
+        return f"{subject} cannot be read as printed; its repair is {verdict}."
+    if verdict not in ("proved", "cited"):
+        state = {
+            "refuted": "is false",
+            "tested": "held in tests, but is not proved",
+            "unknown": "is neither proved nor refuted",
+        }
+        return f"{subject} {state.get(verdict, f'is {verdict}')}."
+    if main.unproved:
+        return f"{subject} is proved only in part."
+    if main.added:
+        return f"{subject} is proved only with {wording.added(main)}."
+    return f"{subject} holds as printed: it is {verdict}."
+
+
+def _danger(run: Run, main: Outcome, found: Sequence[Finding]) -> str:
+    """A checked proof uses only proved statements, so no error elsewhere can undo it."""
+    printed, checked = (set(beneath(main.id, f(run))) for f in (printed_uses, checked_uses))
+    failing = [o for o in run.outcomes if not o.passed and not o.same_as]
+    errors = [f.outcome for f in found if f.effect != "misprints"] + failing
+    errors = list({o.id: o for o in errors if o.id != main.id}.values())
+    if not errors:
+        return ""
+    on_the_way = [outcome for outcome in errors if outcome.id in printed]
+    passes = f"Its printed proof passes through {_errors(on_the_way)}"
+    if main.standing.verdict not in ("proved", "cited"):
+        if on_the_way:
+            return f"{passes}, and no checked proof shows that it survives."
+        return "Its printed proof passes through no error, but no checked proof confirms it."
+    other = " other" if main.erratum or main.added else ""
+    mended = [outcome for outcome in errors if outcome.id in checked]
+    ours = f"uses {len(mended)} only as corrected" if mended else "uses none"
+    passes = passes if on_the_way else "Its printed proof passes through none"
+    return f"No{other} error endangers it. {passes}; the checked proof {ours}."
+
+
+def _errors(outcomes: Sequence[Outcome]) -> str:
+    count = wording.counted(len(outcomes), "error")
+    results = [outcome for outcome in outcomes if outcome.kind == "result"]
+    if len(results) == len(outcomes) or not results:
+        return f"{count} ({_listed(outcomes)})"
+    steps = wording.counted(len(outcomes) - len(results), "step")
+    return f"{count} (in {_listed(results)}, and in {steps})"
+
+
+def _listed(outcomes: Sequence[Outcome]) -> str:
+    names = [wording.name(outcome) for outcome in outcomes[:MOST_NAMED]]
+    return ", ".join(names) + (", …" if len(outcomes) > MOST_NAMED else "")
