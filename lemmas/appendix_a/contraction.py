@@ -80,17 +80,17 @@ with paper.lemma(14, "Less its parabola, a strongly convex function is convex") 
 
 with paper.lemma(15, "A gradient step contracts towards the minimiser", uses=[13, 14]) as lemma:
     lam, eta = lemma.real("lam", positive=True), lemma.real("eta", positive=True)
-    Hf = lemma.real("Hf", nonnegative=True)  # the paper's H′, the Lipschitz constant of ∇f
+    H_f = lemma.real("H_f", nonnegative=True)  # the paper's H′, the Lipschitz constant of ∇f
     x = lemma.vector("x")
     any_function = lemma.case()
 
-    H_c = lemma.let("H", lam + Hf)
+    H_c = lemma.let("H", lam + H_f)
     c = lemma.function("c", strongly_convex(lam), smooth(H_c))
     x_star = lemma.let("x_star", argmin(c))
     f = lemma.let("f", lambda w: c(w) - lam / 2 * norm(w - x_star) ** 2, VEC)
     moved = x - eta * grad(c, x)
     closer = dist(moved, x_star) <= (1 - eta * lam) * dist(x, x_star)
-    lemma.assume(eta < 1 / (lam + Hf))
+    lemma.assume(eta < 1 / (lam + H_f))
     any_step = lemma.case()
     lemma.assume(eta < 1)
     lemma.states(19, closer).note(
@@ -100,19 +100,19 @@ with paper.lemma(15, "A gradient step contracts towards the minimiser", uses=[13
     any_step.claim("lemma-15.any-step", closer, "The hypothesis η < 1 is not needed")
 
     with any_function as part:
-        remainder = part.function("f", smooth(Hf))
+        remainder = part.function("f", smooth(H_f))
         y, centre = part.vector("y"), part.vector("x_star")
         whole = part.let("c", lambda w: remainder(w) + lam / 2 * norm(w - centre) ** 2, VEC)
         part.claim(
             "constants-add",
-            dist(grad(whole, x), grad(whole, y)) <= (lam + Hf) * dist(x, y),
+            dist(grad(whole, x), grad(whole, y)) <= (lam + H_f) * dist(x, y),
             "The parabola adds at most λ to the Lipschitz constant of the gradient",
         )
     with lemma.case() as part:
         y = part.vector("y")
         part.claim(
             "constants-subtract",
-            dist(grad(f, x), grad(f, y)) <= Hf * dist(x, y),
+            dist(grad(f, x), grad(f, y)) <= H_f * dist(x, y),
             "Removing the parabola takes λ off the Lipschitz constant of the gradient",
         )
 
@@ -129,13 +129,13 @@ with paper.lemma(15, "A gradient step contracts towards the minimiser", uses=[13
     proof.step(22, dot(g, ZERO - x) + f(x) <= f(x_star), "The tangent at x, read at x*", uses=[14])
     proof.step(23, f(x) - f(x_star) <= dot(g, x), "The gap is at most the slope along x")
     proof.blank(24)
-    proof.step(25, norm(g) ** 2 / (2 * Hf) <= dot(g, x), "∇f leans towards x", uses=[13]).erratum(
+    proof.step(25, norm(g) ** 2 / (2 * H_f) <= dot(g, x), "∇f leans towards x", uses=[13]).erratum(
         "It divides by H′, which is 0 when c is the bare parabola. The lemma holds there too.",
         fails_as="undefined",
-        assuming=[Hf > 0],
+        assuming=[H_f > 0],
     )
 
-    proof.assume(Hf > 0)
+    proof.assume(H_f > 0)
     along = proof.let("g_along", dot(g, x) / norm(x) ** 2 * x)
     proof.claim(
         "gradient-along-x",
@@ -177,16 +177,16 @@ with paper.lemma(15, "A gradient step contracts towards the minimiser", uses=[13
     )
     proof.step(
         29,
-        norm(forward) ** 2 <= shrunk - 2 * q * (norm(g) ** 2 / (2 * Hf)) + second_order,
+        norm(forward) ** 2 <= shrunk - 2 * q * (norm(g) ** 2 / (2 * H_f)) + second_order,
         "The cross term bounded",
         uses=["eq-25"],
     ).erratum(
         "The cross term of (28) has lost its factor η.",
         repair=norm(forward) ** 2
-        <= shrunk - 2 * q * eta * (norm(g) ** 2 / (2 * Hf)) + second_order,
+        <= shrunk - 2 * q * eta * (norm(g) ** 2 / (2 * H_f)) + second_order,
     )
-    printed = shrunk - 2 * q * (parts / (2 * Hf)) + second_order
-    repaired = shrunk - 2 * q * eta * (parts / (2 * Hf)) + second_order
+    printed = shrunk - 2 * q * (parts / (2 * H_f)) + second_order
+    repaired = shrunk - 2 * q * eta * (parts / (2 * H_f)) + second_order
     proof.step(30, norm(forward) ** 2 <= printed, "The same, with ∇f split").erratum(
         lost_factor, repair=norm(forward) ** 2 <= repaired
     )
@@ -198,15 +198,16 @@ with paper.lemma(15, "A gradient step contracts towards the minimiser", uses=[13
     ).erratum(lost_factor, repair=norm(moved) ** 2 <= repaired + norm(eta * across) ** 2)
     proof.step(
         32,
-        norm(moved) ** 2 <= shrunk + (Hf * eta**2 + eta * lam - 1) / Hf * parts,
+        norm(moved) ** 2 <= shrunk + (H_f * eta**2 + eta * lam - 1) / H_f * parts,
         "The terms in ∇f collected",
     ).erratum(
         lost_factor + " With it, the last coefficient is negative even for η ≥ 1.",
-        repair=norm(moved) ** 2 <= shrunk + eta * (Hf * eta + eta * lam - 1) / Hf * parts,
+        repair=norm(moved) ** 2 <= shrunk + eta * (H_f * eta + eta * lam - 1) / H_f * parts,
     )
     proof.claim(
         "coefficient-is-negative",
-        (Hf * eta**2 + eta * lam - 1 < Hf * eta + eta * lam - 1) & (Hf * eta + eta * lam - 1 < 0),
+        (H_f * eta**2 + eta * lam - 1 < H_f * eta + eta * lam - 1)
+        & (H_f * eta + eta * lam - 1 < 0),
         "The terms in ∇f only help",
     )
 

@@ -13,7 +13,7 @@ from functools import cache, reduce
 
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import apply, fresh, substitute_sorts
-from verify.logic.terms import Lam, Term, Var
+from verify.logic.terms import Lam, Op, Term, Var
 from verify.logic.vocabulary.arithmetic import dot, maximum, norm
 from verify.logic.vocabulary.functions import huber, logistic, squared_hinge
 from verify.models import vectors
@@ -128,6 +128,11 @@ def tilted(function: Formula, by: Vector) -> Formula:
     if "level" in named and slope in values:
         values[slope] = points.plus(values[slope], points.shaped(by, values[slope]))
         return Formula(function.term, values)
+    match function.term:
+        case Lam(_, Op("add", (rest, Op("dot", (Var() as tilt, _))))) if tilt in values:
+            if tilt.name.startswith("slope") and tilt not in rest.free:
+                values[tilt] = points.plus(values[tilt], points.shaped(by, values[tilt]))
+                return Formula(function.term, values)
     slope = fresh("slope", on, values)
     values[slope] = by if on == VEC else by[0]
     return Formula(Lam(w, apply(function.term, w) + dot(slope, w)), values)

@@ -12,6 +12,9 @@ T = TypeVar("T")
 
 # Counts and not times, so that a witness is the same on every machine that has time for them.
 MAX_PASSES, MAX_TAPES = 8, 500
+# Other failing instances to shrink, and the corners among which they are sought, unless the values
+# of a witness already take no more characters than this.
+RESTARTS, RESTART_CORNERS, PLAIN_LENGTH = 8, 400, 30
 SMALL_CHOICES = 5  # that are all tried, before the way down from a larger one is halved
 
 

@@ -20,9 +20,10 @@ from verify.models.construction.plans import Obstacle
 from verify.models.goals import Goal, context, goals
 from verify.models.judging import ruling
 from verify.models.properties import Case, test_property
-from verify.models.shrinking import on_simplest_tape
+from verify.models.shrinking import PLAIN_LENGTH, RESTART_CORNERS, RESTARTS, on_simplest_tape
 from verify.models.tape import Tape, corners
 from verify.models.trials import EXAMPLES, Trial, attempts
+from verify.notation.showing import describe
 from verify.witness.evaluation import Finding, Undecided, Value, Witness, check
 from verify.witness.evaluation.checking import chosen
 
@@ -124,7 +125,7 @@ class _Run:
             if isinstance(draft, Obstacle):
                 self.obstacles[draft.reason, draft.formula] += 1
             elif finding := self._judge(draft):
-                return self._refuted(finding if listed else self._plainest(draft, finding))
+                return self._refuted(finding if listed else self._plainest(draft, finding, seed))
         return Trial(
             0 if self.statuses["unconfirmed"] else len(self.seen),
             self.examples,
@@ -145,7 +146,7 @@ class _Run:
                 tried.add(draft.fingerprint)
                 fails = ruling(self.goal, draft, CORNER_EFFORT).status == "fails"
                 if fails and (finding := self._failing(draft)):
-                    return self._refuted(self._plainest(draft, finding))
+                    return self._refuted(self._plainest(draft, finding, seed))
         return None
 
     def _listed(self) -> list[Draft]:
@@ -176,7 +177,9 @@ class _Run:
             self.failure = self.failure or _described("fails", draft.values)
         return finding
 
-    def _plainest(self, draft: Draft, finding: Finding) -> Finding:
+    def _plainest(self, draft: Draft, finding: Finding, seed: int) -> Finding:
+        """Shrinking ends in a local minimum, so it starts again from other failing instances."""
+
         def refutation(tape: Tape) -> Finding | None:
             other = self.goal.stage.read(tape)
             if isinstance(other, Obstacle):
@@ -187,7 +190,14 @@ class _Run:
 
         if not self.shrinking:
             return finding
-        return on_simplest_tape(draft.tape, finding, refutation, self.deadline)
+        found = [on_simplest_tape(draft.tape, finding, refutation, self.deadline)]
+        for corner in islice(corners(seed), RESTART_CORNERS):
+            is_plain = min(map(_length, found)) <= PLAIN_LENGTH
+            if is_plain or len(found) > RESTARTS or (self.deadline and self.deadline.passed):
+                break
+            if other := refutation(tape := Tape(corner)):
+                found.append(on_simplest_tape(tape, other, refutation, self.deadline))
+        return min(found, key=_length)
 
     def _refuted(self, finding: Finding) -> Trial:
         undefined = finding.status == "undefined"
@@ -203,6 +213,10 @@ class _Run:
             return "too few distinct instances were found"
         reason, formula = self.obstacles.most_common(1)[0][0]
         return reason if formula is None else f"{reason}: {formula!r}"
+
+
+def _length(finding: Finding) -> int:
+    return sum(map(len, describe(finding.witness).values()))
 
 
 def _breaks(claim: Claim, draft: Draft) -> Finding | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from verify.kernel.normal import normal
-from verify.logic.terms import Lam, Op, Term, Var, rebuild, subterms
+from verify.logic.terms import Lam, Num, Op, Term, Var, rebuild, subterms
 
 
 def folded(term: Term, named: Iterable[Term]) -> Term:
@@ -39,6 +39,9 @@ def _as_call(part: Term, functions: Iterable[Lam]) -> Term | None:
 def _fits(pattern: Term, term: Term, parameters: list[Var], values: dict[Var, Term]) -> bool:
     if isinstance(pattern, Var) and any(pattern is parameter for parameter in parameters):
         return pattern.sort == term.sort and values.setdefault(pattern, term) is term
+    match pattern, term:
+        case Op("sub", (rest, Num(shift))), Num(value):
+            return _fits(rest, Num(value + shift), parameters, values)
     if pattern.free.isdisjoint(parameters):
         return pattern is term
     alike = type(pattern) is type(term) and pattern.name == term.name

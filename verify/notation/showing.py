@@ -128,7 +128,13 @@ def _table(table: Table, dimension: int | None) -> str:
     default = show(table.default, dimension)
     results = ((show(x, dimension), show(y, dimension)) for x, y in table.entries)
     rows = [f"{argument} ↦ {result}" for argument, result in results if result != default]
-    return f"{{{'; '.join([*rows, f'otherwise {default}'])}}}" if rows else f"_ ↦ {default}"
+    if not rows:
+        return f"_ ↦ {default}"
+    shown = f"{{{'; '.join([*rows, f'otherwise {default}'])}}}"
+    for note in (f", where {meaning}" for meaning in _MEANINGS.values()):  # once, after all rows
+        if shown.count(f"{note};") + shown.count(f"{note}}}") > 1:
+            shown = shown.replace(f"{note};", ";").replace(f"{note}}}", "}") + note
+    return shown
 
 
 def _formula(term: Term, values: Mapping[Var, Value], dimension: int | None) -> str:

@@ -30,10 +30,16 @@ def changed_conclusions(run: Run) -> str:
     """Nothing for a run that records no erratum."""
     found = findings(run)
     changing = [finding.outcome for finding in found if finding.effect == "conclusions"]
-    if not changing:
-        return "No error changes a conclusion." if found else ""
+    if not found:
+        return ""
     count = wording.counted(len(changing), "error changes", "errors change")
-    return f"{count} a conclusion: {_listed(changing)}."
+    sentence = (
+        f"{count} a conclusion: {_listed(changing)}."
+        if changing
+        else "No error changes a conclusion."
+    )
+    slips = [f.outcome for f in found if f.effect == "misprints" and f.outcome.kind == "result"]
+    return sentence + (f" The statement has a misprint in {_listed(slips)}." if slips else "")
 
 
 def _holds(main: Outcome) -> str:
@@ -76,7 +82,7 @@ def _danger(run: Run, main: Outcome, found: Sequence[Finding]) -> str:
         return "Its printed proof passes through no error, but no checked proof confirms it."
     other = " other" if main.erratum or main.added else ""
     mended = [outcome for outcome in errors if outcome.id in checked]
-    ours = f"uses {len(mended)} only as corrected" if mended else "uses none"
+    ours = f"uses {_listed(mended)} only as corrected" if mended else "uses none"
     passes = passes if on_the_way else "Its printed proof passes through none"
     return f"No{other} error endangers it. {passes}; the checked proof {ours}."
 

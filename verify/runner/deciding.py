@@ -50,6 +50,7 @@ GUARD_EXAMPLES = 20
 PREMISE_SECONDS = 1.0
 # Writing a proof out is no part of deciding it, so it has a limit of its own.
 EXPLAIN_SECONDS = 60
+WITNESS_STAGES = ("refutation", "property test")
 
 
 @dataclass(frozen=True)
@@ -75,12 +76,15 @@ class Decision:
 
     def run(self, deadline: Deadline) -> Iterator[Progress]:
         """What is established before each stage, and at the end."""
-        evidence, begun = self.evidence, self.earlier.begun
+        evidence, begun, renewed = self.evidence, self.earlier.begun, False
         if not begun:
             evidence.note(statement=describing.statement(self.claim))
         for stage in self._stages():
-            if evidence.check.problem:
-                break
+            seeks_witness = self._open and stage.name in WITNESS_STAGES
+            if evidence.check.problem and not seeks_witness:
+                continue
+            if seeks_witness and "derivation" in begun and not renewed and self._has_wrong_step:
+                deadline, renewed = Deadline.after(self.settings.timeout), True
             # A task that is resumed has lost its theorems, so it checks its material again.
             if stage.name in begun and stage.run != self._recheck:
                 continue
@@ -165,6 +169,11 @@ class Decision:
         if self.task.part == PRINTED and self.entry.erratum:
             return self._verdict != self.entry.erratum.fails_as
         return self._verdict == "unknown"
+
+    @property
+    def _has_wrong_step(self) -> bool:
+        """Such a step may have used up the time, which the search for a witness then gets anew."""
+        return self.evidence.theorem is None and self.library.has_derivation(self.entry)
 
     @property
     def _unproved(self) -> bool:

@@ -105,7 +105,7 @@ class Evidence:
             self.note(problem=f"the proof checks, but the property test fails: {trial.failure}")
         elif trial.failure:
             self.note(problem=f"the property test fails: {trial.failure}")
-        elif self.check.verdict == "unknown" and trial.passed:
+        elif self.check.verdict == "unknown" and trial.passed and not self.check.problem:
             self.note(verdict="tested", method="test")
         elif self.check.verdict == "unknown":
             self.tried(f"property test: {trial.summary}")

@@ -88,6 +88,10 @@ class Library:
         source = written.source(entry.id) if written else None
         return source is None or source == material.get("source")
 
+    def has_derivation(self, entry: Entry) -> bool:
+        written = self._derivations(entry)
+        return written is not None and entry.id in written.written
+
     def _derivations(self, entry: Entry) -> Scripts | None:
         file = self.paper.file_of(entry.id)
         return self.paper.scripts(file.parent) if file.suffix == ".py" else None

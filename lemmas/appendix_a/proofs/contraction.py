@@ -34,22 +34,22 @@ def strong_convexity_restated(p: Derivation) -> None:
 
 def both_ways(p: Derivation, x: Term, y: Term) -> list[General]:
     """The interpolation inequality of c, from x to y and back."""
-    c, lam, Hf = p.names("c lam Hf")
+    c, lam, H_f = p.names("c lam H_f")
     return [
-        convexity.strongly_cocoercive(c, lam, lam + Hf, a, grad(c, a), b, grad(c, b))
+        convexity.strongly_cocoercive(c, lam, lam + H_f, a, grad(c, a), b, grad(c, b))
         for a, b in ((x, y), (y, x))
     ]
 
 
 @proves("lemma-15.any-step")
 def towards_the_minimiser(p: Derivation) -> None:
-    c, x, x_star, lam, eta, Hf = p.names("c x x_star lam eta Hf")
+    c, x, x_star, lam, eta, H_f = p.names("c x x_star lam eta H_f")
     d, q = p.let("d", x - x_star), 1 - eta * lam
     g = p.let("g", grad(c, x) - lam * d)
     p.have(grad(c, x_star) == 0)
     p.have(dot(g, d) >= 0, because="c is strongly convex")
-    p.have(norm(g) ** 2 <= Hf * dot(g, d), both_ways(p, x, x_star))
-    p.have(eta * Hf <= q)
+    p.have(norm(g) ** 2 <= H_f * dot(g, d), both_ways(p, x, x_star))
+    p.have(eta * H_f <= q)
     p.have(q >= 0)
     p.have(eta * norm(g) ** 2 <= q * dot(g, d))
     after, bound = norm(x - eta * grad(c, x) - x_star), q * norm(d)
@@ -64,19 +64,19 @@ def with_a_short_step(p: Derivation) -> None:
 
 @proves("constants-add")
 def parabola_added(p: Derivation) -> None:
-    f, c, x, y, lam, Hf = p.names("f c x y lam Hf")
+    f, c, x, y, lam, H_f = p.names("f c x y lam H_f")
     change = p.let("d", grad(f, x) - grad(f, y))
-    p.have(norm(change) <= Hf * norm(x - y), [convexity.gradient_is_lipschitz(f, Hf, x, y)])
+    p.have(norm(change) <= H_f * norm(x - y), [convexity.gradient_is_lipschitz(f, H_f, x, y)])
     p.have(norm(change + lam * (x - y)) <= norm(change) + lam * norm(x - y))
     p.have(dist(grad(c, x), grad(c, y)) == norm(change + lam * (x - y)))
 
 
 @proves("constants-subtract")
 def parabola_removed(p: Derivation) -> None:
-    f, c, x, y, lam, Hf = p.names("f c x y lam Hf")
+    f, c, x, y, lam, H_f = p.names("f c x y lam H_f")
     change = p.let("d", grad(c, x) - grad(c, y) - lam * (x - y))
-    p.have(norm(change) ** 2 <= Hf * dot(change, x - y), both_ways(p, x, y))
-    p.have(norm(change) <= Hf * norm(x - y), because="Cauchy–Schwarz")
+    p.have(norm(change) ** 2 <= H_f * dot(change, x - y), both_ways(p, x, y))
+    p.have(norm(change) <= H_f * norm(x - y), because="Cauchy–Schwarz")
     p.have(dist(grad(f, x), grad(f, y)) == norm(change))
 
 
@@ -92,7 +92,7 @@ def collected(p: Derivation) -> None:
 
 @proves("lemma-16")
 def regularised_loss(p: Derivation) -> None:
-    p.qed([p.cite("lemma-15.any-step", Hf=p["H"])])
+    p.qed([p.cite("lemma-15.any-step", H_f=p["H"])])
 
 
 @proves("eq-38", "eq-40", "eq-41", "eq-42", "eq-43")

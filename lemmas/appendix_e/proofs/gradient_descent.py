@@ -81,14 +81,13 @@ def expected_step(p: Derivation) -> None:
 
 @proves("theorem-44.any-lambda")
 def stays_in_the_ball(p: Derivation) -> None:
-    s = Var("s", REAL)
-    with p.show(forall(s, norm(path(s, ZERO)) <= G / lam, where=between(s, 0, p["t"]))):
+    s, w = Var("s", REAL), p.let("w", lambda s: path(s, ZERO), REAL)
+    with p.show(forall(s, norm(w(s)) <= G / lam, where=between(s, 0, p["t"]))):
         n = p.induct("n")
-        w = p.let("w", path(n, ZERO))
-        g = p.let("g", grad(loss(index(n)), w))
-        p.have(norm(g) <= G, [convexity.gradient_is_bounded(loss(index(n)), G, H, w)])
-        p.have(path(n + 1, ZERO) == phi(index(n), w))
-        p.have(norm(w - eta * (lam * w + g)) <= G / lam, because="a mean of w and −g/λ")
+        g = p.let("g", grad(loss(index(n)), w(n)))
+        p.have(norm(g) <= G, [convexity.gradient_is_bounded(loss(index(n)), G, H, w(n))])
+        p.have(w(n + 1) == phi(index(n), w(n)))
+        p.have(norm(w(n) - eta * (lam * w(n) + g)) <= G / lam, because="a mean of w and −g/λ")
 
 
 @proves("eq-169")

@@ -57,7 +57,9 @@ class Leaf:
     def close(self) -> Theorem:
         found = self._thoroughly() if self.tactic.thorough else self._quickly()
         if found is None:
-            dead_ends = [("could not show", goal) for goal in self.tactic.dead_ends[-6:]]
+            # Fermat's rule asks at every gradient whether the point is a minimiser.
+            telling = [goal for goal in self.tactic.dead_ends if not is_op(goal, "minimises")]
+            dead_ends = [("could not show", goal) for goal in telling[-6:]]
             raise Stuck(self.goal, [*self.remarks[-8:], *dead_ends])
         return found
 

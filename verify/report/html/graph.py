@@ -1,4 +1,4 @@
-"""A dependency graph in layers. An arrow has a lane of its own in each layer that it passes."""
+"""A dependency graph in layers. An arrow has a lane in each layer that it passes."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ GAP, ROW_GAP, LAYER_GAP, CORNER, TIP = 8, 12, 40, 7, 5
 LONGEST_LABEL = 28
 SWEEPS = 4  # of the layers, down and up again, to put each node near its neighbours
 
-# A node's id, or the lane of the arrow between two nodes.
-Slot: TypeAlias = str | tuple[str, str]
+# A node's id, or the lane that the arrows to a node share in a layer above it.
+Slot: TypeAlias = str | tuple[str]
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,12 @@ def graph(run: Run, shown: Sequence[Outcome], uses: Uses, in_steps: Mapping[str,
         place(row, GAP)
         y += HEIGHT + ROW_GAP
     pairs = ((id, other) for id in linked for other in linked[id])
-    edges = tuple(Edge(nodes[a], nodes[b], tuple(lanes.get((a, b), ()))) for a, b in pairs)
+    edges = tuple(
+        Edge(
+            nodes[a], nodes[b], tuple(lane for lane in lanes.get((b,), ()) if lane[1] > nodes[a].y)
+        )
+        for a, b in pairs
+    )
     height = max((node.y + HEIGHT for node in nodes.values()), default=0) + MARGIN
     return Graph(tuple(nodes.values()), edges, height, apart, width)
 
@@ -144,9 +149,9 @@ def _ordered(layers: Sequence[Sequence[str]], below: Uses) -> list[list[Slot]]:
         for used in below[user]:
             previous: Slot = user
             for k in range(depth[user] + 1, depth[used]):
-                slots[k].append((user, used))
-                links[k - 1].append((previous, (user, used)))
-                previous = user, used
+                slots[k] += [] if (used,) in slots[k] else [(used,)]
+                links[k - 1].append((previous, (used,)))
+                previous = (used,)
             links[depth[used] - 1].append((previous, used))
 
     def align(k: int, fixed: int, pairs: Sequence[tuple[Slot, Slot]]) -> None:

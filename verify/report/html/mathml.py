@@ -26,6 +26,8 @@ _BREAKS_BEFORE = set("=≠≤<≥>∧∨⇒⇔+−")
 _RELATIONS = set("~∼∈⊆→↦↑:")  # the converter takes some of these for letters
 _BRACKETS = set("()[]{}|‖⟨⟩⌈⌉⌊⌋")
 _MARKUP = re.compile(r"(<m(?:i|n|o|text)\b[^<]*<[^>]*>|<wbr>|<[^>]*/>)|(<[^/][^>]*>)|(</[^>]*>)")
+_CLOSING = set(")]⟩⌉")
+LONGEST_PIECE = 20  # in tokens; about what a phone shows on one line
 _TOKEN = re.compile(r"(<m(?:i|n|o|text)\b[^<]*<[^>]*>)")
 _LIMITS_BELOW = {"msub": "munder", "msubsup": "munderover"}
 _THIN = "0.167em"  # the style sheet's width for a bare <mspace>
@@ -97,16 +99,33 @@ def mathml(latex: str) -> Markup:
         row = convert_to_element(latex)
         while len(row) == 1 and row[0].tag == "mrow":
             row = row[0]
-        return Markup("<wbr>".join(f"<math>{piece}</math>" for piece in _pieces(list(row))))
+        return Markup("<wbr>".join(f"<math>{piece}</math>" for piece in _pieces(_opened(row))))
     except Exception:  # the converter's errors share no class, and a stored outline is any text
         return Markup()
+
+
+def _opened(row: Element) -> list[Element]:
+    """With each long bracket spliced in, so that a line may break inside it."""
+    elements = []
+    for element in row:
+        if element.tag == "mrow" and sum(e.tag in _TOKENS for e in element.iter()) > LONGEST_PIECE:
+            for part in element:
+                part.attrib.pop("stretchy", None)
+            elements += _opened(element)
+        else:
+            elements.append(element)
+    return elements
 
 
 def _pieces(row: Sequence[Element]) -> Iterator[str]:
     start, opening = 0, ""
     for index, element in enumerate(row):
         after_operand = index > start and row[index - 1].tag != "mo"
-        if element.tag == "mo" and _text(element) in _BREAKS_BEFORE and after_operand:
+        after_operand |= index > start and _text(row[index - 1]) in _CLOSING
+        if index - start > LONGEST_PIECE // 2 and _text(row[index - 1]) in (",", ":", "↦"):
+            yield opening + _row(row[start:index])
+            start, opening = index, ""
+        elif element.tag == "mo" and _text(element) in _BREAKS_BEFORE and after_operand:
             yield opening + _row(row[start:index])
             start, opening = index + 1, f"<mo form=infix>{escape(_text(element))}</mo>"
     yield opening + _row(row[start:])

@@ -27,7 +27,7 @@ function fit() {
     while (getComputedStyle(box).display === "inline" || box.tagName === "SPAN") box = box.parentElement;
     const { paddingLeft, paddingRight } = getComputedStyle(box);
     const room = box.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight) - 2;
-    return parseFloat(getComputedStyle(piece).fontSize) * room / piece.getBoundingClientRect().width;
+    return parseFloat(getComputedStyle(piece).fontSize) * room / Math.max(piece.scrollWidth, piece.getBoundingClientRect().width);
   });
   pieces.forEach((piece, k) => {
     if (sizes[k] < parseFloat(getComputedStyle(piece).fontSize)) piece.style.fontSize = `${sizes[k] * 0.95}px`;
