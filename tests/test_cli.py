@@ -80,7 +80,8 @@ def test_explain_gives_the_proof_or_the_witness(cli):
     proof = cli("explain", "descent", "a.claims")
     assert proof.status == 0
     assert "Add up" in proof.out
-    assert "The descent lemma: calculus.descent" in proof.out
+    assert "The descent lemma [calculus.descent]\n    If smooth(f, L), then abs(" in proof.out
+    assert "logic." not in proof.out
     witness = cli("explain", "chain", "a.claims")
     assert witness.status == 1
     assert "false there: a <= a^2" in witness.out

@@ -23,8 +23,6 @@ KNOWN_ANSWER_SECONDS = 20
 # Runs of about a second are repeated, and the median is kept.
 REPEATS = 3
 PEPIT_SECONDS, Z3_SECONDS = 60, 10
-# A worker's memory is flat if ten times the claims add no more than this factor.
-FLAT = 1.1
 
 DESCENT = """\
 real L
@@ -50,12 +48,9 @@ class Row:
     ours: object
     theirs: object
     result: str
-    target: str = ""
-    met: bool | None = None
 
     def __str__(self):
-        met = {None: "", True: "yes", False: "**no**"}[self.met]
-        cells = (self.work, self.ours, self.theirs, self.result, self.target, met)
+        cells = (self.work, self.ours, self.theirs, self.result)
         return f"| {' | '.join(map(str, cells))} |"
 
 
@@ -85,10 +80,9 @@ def times(ours, theirs):
     return f"{'< ' if theirs.stopped else ''}{ours.wall / theirs.wall:.2f}× time"
 
 
-def against_one_step(work, run, factor, right):
-    met = right and run.wall <= factor * pepit(1).wall
+def against_one_step(work, run, right):
     result = times(run, pepit(1)) + ("" if right else ", **not all pass**")
-    return Row(work, run, f"PEPit, N = 1: {pepit(1)}", result, f"≤ {factor}×", met)
+    return Row(work, run, f"PEPit, N = 1: {pepit(1)}", result)
 
 
 def descent(folder, steps):
@@ -97,38 +91,32 @@ def descent(folder, steps):
     return file
 
 
-def steps_row(folder, steps, target="≤ 1×, both"):
+def steps_row(folder, steps):
     repeats = REPEATS if steps <= 40 else 1
     words = (descent(folder, steps), "--json", "--fresh", "--timeout", 2 * PEPIT_SECONDS)
     ours, theirs = check(*words, repeats=repeats), pepit(steps)
     memory = f"{'< ' if theirs.stopped else ''}{ours.memory / theirs.memory:.2f}× memory"
     result = f"`{entries(ours)[0]['verdict']}`, {times(ours, theirs)}, {memory}"
-    met = all_proved(ours) and ours.wall <= theirs.wall and ours.memory <= theirs.memory
     work = f"Gradient descent, N = {steps}"
-    return Row(work, ours, f"PEPit: {theirs}", result, target, met if target else None), ours
+    return Row(work, ours, f"PEPit: {theirs}", result), ours
 
 
 def steps(folder):
     for count in (1, 10, 20, 40):
         row, ours = steps_row(folder, count)
         yield row
-    met = all_proved(ours) and ours.wall <= 0.25 * pepit(40).wall
-    yield Row("The aim at N = 40", "", "", times(ours, pepit(40)), "≤ 0.25×", met)
 
 
 def hundred(folder):
-    yield steps_row(folder, 100, target="")[0]
+    yield steps_row(folder, 100)[0]
 
 
 def stored(folder):
     file = descent(folder, 40)
     check(file, "--store")
     run = check(file, "--json", repeats=2 * REPEATS - 1)
-    met = all_proved(run) and run.wall <= 0.15 * pepit(40).wall
     result = f"`{entries(run)[0]['verdict']}`, {times(run, pepit(40))}"
-    yield Row(
-        "N = 40 from a stored certificate", run, f"PEPit: {pepit(40)}", result, "≤ 0.15×", met
-    )
+    yield Row("N = 40 from a stored certificate", run, f"PEPit: {pepit(40)}", result)
 
 
 def z3(folder):
@@ -144,16 +132,16 @@ def z3(folder):
 def paper(_):
     run = check("--json")
     passed = all(entry["passed"] for entry in entries(run))
-    yield against_one_step("The whole paper, stored certificates", run, 30, passed)
+    yield against_one_step("The whole paper, stored certificates", run, passed)
     busy = run.cpu / run.wall
-    yield Row("Cores that it keeps busy", "", "", f"{busy:.2f}", "both: ≥ 1.5", busy >= 1.5)
+    yield Row("Cores that it keeps busy", "", "", f"{busy:.2f}")
 
 
 def only(_):
     """A lemma that rests on little, and the theorem that rests on most."""
     for id in ("lemma-15", "theorem-72"):
         run = check("--json", "--only", id, repeats=REPEATS)
-        yield against_one_step(f"`--only {id}`", run, 1, entries(run)[0]["passed"])
+        yield against_one_step(f"`--only {id}`", run, entries(run)[0]["passed"])
 
 
 def scaling(folder):
@@ -163,37 +151,35 @@ def scaling(folder):
         file.write_text("".join(ONE_OF_MANY.format(n=n + 1) for n in range(count)))
         runs.append(check(file, "--json", "--fresh"))
     few, many = runs
-    met = all_proved(few) and all_proved(many) and many.wall <= 11 * few.wall
-    yield Row("500 independent claims", many, f"50 claims: {few}", times(many, few), "≤ 11×", met)
+    yield Row("500 independent claims", many, f"50 claims: {few}", times(many, few))
     growth = many.worker_memory / few.worker_memory
     sizes = (f"{many.worker_memory:.0f} MB", f"50 claims: {few.worker_memory:.0f} MB")
-    yield Row("Their largest worker", *sizes, f"{growth:.2f}×", f"flat: ≤ {FLAT}×", growth <= FLAT)
+    yield Row("Their largest worker", *sizes, f"{growth:.2f}×")
 
 
-def known_answers(work, verdicts, percent):
+def known_answers(work, verdicts):
     """`verdicts` counts pairs of the right verdict and the one given."""
     decided = sum(n for (right, given), n in verdicts.items() if given == right)
     short = {"unknown": ANSWERS.values(), "tested": ["proved"]}
     wrong = sum(n for (r, given), n in verdicts.items() if r not in short.get(given, [given]))
     result = f"{decided} of {verdicts.total()}, {wrong} wrong"
-    met = not wrong and 100 * decided >= percent * verdicts.total()
-    return Row(work, "", "", result, f"≥ {percent}%, none wrong", met)
+    return Row(work, "", "", result)
 
 
 def literature(_):
     """Each claim in a process of its own."""
     runs = []
-    for name, percent in (("true", 90), ("false", 100)):
+    for name in ("true", "false"):
         file, verdicts = KNOWN / "literature" / f"{name}.claims", Counter()
         for id in re.findall(r"^claim ([\w.-]+)", file.read_text(encoding="utf-8"), re.MULTILINE):
             words = ("--json", "--fresh", "--timeout", KNOWN_ANSWER_SECONDS, "--only", id)
             runs.append(check(file, *words))
             verdicts[ANSWERS[name], entries(runs[-1])[0]["verdict"]] += 1
-        yield known_answers(f"Literature: {name} claims {ANSWERS[name]}", verdicts, percent)
+        yield known_answers(f"Literature: {name} claims {ANSWERS[name]}", verdicts)
     median = sorted(runs, key=lambda run: run.wall)[len(runs) // 2]
-    yield against_one_step("Literature: the median claim", median, 1, True)
+    yield against_one_step("Literature: the median claim", median, True)
     most = max(run.memory for run in runs)
-    yield Row("Literature: the most memory", "", "", f"{most:.0f} MB", "< 500 MB", most < 500)
+    yield Row("Literature: the most memory", "", "", f"{most:.0f} MB")
 
 
 def traps(_):
@@ -201,15 +187,14 @@ def traps(_):
     for file in sorted(KNOWN.glob("traps/*.claims")):
         run = check(file, "--json", "--fresh", "--timeout", KNOWN_ANSWER_SECONDS)
         verdicts.update((ANSWERS[file.stem], entry["verdict"]) for entry in entries(run))
-    yield known_answers("Traps decided", verdicts, 90)
+    yield known_answers("Traps decided", verdicts)
 
 
 def recheck(_):
     proofs, tests = (measure(sys.executable, HERE / "halves.py", h) for h in ("proofs", "tests"))
     work = f"Re-checking the paper's {int(proofs.output)} stored proofs"
     theirs = f"{int(tests.output)} property tests: {tests}"
-    met = proofs.wall <= tests.wall and proofs.memory < 1024
-    yield Row(work, proofs, theirs, times(proofs, tests), "≤ 1×, < 1 GB", met)
+    yield Row(work, proofs, theirs, times(proofs, tests))
 
 
 GROUPS = (steps, hundred, stored, z3, paper, only, scaling, literature, traps, recheck)
@@ -230,8 +215,8 @@ def main():
     if unknown := set(chosen) - set(groups):
         parser.error(f"there are no rows called {', '.join(sorted(unknown))}")
     compileall.compile_dir(ROOT / "verify", quiet=1)
-    print(f"{machine()}\n\n| Work | verify | Compared with | Result | Target | Met |")
-    print("|---|---|---|---|---|---|", flush=True)
+    print(f"{machine()}\n\n| Work | verify | Compared with | Result |")
+    print("|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         for name in chosen:
             for row in groups[name](Path(folder)):

@@ -1,5 +1,6 @@
 """What `explain` says adds up does add up."""
 
+import re
 from fractions import Fraction
 from random import Random
 
@@ -76,6 +77,22 @@ def test_a_square_is_shown_with_like_terms_collected():
     assert text(square.factors[0]) == "norm(u - (1 - 2*t)*v)^2"
 
 
-def test_a_side_condition_takes_one_line(cli, write):
+def test_a_trivial_guard_is_left_out(cli, write):
     file = write("a.claims", "real a\nassume a > 0\nclaim c: a/2 + 1/(2*a) >= 1")
-    assert "(1) 2*a != 0    [from the assumptions]\n" in cli("explain", "c", file).out
+    proof = cli("explain", "c", file).out
+    assert "(1) We show 1 <= a/2 + 1/(2*a)\n" in proof
+    assert "!= 0" not in proof
+
+
+def test_a_step_states_the_inequality_that_it_uses_and_where(cli):
+    proof = cli("explain", "lemma-13").out.partition("Proof:")[2]
+    assert proof.count("norm(grad(f, x))^2 <= 2*H*(f(x) - f(x⋆))") == 1
+    assert ">= norm(g - h)^2, at L := H, x := x⋆, g := 0, y := x, h := grad(f, x)\n" in proof
+
+
+def test_a_derivation_cites_by_number_and_in_the_letters_of_the_paper(cli):
+    proof = cli("explain", "theorem-9").out
+    steps = [line for line in proof.splitlines() if re.match(r" +(\(\d+\)|by )", line)]
+    assert any("by Theorem 8 (existence)" in line or "by Eq. (" in line for line in steps)
+    assert [line for line in steps if re.search(r"\blam\b|_star|theory:|theorem-\d", line)] == []
+    assert "\n  mean(D): the mean of the law D\n" in proof.partition("Notation:")[2]

@@ -97,7 +97,7 @@ def visit(browser, written, tmp_path):
 
 
 def shown(page, selector=".entry"):
-    script = "all => all.filter(e => e.checkVisibility()).map(e => e.id || e.dataset.choose)"
+    script = "all => all.filter(e => e.checkVisibility()).map(e => e.id || e.dataset.id)"
     return page.eval_on_selector_all(selector, script)
 
 
@@ -117,7 +117,7 @@ def test_filters_and_search(visit):
     assert shown(page) == ["lemma-1", "lemma-2"]
     page.select_option("[name=mark]", "erratum")
     assert (shown(page), page.inner_text("output")) == ([], "Nothing matches.")
-    page.check("[name=steps]")
+    page.select_option("[name=show]", "all")
     assert shown(page) == ["lemma-1", "eq-29", "lemma-2", "eq-30"]
     page.select_option("[name=mark]", "")
     page.select_option("[name=section]", label="B. Cubes")
@@ -125,11 +125,91 @@ def test_filters_and_search(visit):
     page.fill("[name=words]", "NEGATIVE cube")
     assert shown(page) == ["theorem-3"]
     page.select_option("[name=section]", "")
-    page.uncheck("[name=steps]")
+    page.select_option("[name=show]", "")
     page.fill("[name=words]", "eq-29")
     assert shown(page) == ["lemma-1", "eq-29"]
     page.fill("[name=words]", "(x^2 [")
     assert shown(page) == []
+
+
+def test_filters_combine_reach_the_errata_and_clear_at_once(visit):
+    page = visit()
+    page.select_option("[name=show]", "errata")
+    assert page.inner_text("output") == "3 entries"
+    assert shown(page, ".erratum") == ["erratum:theorem-3", "erratum:eq-29", "erratum:eq-30"]
+    page.select_option("[name=section]", label="A. Squares")
+    page.fill("[name=words]", "misprint")
+    assert (shown(page), shown(page, ".erratum")) == (["lemma-2", "eq-30"], ["erratum:eq-30"])
+    page.select_option("[name=show]", "results")
+    assert (shown(page), shown(page, ".erratum")) == ([], [])
+    page.click(".filtered [name=clear]")
+    assert shown(page) == ["lemma-1", "lemma-2", "theorem-3", "theorem-4"]
+    assert page.input_value("[name=words]") == ""
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("Thm 3", ["theorem-3"]),
+        ("lem. 2", ["lemma-2"]),
+        ("equation 29", ["lemma-1", "eq-29"]),
+        ("Eq. (29)", ["lemma-1", "eq-29"]),
+        ("CÚBES", ["theorem-3", "theorem-4"]),  # the heading of a section
+    ],
+)
+def test_search_knows_ordinary_spellings(visit, words, found):
+    page = visit()
+    page.fill("[name=words]", words)
+    assert shown(page) == found
+
+
+def test_back_restores_the_place_and_the_filters(visit):
+    page = visit(viewport={"width": 1000, "height": 400})
+    page.fill("[name=words]", "cube")
+    page.locator(".node[data-id=lemma-1]").first.scroll_into_view_if_needed()
+    top = page.evaluate("scrollY")
+    page.locator(".node[data-id=lemma-1]").first.click()
+    page.wait_for_selector("#lemma-1[open]")
+    assert page.input_value("[name=words]") == ""
+    page.go_back()
+    page.wait_for_selector("#lemma-1", state="hidden")
+    assert (page.input_value("[name=words]"), page.evaluate("scrollY")) == ("cube", top)
+    page.reload()
+    assert (page.input_value("[name=words]"), shown(page)) == ("cube", ["theorem-3", "theorem-4"])
+
+
+def test_a_repair_is_marked_where_it_differs(visit):
+    page = visit("#eq-29")
+    assert page.locator("#eq-29 .claim.good .changed").all_text_contents() == ["−", "1"]
+    assert page.locator("#eq-29 .claim.bad .changed").count() == 0
+
+
+@pytest.mark.slow
+def test_no_formula_of_the_paper_is_clipped_on_a_phone(visit):
+    text = (Path(__file__).parents[2] / "reports" / "report.html").read_text("utf-8")
+    page = visit(text=text, viewport={"width": 375, "height": 700})
+    assert "Theorem 72" in page.inner_text(".answer")
+    assert page.locator(".answer").bounding_box()["y"] < 400
+    page.evaluate("for (const d of document.querySelectorAll('details')) d.open = true; fit()")
+    boxes = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"
+    assert page.eval_on_selector_all("html, .statement dd, .proof li", boxes) == []
+
+
+def test_no_arrow_of_the_paper_crosses_a_label(visit):
+    page = visit(text=(Path(__file__).parents[2] / "reports" / "report.html").read_text("utf-8"))
+    crossings = """graph => {
+        const boxes = [...graph.querySelectorAll(".node path")].map(node => node.getBBox());
+        const inside = ({x, y}) => boxes.some(b =>
+            x > b.x && x < b.x + b.width && y > b.y + 1 && y < b.y + b.height - 1);
+        return [...graph.querySelectorAll(".edge")].filter(edge => {
+            const count = Math.floor(edge.getTotalLength() / 6);
+            return Array.from({length: count}, (_, k) => edge.getPointAtLength(6 * k)).some(inside);
+        }).length;
+    }"""
+    for proof in ("checked", "printed"):
+        page.select_option("[name=proof]", proof)
+        assert page.locator(".frame:not([hidden]) .edge").count() > 50
+        assert page.eval_on_selector(".frame:not([hidden]) svg", crossings) == 0
 
 
 def test_an_anchor_opens_its_row_and_every_link_has_a_target(visit):
@@ -144,19 +224,25 @@ def test_an_anchor_opens_its_row_and_every_link_has_a_target(visit):
     assert set(page.eval_on_selector_all("a", targets)) <= set(ids)
 
     page.select_option("[name=mark]", "refuted")
-    page.click("[id='erratum:eq-29'] h4 a")  # to the address that the page already has
+    page.click(".card.bad a[href='#errata:proofs']")  # which the filter hides
+    page.click("[id='erratum:eq-29'] h4 a")
     assert "eq-29" in shown(page)
+    assert page.input_value("[name=mark]") == ""
 
 
 def test_errata_keep_misprints_apart_until_they_are_printed(visit):
     page = visit()
     assert shown(page, ".erratum") == ["erratum:theorem-3", "erratum:eq-29"]
-    assert page.inner_text("[id='erratum:eq-29'] .affects") == "Lemma 1, Lemma 2, Theorem 3"
+    assert page.locator("[id='erratum:eq-29'] .affects").all_inner_texts() == [
+        "Printed proofs that pass through it: Lemma 1, Lemma 2, Theorem 3",
+        "Checked proofs that use it as corrected: none",
+    ]
+    assert "the two sides" in page.text_content("[id='erratum:eq-29'] svg.plot")
     assert page.locator("[id='erratum:eq-29'] svg.plot").is_visible()
     page.emulate_media(media="print", color_scheme="dark")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert shown(page, ".erratum")[-1] == "erratum:eq-30"
-    assert not page.locator("form").is_visible()
+    assert not page.locator("form").first.is_visible()
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
 
 
@@ -164,9 +250,13 @@ def test_choosing_a_result_shows_all_beneath_it(visit):
     page = visit()
     assert shown(page, ".node.lit") == ["theorem-3", "lemma-2", "lemma-1"]
     assert "Eq. (30)" in page.text_content(".beneath")
-    page.click(".node[data-choose=lemma-2]")
+    assert "Lemma 1 !1" in page.text_content(".node[data-id=lemma-1] text")
+    page.select_option("[name=proof]", "printed")
+    assert "Its printed proof rests on 2 entries" in page.text_content(".beneath")
+    page.select_option("[name=proof]", "checked")
+    page.select_option("[name=chosen]", "lemma-2")
     assert shown(page, ".node.lit") == ["lemma-2", "lemma-1"]
-    assert page.locator(".edge.lit").count() == 1
+    assert page.locator("[data-proof=checked] .edge.lit").count() == 1
     page.click(".beneath li a")
     page.wait_for_selector("#lemma-1[open]")
     page.select_option("[name=chosen]", "")
@@ -178,13 +268,13 @@ def test_the_keyboard_is_enough(visit):
     page.keyboard.press("/")
     page.keyboard.type("grow\n")
     assert shown(page) == ["theorem-4"]
-    for key in ["Tab"] * 5 + ["Enter"]:  # past the other controls, to the row
+    for key in ["Tab"] * 6 + ["Enter"]:  # past the other controls, to the row
         page.keyboard.press(key)
     assert page.locator("#theorem-4 svg.plot").is_visible()
-    page.focus(".node[data-choose=lemma-1]")
-    page.keyboard.press("Enter")
-    assert shown(page, ".node.chosen") == ["lemma-1"]
+    page.focus(".node[data-id=lemma-1]")
     assert page.get_attribute(".edge.near", "data-user") == "lemma-2"
+    page.keyboard.press("Enter")
+    page.wait_for_selector("#lemma-1[open]")
 
 
 # The least contrast of any text with what is behind it, as WCAG defines it.
@@ -220,7 +310,7 @@ def test_it_can_be_read_without_scripts(visit):
     page.click("#theorem-3 > summary")
     assert page.locator("#theorem-3 .claim math").first.is_visible()
     assert "x >= 0" in page.inner_text("#theorem-3 .statement")
-    assert not page.locator("form").is_visible()
+    assert not page.locator("form").first.is_visible()
 
 
 def test_a_users_text_stays_text(visit, run):

@@ -12,6 +12,7 @@ from verify.logic.errors import Location
 from verify.outcomes import describing
 from verify.outcomes.plots import Plot, Series
 from verify.outcomes.results import Check, Correction, Formula, Line, Outcome, Run, Statement
+from verify.report.errata import checked_uses
 from verify.report.html import drawing, graph, marks, mathml, page
 from verify.runner.loading import load
 
@@ -69,7 +70,8 @@ def test_the_graph_follows_the_checks_and_not_the_citations():
         replace(outcome("top", "own", "base"), uses=("lender",)),
     ]
     steps = [outcome("own", "lent", result="top"), outcome("lent", "base", result="lender")]
-    drawn = graph.graph(Run((*results, *steps)), results)
+    run = Run((*results, *steps))
+    drawn = graph.graph(run, results, checked_uses(run), {})
     assert {(e.user.id, e.used.id) for e in drawn.edges} == {("top", "lent"), ("lent", "base")}
     assert all(edge.user.y < edge.used.y for edge in drawn.edges)
     assert {node.id for node in drawn.nodes} == {"top", "lent", "base", "lender"}
@@ -77,8 +79,9 @@ def test_the_graph_follows_the_checks_and_not_the_citations():
 
 def test_the_nodes_of_a_wide_graph_do_not_overlap():
     results = [outcome("base"), *(outcome("x" * count, "base") for count in range(1, 50))]
-    nodes = graph.graph(Run(tuple(results)), results).nodes
-    assert all(n.width / 2 <= n.x <= graph.WIDTH - n.width / 2 for n in nodes)
+    drawn = graph.graph(run := Run(tuple(results)), results, checked_uses(run), {})
+    nodes = drawn.nodes
+    assert all(n.width / 2 <= n.x <= drawn.width - n.width / 2 for n in nodes)
     for a, b in combinations(nodes, 2):
         assert a.y != b.y or abs(a.x - b.x) >= (a.width + b.width) / 2
 

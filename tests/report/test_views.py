@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from markdown_it import MarkdownIt
 from rich.text import Text
 
@@ -41,27 +42,90 @@ RUN = Run(
 
 
 def test_errata_come_most_serious_first_with_what_rests_on_them():
-    found = [(f.outcome.id, f.affects) for group in errata(RUN).values() for f in group]
-    later = ("first", "second", "third")
-    assert found == [("fourth", ()), ("leap", later), ("slip", later)]
+    found = [(effect, f.outcome.id, f.printed) for effect, of in errata(RUN).items() for f in of]
+    later = ("first", "second")  # only the checked proof of the third uses the second
+    assert found == [
+        ("conclusions", "fourth", ()),
+        ("proofs", "leap", later),
+        ("misprints", "slip", later),
+    ]
+
+
+UNKNOWN = Check(STATEMENT, "unknown")
+
+
+@pytest.mark.parametrize(
+    ("main", "holds", "danger"),
+    [
+        (
+            outcome("theorem-9", uses=("fourth",)),
+            "holds as printed: it is proved.",
+            "No error endangers it. Its printed proof passes through 1 error (fourth); "
+            "the checked proof uses none.",
+        ),
+        (
+            outcome("theorem-9", check=replace(PROVED, depends_on=("fourth",))),
+            "holds as printed: it is proved.",
+            "No error endangers it. Its printed proof passes through none; "
+            "the checked proof uses fourth only as corrected.",
+        ),
+        (
+            outcome("theorem-9", check=UNKNOWN, uses=("second",), failures=("it is unknown",)),
+            "is neither proved nor refuted.",
+            "Its printed proof passes through 1 error (leap), "
+            "and no checked proof shows that it survives.",
+        ),
+        (outcome("theorem-9", check=REFUTED, failures=("it is refuted",)), "is false.", ""),
+        (
+            wrong("theorem-9", "false result", "result"),
+            "is false as printed; its repair is proved.",
+            "No other error endangers its repair. Its printed proof passes through none; "
+            "the checked proof uses none.",
+        ),
+    ],
+)
+def test_every_view_opens_with_the_main_result(main, holds, danger, capsys):
+    run = Run((*RUN.outcomes, replace(main, main=True)))
+    opening = f"**The main result, Theorem 9, {holds}** {danger}".strip()
+    assert markdown.report(run).split("\n\n")[1] == opening
+    terminal.show(run)
+    assert opening.replace("**", "") in " ".join(capsys.readouterr().out.split())
+
+
+def test_the_short_table_has_a_row_for_each_result_and_fits(capsys):
+    slips = (wrong(f"slip-{k}", "misprint", result="first") for k in range(12))
+    long = outcome("long", title="word " * 50)
+    run = Run((*RUN.outcomes, long, outcome("aside", "claim"), *slips))
+    terminal.show(run)
+    table, errors, others, _ = (brief := capsys.readouterr().out).split("\n\n")
+    rows = [row.split()[0] for row in table.splitlines()[2:]]
+    assert rows == ["first", "second", "third", "fourth", "fifth", "long"]
+    assert errors == "Errors that change a conclusion:\n  fourth (false result): Why."
+    assert others.endswith("errors in a step or a remark (1) and misprints (13).")
+    terminal.show(run, every_entry=True)
+    assert "slip-11 in first (misprint)" in (full := capsys.readouterr().out)
+    assert max(map(len, (brief + full).splitlines())) <= 100
 
 
 def test_a_passing_erratum_does_not_look_true(capsys):
     terminal.show(RUN)
     for view in (capsys.readouterr().out, markdown.report(RUN)):
-        row = next(line for line in view.splitlines() if "fourth" in line)
+        row = next(line for line in view.splitlines() if line.lstrip("| ").startswith("fourth"))
         assert "pass (erratum)" in row
         assert "FALSE as printed" in row
         assert "5 results: 3 proved, 1 tested, 1 proved only after repair." in view
 
 
-def test_a_narrow_terminal_loses_no_column(capsys, monkeypatch):
+def test_a_narrow_terminal_loses_no_column_of_the_full_table(capsys, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("COLUMNS", "50")
-    terminal.show(Run((outcome("first", title="A title of some length", printed_proof="holds"),)))
+    terminal.show(
+        Run((outcome("first", title="A title of some length", printed_proof="holds"),)),
+        every_entry=True,
+    )
     row, below = Text.from_ansi(capsys.readouterr().out).plain.splitlines()[2:4]
-    assert row.split() == ["first", "pass", "proved", "holds"]
-    assert below == "  A title of some length · certificate"
+    assert row.split() == ["first", "pass", "proved", "certificate", "holds"]
+    assert below == "  A title of some length"
 
 
 def test_the_report_gives_witness_repair_and_gaps():
@@ -73,7 +137,7 @@ def test_the_report_gives_witness_repair_and_gaps():
 
 def test_a_users_text_stays_text(capsys):
     run = Run((outcome("a", title=AWKWARD),), notes=(AWKWARD,))
-    terminal.show(run)
+    terminal.show(run, every_entry=True)
     assert AWKWARD.replace("\x1b", r"\x1b").replace("\n", " ") in capsys.readouterr().out
     page = MarkdownIt().enable("table").render(markdown.report(run))
     assert page.count("[bold]x[/] &lt;b&gt;y&lt;/b&gt; | *z* `w` [a](b)") == 2

@@ -1,8 +1,11 @@
 """Errata, added hypotheses, citations and printed proofs, on a small paper."""
 
+import shutil
 from pathlib import Path
 
 import pytest
+
+from verify.runner.files import bundled_paper
 
 SQUARE = """
 with paper.lemma(1, "A square") as lemma:
@@ -206,3 +209,28 @@ def test_a_statement_with_an_added_premise_is_not_called_printed(cli, module):
     assert cli("report", module("a.py", text), "--out", "out").status == 0
     assert "- Amended: `x >= 1 implies" in Path("out/report.md").read_text("utf-8")
     assert "<dt>Amended" in Path("out/report.html").read_text("utf-8")
+
+
+def test_a_wrong_step_does_not_end_the_search_for_a_witness(cli, module, write):
+    paper = module(
+        "paper.py",
+        """
+        from verify import E
+        with paper.context() as text:
+            X = text.distribution("X", order=2)
+            text.claim("false", E(X, lambda x: norm(x) ** 2) <= norm(E(X, lambda x: x)) ** 2)
+    """,
+    )
+    write("proofs/a.py", "from verify import proves\n@proves('false')\ndef wrong(p): p.qed()\n")
+    assert cli("check", paper, "--json").verdicts == {"false": "refuted"}
+
+
+@pytest.mark.slow
+def test_theorem_42_with_half_its_constant_gets_a_plain_witness(cli, tmp_path):
+    copy = shutil.copytree(bundled_paper(), tmp_path / "paper")
+    file = copy / "appendix_e" / "gradient_descent.py"
+    printed = "states(157, norm(gradient - lam * (w - w_star)) <= "
+    file.write_text(file.read_text().replace(f"{printed}2 * G", f"{printed}G"))
+    out = cli("check", copy, "--only", "theorem-42").out
+    assert "theorem-42 fails" in out
+    assert "\n    m = 3\n    λ = 1\n    G = 1\n" in out  # it holds for two linear losses

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from verify.outcomes import wording
-from verify.outcomes.results import Outcome, Run
+from verify.outcomes.results import PASSING, Outcome, Run
 from verify.report.errata import Finding, beneath, checked_uses, findings, printed_uses
 
 MOST_NAMED = 8
@@ -72,7 +72,7 @@ def _danger(run: Run, main: Outcome, found: Sequence[Finding]) -> str:
     failing = [o for o in run.outcomes if not o.passed and not o.same_as]
     errors = [f.outcome for f in found if f.effect != "misprints"] + failing
     errors = list({o.id: o for o in errors if o.id != main.id}.values())
-    if not errors:
+    if not errors or main.standing.verdict not in (*PASSING, "unknown"):
         return ""
     on_the_way = [outcome for outcome in errors if outcome.id in printed]
     passes = f"Its printed proof passes through {_errors(on_the_way)}"
@@ -80,11 +80,12 @@ def _danger(run: Run, main: Outcome, found: Sequence[Finding]) -> str:
         if on_the_way:
             return f"{passes}, and no checked proof shows that it survives."
         return "Its printed proof passes through no error, but no checked proof confirms it."
-    other = " other" if main.erratum or main.added else ""
+    is_corrected = main.erratum or main.added or main.unproved
+    safe = "No other error endangers its repair" if is_corrected else "No error endangers it"
     mended = [outcome for outcome in errors if outcome.id in checked]
     ours = f"uses {_listed(mended)} only as corrected" if mended else "uses none"
     passes = passes if on_the_way else "Its printed proof passes through none"
-    return f"No{other} error endangers it. {passes}; the checked proof {ours}."
+    return f"{safe}. {passes}; the checked proof {ours}."
 
 
 def _errors(outcomes: Sequence[Outcome]) -> str:
