@@ -98,17 +98,17 @@ def steps_row(folder, steps):
     memory = f"{'< ' if theirs.stopped else ''}{ours.memory / theirs.memory:.2f}× memory"
     result = f"`{entries(ours)[0]['verdict']}`, {times(ours, theirs)}, {memory}"
     work = f"Gradient descent, N = {steps}"
-    return Row(work, ours, f"PEPit: {theirs}", result), ours
+    return Row(work, ours, f"PEPit: {theirs}", result)
 
 
 def steps(folder):
     for count in (1, 10, 20, 40):
-        row, ours = steps_row(folder, count)
+        row = steps_row(folder, count)
         yield row
 
 
 def hundred(folder):
-    yield steps_row(folder, 100)[0]
+    yield steps_row(folder, 100)
 
 
 def stored(folder):
