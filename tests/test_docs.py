@@ -134,4 +134,16 @@ def test_the_readme_shows_real_output(cli, write):
     (_, table), (_, claims), (_, session) = blocks("../README.md", "text", "claims", "console")
     write("step.claims", claims)
     assert shown_in(cli("check", "step.claims").out, session)
-    assert shown_in((ROOT / "reports" / "report.md").read_text("utf-8").replace("|", " "), table)
+    report = " ".join(
+        re.sub("[|*]", " ", (ROOT / "reports" / "report.md").read_text("utf-8")).split()
+    )
+    assert [
+        piece
+        for piece in re.split("…|\n", table.partition("\n")[2])
+        if not in_report(piece, report)
+    ] == []
+
+
+def in_report(piece, report):
+    """The table of report.md has the same cells, with titles in full."""
+    return " ".join(piece.split()) in report

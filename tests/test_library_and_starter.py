@@ -26,6 +26,7 @@ def test_lemmas_states_what_matches_with_a_name_that_can_be_cited(cli):
 
 def test_lemmas_finds_a_symbol_by_its_meaning_and_says_when_nothing_matches(cli):
     assert "W(" in cli("lemmas", "wasserstein").out
+    assert "sums.telescope:" in cli("lemmas", "telescoping").out
     nothing = cli("lemmas", "zzz")
     assert (nothing.status, nothing.out) == (1, "No fact or general lemma matches zzz.\n")
 

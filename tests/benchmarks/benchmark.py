@@ -103,8 +103,7 @@ def steps_row(folder, steps):
 
 def steps(folder):
     for count in (1, 10, 20, 40):
-        row = steps_row(folder, count)
-        yield row
+        yield steps_row(folder, count)
 
 
 def hundred(folder):

@@ -152,6 +152,7 @@ def test_filters_combine_reach_the_errata_and_clear_at_once(visit):
     [
         ("Thm 3", ["theorem-3"]),
         ("lem. 2", ["lemma-2"]),
+        ("Theorem 2", ["lemma-2"]),
         ("equation 29", ["lemma-1", "eq-29"]),
         ("Eq. (29)", ["lemma-1", "eq-29"]),
         ("CÚBES", ["theorem-3", "theorem-4"]),  # the heading of a section

@@ -92,6 +92,17 @@ def test_every_view_opens_with_the_main_result(main, holds, danger, capsys):
     assert opening.replace("**", "") in " ".join(capsys.readouterr().out.split())
 
 
+def test_an_erratum_without_a_witness_is_not_reported_as_an_error(capsys):
+    claimed = Correction("Why.", "false result", "refuted", PROVED)
+    run = Run((outcome("theorem-2", check=UNKNOWN, erratum=claimed, main=True, failures=("no",)),))
+    assert errata(run) == {}
+    terminal.show(run)
+    for view in (" ".join(capsys.readouterr().out.split()), markdown.report(run)):
+        assert "carries a correction, but no witness shows that it needs one." in view
+        assert "1 result: 1 with a correction that is not confirmed." in view
+        assert "changes a conclusion" not in view
+
+
 def test_the_short_table_has_a_row_for_each_result_and_fits(capsys):
     slips = (wrong(f"slip-{k}", "misprint", result="first") for k in range(12))
     long = outcome("long", title="word " * 50)
@@ -124,8 +135,8 @@ def test_a_narrow_terminal_loses_no_column_of_the_full_table(capsys, monkeypatch
         every_entry=True,
     )
     row, below = Text.from_ansi(capsys.readouterr().out).plain.splitlines()[2:4]
-    assert row.split() == ["first", "pass", "proved", "certificate", "holds"]
-    assert below == "  A title of some length"
+    assert row.split() == ["first", "pass", "proved", "steps", "hold"]
+    assert below == "  A title of some length · certificate"
 
 
 def test_the_report_gives_witness_repair_and_gaps():

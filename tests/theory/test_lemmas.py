@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from verify import REAL, Derivation, exp, lemma, variables
+from verify import REAL, Derivation, InputError, exp, lemma, variables
 from verify.derive.run import derive
 from verify.kernel.errors import KernelError
 from verify.logic.claims import Claim
@@ -50,3 +50,15 @@ def test_a_lemma_of_a_paper_becomes_part_of_the_proof_that_uses_it():
     theorem = derive(lambda p: p.qed([grows(b**2)]), claim, pytest.fail).theorem
     assert not any("grows" in name for name in theorem.lemmas)
     assert lemmas.replay(proofs.dump(theorem)).conclusion is theorem.conclusion
+
+
+def test_a_lemma_of_a_paper_cannot_prove_itself():
+    (a,) = variables("a", REAL)
+
+    @lemma([a], then=exp(a) >= 1)
+    def circular(p: Derivation) -> None:
+        """This is false below 0."""
+        p.qed([circular(a)])
+
+    with pytest.raises(InputError, match="circular is used in its own proof"):
+        assert circular.theorem

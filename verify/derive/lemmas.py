@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from verify.derive.derivation import Derivation, Script
+from verify.derive.reporting import DerivationError
 from verify.kernel.errors import KernelError, require
 from verify.kernel.facts import Fact
 from verify.kernel.theorem import Theorem
@@ -37,6 +38,7 @@ class Lemma(General):
         super().__init__(self.obligation.formula, self._load_or_derive, names)
         self.claim, self.script, self.automatic = claim, script, automatic
         self.name = f"{lemmas.PREFIX}{script.__module__.removeprefix(THEORY)}.{script.__name__}"
+        self._under_way = False
         self.title = (script.__doc__ or "").strip()
 
     @property
@@ -53,7 +55,15 @@ class Lemma(General):
     def _load_or_derive(self) -> Theorem:
         is_later = self.name in lemmas.shipped().order.keys() - lemmas.in_use().order.keys()
         require(not is_later, f"{self.name} is used before it is proved")
-        return lemmas.theorem(self.name) if self.is_stored else self.derive()
+        if self.is_stored:
+            return lemmas.theorem(self.name)
+        if self._under_way:
+            raise DerivationError(f"{self.script.__name__} is used in its own proof")
+        self._under_way = True
+        try:
+            return self.derive()
+        finally:
+            self._under_way = False
 
 
 def lemma(

@@ -66,6 +66,7 @@ def changes(printed: str, repaired: str) -> list[tuple[str, str]]:
 
     differing = [code for code in matcher.get_opcodes() if code[0] != "equal"]
     pairs = [(piece(printed, old[a:b]), piece(repaired, new[c:d])) for _, a, b, c, d in differing]
+    pairs = [pair for pair in pairs if "".join(pair).strip("() ")]
     return list(dict.fromkeys(pairs)) if matcher.ratio() > 0.5 else []
 
 

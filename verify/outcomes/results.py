@@ -159,6 +159,13 @@ class Outcome:
         return self.check.witness.values if self.check.witness else None
 
     @property
+    def is_confirmed(self) -> bool:
+        """False if a witness was due for its erratum or an added hypothesis, and none was found."""
+        due = [self.check] if self.erratum else []
+        due += [need.without for need in self.added if need.without]
+        return all(check.verdict in ("refuted", "undefined", "unreadable") for check in due)
+
+    @property
     def standing(self) -> Check:
         """The check of what others may rely on: the repair of an erratum, else the statement."""
         return self.erratum.repair if self.erratum else self.check

@@ -11,7 +11,7 @@ from verify.outcomes.results import Check, Formula, Instance, Line, Outcome, Run
 
 MOST_USES = 3  # of one lemma in one step, that are spelt out
 PRINTED_PROOF: dict[str | None, str] = {
-    "holds": "holds",
+    "holds": "steps hold",
     "misprints": "misprints",
     "edge cases": "edge cases",
     "repaired": "needs repair",
@@ -214,13 +214,18 @@ def totals(run: Run) -> list[str]:
 def _tally(outcomes: Sequence[Outcome], noun: str, plural: str) -> str:
     """What is true as printed is counted first, and apart from what had to be corrected."""
     counts = Counter(
-        (bool(o.erratum), bool(o.unproved), bool(o.added), o.standing.verdict) for o in outcomes
+        (bool(o.erratum), bool(o.unproved), bool(o.added), o.standing.verdict)
+        for o in outcomes
+        if o.is_confirmed
     )
     phrases = Counter[str]()
     for (repaired, partly, amended, verdict), count in sorted(counts.items()):
         caveat = " only in part" if partly else " only with added hypotheses" * amended
         caveat = " only after repair" if repaired else caveat
         phrases[verdict + caveat] += count
+    phrases.update(
+        "with a correction that is not confirmed" for o in outcomes if not o.is_confirmed
+    )
     parts = ", ".join(f"{count} {phrase}" for phrase, count in phrases.items())
     return f"{counted(len(outcomes), noun, plural)}: {parts}." if outcomes else ""
 

@@ -56,7 +56,7 @@ class Finding:
 
 
 def findings(run: Run) -> list[Finding]:
-    """By effect, then by severity. Of two alike, the one that more results rest on comes first."""
+    """Those that are confirmed, by effect, by severity, and by how many results rest on them."""
     results = [outcome.id for outcome in run.outcomes if outcome.kind == "result"]
     reached = [
         {id: set(beneath(id, uses)) - {id} for id in results}
@@ -66,7 +66,7 @@ def findings(run: Run) -> list[Finding]:
     for outcome in run.outcomes:
         severities: list[Severity] = ["missing hypothesis"] if outcome.added else []
         severities += [outcome.erratum.severity] if outcome.erratum else []
-        if severities and not outcome.same_as:
+        if severities and outcome.is_confirmed and not outcome.same_as:
             printed, checked = (tuple(r for r in results if outcome.id in by[r]) for by in reached)
             found.append(Finding(outcome, min(severities, key=SEVERITIES.index), printed, checked))
     effects = list(HEADINGS)

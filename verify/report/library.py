@@ -12,10 +12,13 @@ from verify.logic.glossary import MEANINGS
 from verify.notation.text import claim_text
 from verify.store import lemmas
 
+STEM = 6  # letters of a word that always have to match
+
 
 def matching(words: Sequence[str]) -> list[str]:
     """A block for each statement that has all the words, those with them in the title first."""
-    wanted = [word for phrase in words for word in _plain(phrase).split()]
+    # Without its ending, "telescoping" finds "telescope".
+    wanted = [word[: max(STEM, len(word) - 3)] for word in _plain(" ".join(words)).split()]
     ranked = []
     for cited, package, title, statement in _statements():
         meanings = (MEANINGS.get(name, "") for name in re.findall(r"(\w+)\(", statement))

@@ -23,7 +23,9 @@ class Answer:
 
 def answers(run: Run) -> list[Answer]:
     found = findings(run)
-    return [Answer(o, _holds(o), _danger(run, o, found)) for o in run.outcomes if o.main]
+    mains = [outcome for outcome in run.outcomes if outcome.main]
+    article = "The" if len(mains) == 1 else "A"
+    return [Answer(o, f"{article} {_holds(o)}", _danger(run, o, found)) for o in mains]
 
 
 def changed_conclusions(run: Run) -> str:
@@ -39,12 +41,16 @@ def changed_conclusions(run: Run) -> str:
         else "No error changes a conclusion."
     )
     slips = [f.outcome for f in found if f.effect == "misprints" and f.outcome.kind == "result"]
-    return sentence + (f" The statement has a misprint in {_listed(slips)}." if slips else "")
+    return sentence + (
+        f" There is a misprint in the statement of {_listed(slips)}." if slips else ""
+    )
 
 
 def _holds(main: Outcome) -> str:
-    subject = f"The main result, {wording.name(main)},"
+    subject = f"main result, {wording.name(main)},"
     verdict = main.standing.verdict
+    if not main.is_confirmed:
+        return f"{subject} carries a correction, but no witness shows that it needs one."
     if main.check.verdict in ("refuted", "undefined") and main.erratum:
         printed = "false" if main.check.verdict == "refuted" else "undefined"
         return f"{subject} is {printed} as printed; its repair is {verdict}."
@@ -72,7 +78,7 @@ def _danger(run: Run, main: Outcome, found: Sequence[Finding]) -> str:
     failing = [o for o in run.outcomes if not o.passed and not o.same_as]
     errors = [f.outcome for f in found if f.effect != "misprints"] + failing
     errors = list({o.id: o for o in errors if o.id != main.id}.values())
-    if not errors or main.standing.verdict not in (*PASSING, "unknown"):
+    if not errors or not main.is_confirmed or main.standing.verdict not in (*PASSING, "unknown"):
         return ""
     on_the_way = [outcome for outcome in errors if outcome.id in printed]
     passes = f"Its printed proof passes through {_errors(on_the_way)}"
@@ -94,9 +100,11 @@ def _errors(outcomes: Sequence[Outcome]) -> str:
     if len(results) == len(outcomes) or not results:
         return f"{count} ({_listed(outcomes)})"
     steps = wording.counted(len(outcomes) - len(results), "step")
-    return f"{count} (in {_listed(results)}, and in {steps})"
+    return f"{count} (in {steps}, and in {_listed(results)})"
 
 
 def _listed(outcomes: Sequence[Outcome]) -> str:
     names = [wording.name(outcome) for outcome in outcomes[:MOST_NAMED]]
-    return ", ".join(names) + (", …" if len(outcomes) > MOST_NAMED else "")
+    if len(outcomes) > MOST_NAMED:
+        names.append(f"{len(outcomes) - MOST_NAMED} more")
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

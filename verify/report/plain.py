@@ -95,7 +95,9 @@ def _parts(run: Run, outcome: Outcome) -> Iterator[str]:
         yield f"Erratum ({outcome.erratum.severity}): {outcome.erratum.explanation}"
         yield from _repair(run, outcome.erratum.repair, outcome.check)
     else:
-        yield from _check(run, outcome.check, "Statement")
+        added = {f"{INDENT}assume {need.hypothesis.text}" for need in outcome.added}
+        for block in _check(run, outcome.check, "Statement"):
+            yield from (line + "    [added]" * (line in added) for line in block.split("\n"))
     for need in outcome.added:
         yield f"Added hypothesis: {need.hypothesis.text}. {need.explanation}"
         yield from _indented(_evidence(run, need.without, "Without it") if need.without else ())

@@ -21,6 +21,9 @@ const texts = new Map(entries.map((row) => {
 
 // A word that ends in a digit is a whole number: eq-29 is not eq-290.
 function pattern(word) {
+  const result = /^(?:theorem|lemma|corollary|proposition)(-\d+)$/.exec(word);
+  // Results share one numbering, so a reader may have the kind wrong.
+  if (result && !document.getElementById(word)) return new RegExp(`^(?!eq)[a-z]+${result[1]}(?!\\d)`);
   const literal = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   return new RegExp(`${/^\d/.test(word) ? "(?<!\\d)" : ""}${literal}${/\d$/.test(word) ? "(?!\\d)" : ""}`);
 }
