@@ -19,6 +19,7 @@ def blocks(page, *kinds):
     return [(kind, text) for kind, text in found if kind in kinds]
 
 
+@pytest.mark.slow
 def test_the_tutorial(cli, write):
     for kind, text in blocks("tutorial.md", "console", "claims-append"):
         if kind == "claims-append":

@@ -8,6 +8,8 @@ from verify.runner.checking import check_paper
 from verify.runner.loading import load
 from verify.runner.tasks import Settings
 
+pytestmark = pytest.mark.slow
+
 FOLDER = Path(__file__).with_name("claims")
 SECONDS = 20
 # For each file: the verdicts that decide a claim, and those that only fall short.

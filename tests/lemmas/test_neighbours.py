@@ -20,6 +20,7 @@ WITHOUT_NEIGHBOUR = {
 
 
 @pytest.mark.parametrize("id", [id for id in CHECKED if id not in WITHOUT_NEIGHBOUR])
+@pytest.mark.slow
 def test_a_neighbour_is_refuted(id):
     found = refuted_neighbour(CHECKED[id])
     assert found is not None, "no neighbour of this statement is refuted"

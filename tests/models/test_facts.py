@@ -27,6 +27,7 @@ OWN_TESTS = {
 
 
 @pytest.mark.parametrize("name", [n for n in FACTS if n not in {*NO_FINITE_MODEL, *OWN_TESTS}])
+@pytest.mark.slow
 def test_a_fact_holds(name):
     # An identity in exp or log can only show as an overlap of 200-bit enclosures.
     trial = tester.test(FACTS[name].claim, examples=EXAMPLES, ties=True)

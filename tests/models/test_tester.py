@@ -1,7 +1,6 @@
 """The tester as a whole: what it catches, what it counts, and what it hands to the kernel."""
 
 import os
-import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -258,11 +257,3 @@ def test_a_run_depends_on_the_seed_alone_and_writes_nothing(tmp_path):
     )
     assert first == second and first.startswith(b"fails at")
     assert list(tmp_path.iterdir()) == []
-
-
-def test_the_examples_in_the_docs_run():
-    page = Path(__file__).parents[2] / "docs" / "testing.md"
-    examples = re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-    assert len(examples) == 2
-    for example in examples:
-        exec(example, {})

@@ -28,6 +28,7 @@ def within(seconds):
 
 
 @pytest.mark.parametrize("entry", TRUE, ids=lambda entry: entry.id)
+@pytest.mark.slow
 def test_a_true_claim_is_proved(entry):
     theorem = prove(entry.claim, [], within(60))
     assert theorem.conclusion is obligation(entry.claim).formula

@@ -50,6 +50,7 @@ def values(text: str, **options: object) -> dict[str, object]:
 
 
 @known("methods/false", "margins/false")
+@pytest.mark.slow
 def test_false_claims_are_refuted(claim):
     witness = refute(claim, Deadline.after(SECONDS))
     assert isinstance(witness, Witness)

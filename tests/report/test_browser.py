@@ -13,6 +13,8 @@ from verify.runner.figures import illustrated
 from verify.runner.loading import load
 from verify.runner.tasks import Settings
 
+pytestmark = pytest.mark.slow
+
 BROWSING = run_path(str(Path(__file__).with_name("picture.py")))
 pytestmark = pytest.mark.skipif(BROWSING["CHROMIUM"] is None, reason="Chromium is not installed")
 
@@ -185,7 +187,6 @@ def test_a_repair_is_marked_where_it_differs(visit):
     assert page.locator("#eq-29 .claim.bad .changed").count() == 0
 
 
-@pytest.mark.slow
 def test_no_formula_of_the_paper_is_clipped_on_a_phone(visit):
     text = (Path(__file__).parents[2] / "reports" / "report.html").read_text("utf-8")
     page = visit(text=text, viewport={"width": 375, "height": 700})

@@ -84,6 +84,7 @@ BEFORE = "real a, b\nassume a >= 1\nclaim c: 2*a*b <= 2*a^2 + b^2"
         ("real a, b", "real a\ninteger b", 1),
     ],
 )
+@pytest.mark.slow
 def test_a_changed_statement_has_to_be_as_strong(
     cli, write, brief_refuter, old, new, status, only_text
 ):

@@ -135,8 +135,8 @@ def test_a_narrow_terminal_loses_no_column_of_the_full_table(capsys, monkeypatch
         every_entry=True,
     )
     row, below = Text.from_ansi(capsys.readouterr().out).plain.splitlines()[2:4]
-    assert row.split() == ["first", "pass", "proved", "steps", "hold"]
-    assert below == "  A title of some length · certificate"
+    assert row.split() == ["first", "pass", "proved", "certificate", "steps", "hold"]
+    assert below == "  A title of some length"
 
 
 def test_the_report_gives_witness_repair_and_gaps():

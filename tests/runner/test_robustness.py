@@ -20,6 +20,8 @@ from verify.models import tester
 from verify.prove import search as prove
 from verify.witness.evaluation.values import Witness
 
+pytestmark = pytest.mark.slow
+
 CLAIMS = """
 real x
 claim holds: x^2 + 1 >= 2*x

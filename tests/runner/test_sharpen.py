@@ -26,6 +26,7 @@ def unneeded(result: Sharpened) -> list[str]:
     return [text(link) for link in result.unneeded]
 
 
+@pytest.mark.slow
 def test_one_gradient_step_improves_to_a_sixth():
     result = sharpened(
         "real L\nvector x\nfunction f: smooth(L), convex\nassume L > 0\nlet best = argmin(f)\n"
@@ -41,6 +42,7 @@ def test_lemma_13_is_tight():
     assert (result.factor, result.attained) == (1, True)
 
 
+@pytest.mark.slow
 def test_lemma_15_does_not_need_a_step_below_one():
     result = sharpen(load([]).entries["lemma-15"].standing, Deadline.after(SECONDS))
     assert "eta < 1" in unneeded(result)

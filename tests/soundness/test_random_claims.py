@@ -20,6 +20,8 @@ from verify.refute import find_instance, refute
 from verify.witness.evaluation import Evaluator, Formula, Surd
 from verify.witness.verdicts import Proof, Refutation, Undefinedness, Vacuity
 
+pytestmark = pytest.mark.slow
+
 CLAIMS = 10_000 if LONG else 120
 # Of processor time, for each search. An easy claim takes a few milliseconds.
 SECONDS = 0.04

@@ -25,6 +25,8 @@ from verify.store.witnesses import from_example
 from verify.witness.evaluation import check
 from verify.witness.verdicts import Refutation
 
+pytestmark = pytest.mark.slow
+
 HAIR, PERCENT = Fraction(1, 10**9), Fraction(1, 100)
 # Of processor time. A search that must fail uses all it is given; one that must succeed, far less.
 FAILING_SECONDS, AMPLE_SECONDS = 1 if LONG else 0.1, 60

@@ -25,6 +25,7 @@ def test_every_lemma_has_a_title():
 
 
 @pytest.mark.parametrize("name", DERIVED)
+@pytest.mark.slow
 def test_the_derivation_still_proves_the_lemma(name):
     theorem = LEMMAS[name].derive()
     assert theorem.conclusion is LEMMAS[name].statement

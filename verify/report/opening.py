@@ -81,7 +81,7 @@ def _danger(run: Run, main: Outcome, found: Sequence[Finding]) -> str:
     if not errors or not main.is_confirmed or main.standing.verdict not in (*PASSING, "unknown"):
         return ""
     on_the_way = [outcome for outcome in errors if outcome.id in printed]
-    passes = f"Its printed proof passes through {_errors(on_the_way)}"
+    passes = f"Its printed proof passes through {_errors(on_the_way) if on_the_way else 'none'}"
     if main.standing.verdict not in ("proved", "cited"):
         if on_the_way:
             return f"{passes}, and no checked proof shows that it survives."
@@ -90,7 +90,6 @@ def _danger(run: Run, main: Outcome, found: Sequence[Finding]) -> str:
     safe = "No other error endangers its repair" if is_corrected else "No error endangers it"
     mended = [outcome for outcome in errors if outcome.id in checked]
     ours = f"uses {_listed(mended)} only as corrected" if mended else "uses none"
-    passes = passes if on_the_way else "Its printed proof passes through none"
     return f"{safe}. {passes}; the checked proof {ours}."
 
 

@@ -38,6 +38,7 @@ def claims():
 
 
 @pytest.mark.parametrize("name", CHOSEN)
+@pytest.mark.slow
 def test_a_bound_is_proved(claims, name):
     theorem = prove(claims[name], [], Deadline.after(120))
     assert theorem is not None
