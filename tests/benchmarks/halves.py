@@ -7,9 +7,9 @@ from verify.deadline import Deadline
 from verify.runner.deciding import GUARD_EXAMPLES
 from verify.runner.library import Library
 from verify.runner.loading import load
+from verify.runner.processes import ALLOCATIONS_PER_COLLECTION
 from verify.runner.stack import with_deep_stack
 from verify.runner.tasks import Settings, Task
-from verify.runner.workers import ALLOCATIONS_PER_COLLECTION
 
 
 def proofs(paper, entries):

@@ -13,10 +13,11 @@ from verify.runner.figures import illustrated
 from verify.runner.loading import load
 from verify.runner.tasks import Settings
 
-pytestmark = pytest.mark.slow
-
 BROWSING = run_path(str(Path(__file__).with_name("picture.py")))
-pytestmark = pytest.mark.skipif(BROWSING["CHROMIUM"] is None, reason="Chromium is not installed")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(BROWSING["CHROMIUM"] is None, reason="Chromium is not installed"),
+]
 
 AWKWARD = "</script><img src=x> <b>\"bold\"</b> {{ 7*7 }} &lt; 'a'"
 PAPER = """

@@ -32,11 +32,16 @@ def normal(term: Term) -> Term:
         if isinstance(term, Lam):
             known = _function(term)
         else:
-            for part in operands(term, lambda part: "normal" in part.memo or not part.args):
-                normal(part)
+            if not all(map(_is_known, term.args)):
+                for part in operands(term, _is_known):
+                    normal(part)
             known = _head(rebuild(term, tuple([normal(arg) for arg in term.args])))
         term.memo["normal"] = known.memo["normal"] = known
     return known
+
+
+def _is_known(term: Term) -> bool:
+    return not term.args or "normal" in term.memo
 
 
 def _head(term: Term) -> Term:
