@@ -12,10 +12,9 @@ from verify.deadline import Deadline
 from verify.kernel.facts import calculus, logic
 from verify.kernel.theorem import Theorem, specialise, unfold
 from verify.logic.classes import CLASSES
-from verify.logic.terms import App, Num, Op, Term, conjuncts, is_op, subterms
+from verify.logic.terms import App, Lam, Num, Op, Term, conjuncts, is_op, subterms
 from verify.prove.ground import prove_from
 from verify.prove.rules import by_logic, detach, instance
-from verify.prove.tactics.general import General
 from verify.store import lemmas
 
 # What can be known of a function, besides its classes.
@@ -71,9 +70,11 @@ def _by_definition(fact: Theorem, points: Sequence[Term]) -> Iterator[Theorem]:
     """Each part of the class's definition, at all the points in every order."""
     definition = unfold(fact.conclusion)
     for part in conjuncts(definition.conclusion.args[1]):
-        whole = General.of(by_logic(part, definition, fact))
-        for chosen in permutations(points, len(whole.sorts)):
-            yield specialise(whole.theorem, *chosen) if chosen else whole.theorem
+        whole, count = by_logic(part, definition, fact), 0
+        while is_op(part, "forall") and isinstance(part.args[0], Lam):
+            part, count = part.args[0].body, count + 1
+        for chosen in permutations(points, count):
+            yield specialise(whole, *chosen) if chosen else whole
 
 
 def _distances(f: Term, facts: Sequence[Theorem], terms: Sequence[Term]) -> Iterator[Theorem]:
