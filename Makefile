@@ -1,6 +1,7 @@
 # Each target sets up .venv when it needs it. Use another Python with `make PYTHON=python3.12`.
 PYTHON ?= python3
 VENV ?= .venv
+EXTRAS ?= dev,layers
 BIN = $(VENV)/bin
 
 .PHONY: check test test-all test-lowest lint report picture clean
@@ -16,7 +17,7 @@ test-all: $(VENV)/.installed-dev
 
 # The oldest version of each dependency that pyproject.toml allows, in an environment of its own.
 test-lowest:
-	$(MAKE) VENV=.venv-lowest PIP_CONSTRAINT=$(CURDIR)/.venv-lowest/lowest.txt .venv-lowest/lowest.txt test
+	$(MAKE) VENV=.venv-lowest EXTRAS=dev PIP_CONSTRAINT=$(CURDIR)/.venv-lowest/lowest.txt .venv-lowest/lowest.txt test
 
 $(VENV)/lowest.txt: pyproject.toml | $(BIN)/python
 	sed -n 's/^    "\([a-z0-9-]*\)[>~]=\([0-9.]*\)".*/\1==\2/p' pyproject.toml >$@
@@ -57,7 +58,7 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$(EXTRAS)]'
 	@touch $@ $(VENV)/.installed
 
 $(VENV)/.installed-benchmark: pyproject.toml | $(BIN)/python
