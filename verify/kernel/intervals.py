@@ -29,6 +29,10 @@ def libmp() -> Any:
     return libmp
 
 
+def bits(x: Fraction) -> int:
+    return x.numerator.bit_length() + x.denominator.bit_length()
+
+
 def around(x: Fraction | int) -> Bounds:
     low, high = (
         libmp().from_rational(x.numerator, x.denominator, precision.get(), rounding)
@@ -107,6 +111,6 @@ def _rounded(operation: Any, *arguments: object) -> Bounds:
 
 
 def _widened(x: Bounds) -> Bounds:
-    bits = precision.get()
-    low, high = (libmp().from_man_exp((1 << bits) + step, -bits) for step in (-1, 1))
+    places = precision.get()
+    low, high = (libmp().from_man_exp((1 << places) + step, -places) for step in (-1, 1))
     return times(x, (low, high))

@@ -5,6 +5,7 @@ from fractions import Fraction
 import mpmath
 import pytest
 
+from verify import huber, ite, logistic, squared_hinge
 from verify.kernel.errors import KernelError
 from verify.kernel.intervals import precision
 from verify.kernel.oracles.mpmath import confirms
@@ -65,6 +66,12 @@ def test_true_arithmetic_holds_and_its_negation_fails(formula):
         (exp(0) + log(1), 1, 1),
         ((1 - sqrt(2)) ** -3, -14.08, -14.07),
         (ceil(exp(2)) * abs(log(0.5)), 5.545, 5.546),
+        # Version 0.1 stored proofs that consult it about terms like these.
+        (exp(huber(3)), 12.18, 12.19),
+        (log(1 + logistic(1)), 0.2725, 0.2726),
+        (exp(squared_hinge(-1)), 7.389, 7.39),
+        (exp(ite((exp(1) < 2) | (log(1) == 0), 2, 5)), 7.389, 7.39),
+        (zero ** sqrt(2), 0, 0),
     ],
     ids=repr,
 )
@@ -73,6 +80,13 @@ def test_the_oracle_confirms_an_enclosure_and_nothing_beyond(term, low, high):
     for false in (term < low, term > high):
         with pytest.raises(KernelError):
             consult("mpmath", false)
+
+
+def test_the_oracle_takes_no_side_of_a_comparison_that_it_cannot_settle():
+    tie = exp(log(3)) <= 3
+    for formula in (tie, ~tie, ite(tie, 1, 2) <= 1, ite(tie, 1, 2) >= 2):
+        with pytest.raises(KernelError):
+            consult("mpmath", formula)
 
 
 @pytest.mark.parametrize("term", UNDEFINED, ids=repr)

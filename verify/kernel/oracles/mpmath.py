@@ -10,8 +10,9 @@ from math import ceil
 from flint import fmpz
 
 from verify.kernel import intervals
+from verify.kernel.normal import normal
 from verify.logic.sorts import REAL
-from verify.logic.terms import Num, Op, Term, conjuncts
+from verify.logic.terms import Num, Op, Term
 
 Ends = tuple[Fraction, Fraction]
 ZERO, ONE = Fraction(0), Fraction(1)
@@ -20,35 +21,49 @@ MAX_BITS = 1 << 16
 
 
 def confirms(formula: Term) -> bool:
-    """Whether a conjunction of `a <= b` and `a < b` is defined and true."""
+    """Whether a formula that compares numbers is defined and true."""
     with suppress(ArithmeticError):
-        return all(map(_holds, conjuncts(formula)))
+        return _truth(formula)
     return False
 
 
-def _holds(comparison: Term) -> bool:
-    match comparison:
-        case Op("le", (a, b)):
-            return enclosure(a)[1] <= enclosure(b)[0]
+def _truth(formula: Term) -> bool:
+    """Raises `ArithmeticError` unless the enclosures settle every comparison in it."""
+    match formula:
+        case Op("and" | "or" as connective, parts):
+            truths = [_truth(part) for part in parts]
+            return all(truths) if connective == "and" else any(truths)
+        case Op("not", (part,)):
+            return not _truth(part)
         case Op("lt", (a, b)):
-            return enclosure(a)[1] < enclosure(b)[0]
-    return False
+            return not _truth(b <= a)
+        case Op("eq", (a, b)) if a.sort == REAL:
+            return _truth((a <= b) & (b <= a))
+        case Op("le", (a, b)):
+            x, y = enclosure(a), enclosure(b)
+            _require(x[1] <= y[0] or x[0] > y[1])
+            return x[1] <= y[0]
+    raise ArithmeticError
 
 
 def enclosure(term: Term) -> Ends:
     """Raises `ArithmeticError` unless the term is sure to be defined, and of a size to write."""
-    if isinstance(term, Num):
-        return term.value, term.value
-    if not isinstance(term, Op) or term.sort != REAL:
-        raise ArithmeticError
-    if term.name in _OPERATIONS:
-        return _OPERATIONS[term.name](*map(enclosure, term.args))
+    _require(term.sort == REAL)
+    match term:
+        case Num(value):
+            return value, value
+        case Op(name, parts) if name in _OPERATIONS:
+            return _OPERATIONS[name](*map(enclosure, parts))
+        case Op("ite", (test, then, otherwise)):
+            return enclosure(then if _truth(test) else otherwise)
+        case Op(_, parts) if term.symbol.meaning is not None:
+            return enclosure(normal(term.symbol.at(term.symbol.meaning, parts)))
     raise ArithmeticError
 
 
 def _times(x: Ends, y: Ends) -> Ends:
     products = [a * b for a in x for b in y]
-    _require(all(_bits(product) <= MAX_BITS for product in products))
+    _require(all(intervals.bits(product) <= MAX_BITS for product in products))
     return min(products), max(products)
 
 
@@ -68,7 +83,7 @@ def _log(x: Ends) -> Ends:
 
 def _power(x: Ends, exponent: Ends) -> Ends:
     p = exponent[0]
-    if p == exponent[1] and abs(p.numerator) * max(map(_bits, x)) <= MAX_BITS:
+    if p == exponent[1] and abs(p.numerator) * max(map(intervals.bits, x)) <= MAX_BITS:
         if p.denominator == 1:
             powers = [end ** abs(p.numerator) for end in x] + [ZERO] * (x[0] < 0 < x[1] and p != 0)
             whole = min(powers), max(powers)
@@ -77,6 +92,8 @@ def _power(x: Ends, exponent: Ends) -> Ends:
             root = Fraction(*(int(fmpz(n).root(p.denominator)) for n in x[0].as_integer_ratio()))
             if root**p.denominator == x[0]:
                 return root**p.numerator, root**p.numerator
+    if x[0] == 0 and exponent[0] > 0:
+        return ZERO, _power((x[1], x[1]), exponent)[1] if x[1] else ZERO
     return _exp(_times(exponent, _log(x)))
 
 
@@ -85,10 +102,6 @@ def _through(function: Callable[[intervals.Bounds], intervals.Bounds], x: Ends) 
     if (ends := intervals.ends(image, MAX_BITS)) is None:
         raise ArithmeticError
     return ends
-
-
-def _bits(x: Fraction) -> int:
-    return x.numerator.bit_length() + x.denominator.bit_length()
 
 
 def _require(condition: bool) -> None:

@@ -126,16 +126,14 @@ def surd(roots: Iterable[tuple[int, Fraction]]) -> Number:
     kept = tuple(sorted((a, c) for a, c in merged.items() if c))
     if all(a == 1 for a, _ in kept):
         return merged[1]
-    short = len(kept) <= MAX_ROOTS and all(a.bit_length() + _bits(c) <= MAX_BITS for a, c in kept)
+    short = len(kept) <= MAX_ROOTS and all(
+        a.bit_length() + intervals.bits(c) <= MAX_BITS for a, c in kept
+    )
     return Surd(kept) if short else enclose(Surd(kept))
 
 
 def _roots(x: Number) -> tuple[tuple[int, Fraction], ...]:
     return x.roots if type(x) is Surd else ((1, Fraction(x)),)
-
-
-def _bits(x: Fraction) -> int:
-    return x.numerator.bit_length() + x.denominator.bit_length()
 
 
 def is_exact(x: object) -> bool:
@@ -222,7 +220,7 @@ def between(low: Number, high: Number) -> Number:
 
 
 def tame(x: Number) -> Number:
-    return enclose(x) if type(x) is Fraction and _bits(x) > MAX_BITS else x
+    return enclose(x) if type(x) is Fraction and intervals.bits(x) > MAX_BITS else x
 
 
 def signs(x: Number) -> tuple[int, int]:
@@ -329,7 +327,9 @@ def power(base: Number, exponent: Number) -> Number:
 def _whole_power(base: Number, exponent: int) -> Number:
     if exponent <= 0:
         return _whole_power(reciprocal(base), -exponent) if exponent else ONE
-    if type(base) is Fraction and (base in (0, 1, -1) or _bits(base) * exponent <= MAX_BITS):
+    if type(base) is Fraction and (
+        base in (0, 1, -1) or intervals.bits(base) * exponent <= MAX_BITS
+    ):
         return base ** (exponent if abs(base) != 1 else exponent % 2)
     if type(base) is Surd and exponent <= MAX_BITS:
         return _whole_power(base * base, exponent // 2) * (base if exponent % 2 else ONE)
