@@ -1,1 +1,1 @@
-"""Appendix C: wasserstein metrics and contractions."""
+"""Appendix C: Wasserstein metrics and contractions."""

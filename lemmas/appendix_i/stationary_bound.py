@@ -57,9 +57,8 @@ paper = Section("I", "The squared distance from the optimum")
 
 p, v, ell = Var("p", Fun(Dist(VEC), Dist(VEC))), Var("v", VEC), Var("ell", REAL)
 D, other = variables("D other", Dist(VEC))
-P = function(
-    lambda D: moment(D, 1) & supported(D), Dist(VEC)
-)  # the laws on S, which have all moments
+# The laws on S, which have all moments.
+P = function(lambda D: moment(D, 1) & supported(D), Dist(VEC))
 step_from = function(lambda v: p(dirac(v)), VEC)
 
 stationary, mean_square = p(D_star) == D_star, E(D_star, square)

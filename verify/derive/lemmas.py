@@ -53,7 +53,7 @@ class Lemma(General):
             return Derivation(self.obligation, self.claim).run(self.script).theorem
 
     def _load_or_derive(self) -> Theorem:
-        is_later = self.name in lemmas.shipped().order.keys() - lemmas.in_use().order.keys()
+        is_later = self.name in lemmas.shipped().order and self.name not in lemmas.in_use().order
         require(not is_later, f"{self.name} is used before it is proved")
         if self.is_stored:
             return lemmas.theorem(self.name)

@@ -56,11 +56,7 @@ CLASSES = {
 }
 
 
-def class_of(formula: Term) -> FunctionClass | None:
-    return CLASSES.get(formula.name) if isinstance(formula, Op) else None
-
-
 def for_instances(formula: Term) -> Term:
     """The membership that a builder of instances should aim at."""
-    record = class_of(formula)
+    record = CLASSES.get(formula.name) if isinstance(formula, Op) else None
     return record.like(*formula.args) if record and record.like else formula

@@ -53,7 +53,7 @@ MAX_ROUTINE_LINES = 7
 def explanation(claim: Claim, theorem: Theorem, outline: Any) -> tuple[Line, ...]:
     """The outline of a derivation, which is only a caption; without one, the certificates."""
     if outline:
-        with suppress(AttributeError, LookupError, TypeError):
+        with suppress(AttributeError, LookupError, TypeError, ValueError):
             *lines, last = map(_outlined, outline)
             if outline[-1]["verb"] == "qed" and last.depth == 0:
                 # The goal that it closes also spells out each condition for being defined.

@@ -35,7 +35,7 @@ def in_symbols(text: str) -> str:
 
 def as_written(outcome: Outcome, text: str) -> str:
     """The names of a `.claims` file are its author's choice, and stay."""
-    return in_symbols(text) if outcome.location.file.endswith(".py") else text
+    return in_symbols(text) if outcome.from_module else text
 
 
 def notation(outcome: Outcome, *, in_proof: bool = True) -> list[tuple[Formula, str]]:

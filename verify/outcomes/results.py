@@ -159,6 +159,11 @@ class Outcome:
         return self.check.witness.values if self.check.witness else None
 
     @property
+    def from_module(self) -> bool:
+        """Whether it is stated in Python, whose names are not those that a paper prints."""
+        return self.location.file.endswith(".py")
+
+    @property
     def is_confirmed(self) -> bool:
         """False if a witness was due for its erratum or an added hypothesis, and none was found."""
         due = [self.check] if self.erratum else []

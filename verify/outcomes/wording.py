@@ -73,7 +73,7 @@ def added(outcome: Outcome) -> str:
 
 def name(outcome: Outcome) -> str:
     """As a paper would print it, where the id is a word and a number."""
-    return _numbered(outcome.id) if outcome.location.file.endswith(".py") else outcome.id
+    return _numbered(outcome.id) if outcome.from_module else outcome.id
 
 
 def _numbered(id: str) -> str:
@@ -90,7 +90,7 @@ def cited_as(run: Run, id: str) -> str:
         return " ".join(title.split()).rstrip(".")
     if (outcome := run.get(id)) is None:
         return _numbered(id)
-    is_slug = name(outcome) == id and outcome.location.file.endswith(".py")
+    is_slug = name(outcome) == id and outcome.from_module
     return f"“{outcome.title}”" if is_slug and outcome.title else name(outcome)
 
 
@@ -185,7 +185,7 @@ def headline(run: Run) -> list[Outcome]:
     def shown(outcome: Outcome) -> bool:
         if outcome.result:
             return outcome.result not in ids or not (outcome.passed or outcome.same_as)
-        in_passing = any_result and outcome.location.file.endswith(".py")
+        in_passing = any_result and outcome.from_module
         return outcome.kind == "result" or not outcome.passed or not in_passing
 
     return list(filter(shown, run.outcomes))

@@ -17,7 +17,6 @@ FORMAT = 1
 
 def as_json(run: Run, *, timed: bool) -> str:
     """Without `timed`, equal outcomes give equal bytes."""
-    results = [outcome.id for outcome in run.outcomes]
     data = {
         "format": FORMAT,
         "entries": [_entry(outcome, timed) for outcome in run.outcomes],
@@ -25,7 +24,7 @@ def as_json(run: Run, *, timed: bool) -> str:
             {
                 "id": f.outcome.id,
                 "severity": f.severity,
-                "affects": [id for id in results if id in f.printed + f.checked],
+                "affects": [o.id for o in run if o.id in f.printed or o.id in f.checked],
             }
             for f in findings(run)
         ],

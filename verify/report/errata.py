@@ -57,6 +57,8 @@ class Finding:
 
 def findings(run: Run) -> list[Finding]:
     """Those that are confirmed, by effect, by severity, and by how many results rest on them."""
+    if not any(outcome.erratum or outcome.added for outcome in run):
+        return []
     results = [outcome.id for outcome in run.outcomes if outcome.kind == "result"]
     reached = [
         {id: set(beneath(id, uses)) - {id} for id in results}

@@ -7,6 +7,7 @@ from textwrap import indent
 
 from verify.outcomes import legend, wording
 from verify.outcomes.results import PASSING, Check, Outcome, Run
+from verify.report import errata
 from verify.store.lemmas import PREFIX, is_logic
 
 INDENT = "  "
@@ -57,10 +58,8 @@ def _stated(run: Run, name: str) -> str:
 
 def beneath(run: Run, outcome: Outcome) -> list[Outcome]:
     """The entries that a proof uses, at any depth, the nearest first."""
-    ids = list(outcome.standing.depends_on)
-    for id in ids:
-        ids += [cited for cited in run[id].standing.depends_on if cited not in ids]
-    return [run[id] for id in ids]
+    uses = {entry.id: entry.standing.depends_on for entry in run}
+    return [run[id] for id in errata.beneath(outcome.id, uses)]
 
 
 def _heading(outcome: Outcome) -> str:

@@ -39,10 +39,8 @@ class Checker:
                 yield outcome if id == outcome.id else shared(self.paper[id], outcome)
 
     def run(self, outcomes: Sequence[Outcome]) -> Run:
-        facts, general = (
-            _fact_titles(outcomes) if self.settings.explain else {},
-            _lemma_titles(outcomes),
-        )
+        facts = _fact_titles(outcomes) if self.settings.explain else {}
+        general = _lemma_titles(outcomes)
         named = (name for name in (*facts, *general) if "." in name)  # an oracle states nothing
         return Run(
             tuple(with_printed_proofs(self.paper, outcomes)),
@@ -126,5 +124,6 @@ def _fact_titles(outcomes: Sequence[Outcome]) -> dict[str, str]:
 
 def _lemma_titles(outcomes: Sequence[Outcome]) -> dict[str, str]:
     cited = {name for o in outcomes for line in o.standing.proof for name in line.cites}
-    named = (name for name in lemmas.shipped().order if name.startswith(lemmas.PREFIX))
-    return {name: lemmas.compiled(name).title for name in named if name in cited}
+    general = {name for name in cited if name.startswith(lemmas.PREFIX)}
+    in_order = lemmas.shipped().order if general else ()
+    return {name: lemmas.compiled(name).title for name in in_order if name in general}

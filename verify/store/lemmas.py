@@ -71,6 +71,8 @@ class Lemmas:
         return found if found.name in self.order else None
 
     def before(self, name: str) -> Lemmas:
+        if name not in self.order:
+            return self  # with all that the tactics have cached about it
         return Lemmas(dict(takewhile(lambda item: item[0] != name, self.order.items())))
 
     def has_all_of(self, topic: str) -> bool:
