@@ -41,9 +41,9 @@ class Meaning:
             case ast.UnaryOp(ast.USub(), inner):
                 return _each(operator.mul, self.number(-1), self.value(inner))
             case ast.BoolOp(ast.And(), parts):
-                return self.all([*map(self.value, parts)])
+                return self._conjunction(parts)
             case ast.BoolOp(ast.Or(), parts):
-                return self.negation(self.all([self.negation(self.value(p)) for p in parts]))
+                return self.negation(self._conjunction([ast.UnaryOp(ast.Not(), p) for p in parts]))
             case ast.BinOp(base, ast.Pow(), exponent):
                 power = ast.literal_eval(exponent)
                 product = reduce(operator.mul, [self.value(base)] * abs(power))
@@ -61,6 +61,18 @@ class Meaning:
             case ast.Call(ast.Name(name), arguments):
                 return self._call(name, *map(self.value, arguments))
         raise NotImplementedError(ast.unparse(node))
+
+    def _conjunction(self, parts):
+        """It is defined if every part is, or if one part is defined and false."""
+        outer, defined, truths, unsettled = self.conditions, [], [], []
+        for part in parts:
+            self.conditions = []
+            truths.append(self.value(part))
+            defined.append(self.all(self.conditions))
+            unsettled.append(self.negation(self.all([defined[-1], self.negation(truths[-1])])))
+        undefined = self.all([self.negation(self.all(defined)), *unsettled])
+        self.conditions = [*outer, self.negation(undefined)]
+        return self.all(truths)
 
     def _call(self, *call):
         match call:

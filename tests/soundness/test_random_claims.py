@@ -141,3 +141,8 @@ def test_z3_sees_what_a_careless_prover_would_miss(conclusion, answers):
 def test_the_second_evaluator_tells_the_outcomes_apart(a, expected):
     claim = RandomClaim(["sqrt(a) >= 0"], "sqrt(a)*sqrt(8)/a == 2")
     assert status(claim, {"a": exact(a)}) == expected
+
+
+@pytest.mark.parametrize("seed", [696, 1377, 2919])
+def test_a_false_part_settles_a_conjunction_whose_other_part_is_undefined(seed):
+    assert compare(random_claim(seed)) == ("refuted", "false")
