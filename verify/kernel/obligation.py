@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
+from verify.kernel.algorithms import meaning
 from verify.kernel.definedness import holds
 from verify.kernel.normal import normal
 from verify.logic.claims import Claim
 from verify.logic.errors import InputError
+from verify.logic.programs import program_of
 from verify.logic.substitution import fresh, replaced
 from verify.logic.terms import Lam, Term, Var, conjuncts, is_op, subterms
-from verify.logic.vocabulary.functions import convex, is_subgradient, minimises
+from verify.logic.vocabulary.functions import CHOICES, convex, property_of
 from verify.logic.vocabulary.logic import FALSE, all_of, forall, implies
+
+_total: WeakKeyDictionary[Claim, Claim] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +50,7 @@ def choices(claim: Claim) -> dict[Term, Var]:
     taken = [*claim.variables, *(binder.variable for binder in binders)]
     chosen: dict[Term, Var] = {}
     for term in parts:
-        if is_op(term, "argmin", "subgrad"):
+        if is_op(term, *CHOICES):
             name = names.get(term, f"{term.name}{len(chosen) + 1}")
             chosen[term] = fresh(name, term.sort, [*taken, *chosen.values()])
     for binder in binders if chosen else ():
@@ -59,21 +64,29 @@ def _property(choice: Term, known_convex: set[Term]) -> Term:
 
     The one exception is part of what a claim means: to use `argmin(f)` assumes a minimiser.
     """
-    f = choice.args[0]
-    if choice.name == "argmin":
-        return minimises(f, choice)
-    supports = is_subgradient(*choice.args, choice)
-    return supports if f in known_convex else implies(convex(f), supports)
+    f, fits = choice.args[0], property_of(choice.name, choice.args, choice)
+    return fits if choice.name != "subgrad" or f in known_convex else implies(convex(f), fits)
+
+
+def in_total_logic(claim: Claim) -> Claim:
+    """The claim with the conditions for being defined written into each of its formulas."""
+    if claim not in _total:
+        if program := program_of(claim):
+            _total[claim] = meaning(claim, program)
+        else:
+            assumed = tuple(map(holds, claim.assumptions))
+            _total[claim] = replace(claim, assumptions=assumed, conclusion=holds(claim.conclusion))
+    return _total[claim]
 
 
 def obligation(claim: Claim) -> Obligation:
-    chosen = choices(claim)
-    assumed = [holds(assumption) for assumption in claim.assumptions]
+    total = in_total_logic(claim)
+    chosen, assumed = choices(total if program_of(claim) else claim), list(total.assumptions)
     declared = conjuncts(all_of(*assumed))
     known_convex = {part.args[0] for part in declared if is_op(part, "convex", "strongly_convex")}
     assumed += [_property(choice, known_convex) for choice in chosen]
     assumptions, goals = (
         dict.fromkeys(conjuncts(normal(replaced(formula, chosen))))
-        for formula in (all_of(*assumed), holds(claim.conclusion))
+        for formula in (all_of(*assumed), total.conclusion)
     )
-    return Obligation((*claim.variables, *chosen.values()), tuple(assumptions), all_of(*goals))
+    return Obligation((*total.variables, *chosen.values()), tuple(assumptions), all_of(*goals))

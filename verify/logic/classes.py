@@ -49,6 +49,10 @@ CLASSES = {
             has_gradient=True,
             outright=("smooth_is_differentiable",),
         ),
+        FunctionClass(functions.differentiable, "", r"\text{differentiable}", has_gradient=True),
+        FunctionClass(
+            functions.weakly_convex, "rho", r"#1\text{-weakly convex}", like=functions.smooth
+        ),
         FunctionClass(
             functions.lipschitz, "G", r"#1\text{-Lipschitz}", outright=("lipschitz_constant",)
         ),

@@ -12,6 +12,7 @@ from verify.deadline import Deadline
 from verify.kernel.facts import calculus, logic
 from verify.kernel.theorem import Theorem, specialise, unfold
 from verify.logic.classes import CLASSES
+from verify.logic.programs import spine
 from verify.logic.terms import App, Lam, Num, Op, Term, conjuncts, is_op, subterms
 from verify.prove.ground import prove_from
 from verify.prove.rules import by_logic, detach, instance
@@ -62,8 +63,19 @@ def _lemma(name: str, values: Sequence[Term], *premises: Theorem) -> Theorem:
 
 def _arguments(f: Term, terms: Sequence[Term]) -> list[Term]:
     """The points at which a function or its gradient is taken, earlier iterates first."""
+    if isinstance(f, Lam):  # its values are written out, and show the points in its parts
+        inner = subterms(*terms)
+        parts = (t for t in inner if isinstance(t, App) and spine(t)[0] in f.free)
+        points = [t.argument for t in parts if t.argument.sort == f.variable.sort]
+        own = [t.args[1] for t in terms if is_op(t, "grad") and t.args[0] is f]
+        return list(dict.fromkeys([*(x for x in points if is_closed(x)), *own]))
     taken = (t for t in terms if (isinstance(t, App) or is_op(t, "grad")) and t.args[0] is f)
     return list(dict.fromkeys(t.args[1] for t in taken))
+
+
+def is_closed(term: Term) -> bool:
+    """Whether a part of a normal term means something outside the binders around it."""
+    return not any(variable.name.startswith("#") for variable in term.free)
 
 
 def _by_definition(fact: Theorem, points: Sequence[Term]) -> Iterator[Theorem]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -13,35 +13,61 @@ from verify.kernel.obligation import Obligation, obligation
 from verify.kernel.theorem import Theorem
 from verify.logic.claims import Claim
 from verify.logic.classes import CLASSES
-from verify.logic.sorts import REAL
-from verify.logic.terms import Lam, Term, conjuncts, is_op, subterms
-from verify.prove import handover, induction, interpolation, quotients, residues, rules
-from verify.prove.atoms.inventory import atoms_in
+from verify.logic.programs import program_of
+from verify.logic.sorts import BOOL, REAL, VEC, Fun
+from verify.logic.terms import Lam, Term, Var, conjuncts, is_op, subterms
+from verify.prove import induction, interpolation, residues, rules
 from verify.prove.ground import prove_from
+from verify.prove.ladder import FIRST_SHARE, LIKELY_SHARE, MAX_FEW, in_full
 
-# The share of the time left that an attempt gets when another one comes after it.
-FIRST_SHARE = 0.45
-# The same, for an attempt that either fails at once or is very likely the one to succeed.
-LIKELY_SHARE = 0.85
-# Up to this many inequalities between points, leaving some out saves nothing.
-MAX_FEW = 16
 MANY_FACTS = 64
-# Arithmetic alone knows nothing about these.
-NEEDS_FACTS = ("abs", "min", "max", "ite", "norm", "sqrt", "pow", "exp", "log")
 # A goal with one of these may be for the sympy oracle.
 CLOSED_FORMS = ("sum", "tends", "converges", "lim", "series")
 
 
 def prove(
-    claim: Claim, lemmas: Sequence[tuple[Claim, Theorem]], deadline: Deadline
+    claim: Claim,
+    lemmas: Sequence[tuple[Claim, Theorem]],
+    deadline: Deadline,
+    notes: list[str] | None = None,
 ) -> Theorem | None:
-    """A theorem of `obligation(claim).formula`. `lemmas` are proved claims that may help."""
-    return _Search(obligation(claim), lemmas, deadline).run()
+    """A theorem of `obligation(claim).formula`. `lemmas` are proved claims that may help.
+
+    `notes` gets a line for each way in which a theorem about an algorithm was tried in vain.
+    """
+    return _prove(claim, obligation(claim), lemmas, deadline, notes)
 
 
 def prove_vacuous(claim: Claim, deadline: Deadline) -> Theorem | None:
     """A theorem that the claim's assumptions contradict each other."""
-    return _Search(obligation(claim).absurd(), (), deadline).run()
+    return _prove(claim, obligation(claim).absurd(), (), deadline, None)
+
+
+def _prove(
+    claim: Claim,
+    task: Obligation,
+    lemmas: Sequence[tuple[Claim, Theorem]],
+    deadline: Deadline,
+    notes: list[str] | None,
+) -> Theorem | None:
+    is_algorithm = program_of(claim) is not None
+    if is_algorithm or _has_own_classes(claim):
+        from verify.prove.theorems import whole
+
+        share = deadline if is_algorithm else deadline.share(FIRST_SHARE)
+        theorem = whole.prove(claim, task, lemmas, share, [] if notes is None else notes)
+        if theorem or is_algorithm:
+            return theorem
+    return _Search(task, lemmas, deadline).run()
+
+
+def _has_own_classes(claim: Claim) -> bool:
+    """Whether a claim about vectors has an operator, a `for all`, or a function written out."""
+    parts = list(subterms(*claim.assumptions, claim.conclusion))
+    sorts = {part.sort for part in parts if isinstance(part, Var)}
+    is_wider = any(isinstance(p, Lam) or is_op(p, "argmin_on", "weakly_convex") for p in parts)
+    plain = {REAL, VEC, *(Fun(VEC, value) for value in (REAL, VEC, BOOL))}
+    return sorts <= plain and (is_wider or Fun(VEC, VEC) in sorts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,50 +121,13 @@ class _Search:
             yield prove_from(known, goal, share(), effort="normal")
         for counter in counters:
             yield induction.prove(known, goal, counter, share(), effort="normal")
-        yield from self._in_full(known, goal, last=not (self.lemmas or counters))
+        yield from in_full(known, goal, self.deadline, last=not (self.lemmas or counters))
         if cited:
-            yield from self._in_full([*known, *cited], goal, last=False)
+            yield from in_full([*known, *cited], goal, self.deadline, last=False)
         if self.lemmas and not binders:
             yield self._by_tactic(known, goal, self.deadline.share(LIKELY_SHARE))
         for counter in counters:
             yield induction.prove(known, goal, counter, self.deadline, effort="full")
-
-    def _in_full(
-        self, known: Sequence[Theorem], goal: Term, *, last: bool
-    ) -> Iterator[Theorem | None]:
-        """With the inequalities of the function classes, between few pairs of points or all.
-
-        A bound on a method is usually one semidefinite programme, so that is tried at once. Where
-        its weights are too intricate, weaker inequalities or names for quotients may simplify them.
-        """
-        share = partial(self.deadline.share, FIRST_SHARE)
-        few = interpolation.instances(known, goal, pairs="few")
-        atoms = [a for f in (goal, *(t.conclusion for t in (*known, *few))) for a in atoms_in(f)]
-        plain = is_op(goal, "le", "lt") and not any(is_op(a, *NEEDS_FACTS) for a in atoms)
-
-        def by_squares(classes: Sequence[Theorem], deadline: Deadline) -> Theorem | None:
-            if plain:
-                return handover.directly([*known, *classes], goal, deadline)
-            return prove_from([*known, *classes], goal, deadline, effort="squares")
-
-        others: list[Callable[[Deadline], Theorem | None]] = []
-        if {"strongly_convex", "smooth"} <= {theorem.conclusion.name for theorem in known}:
-            apart = partial(interpolation.instances, known, goal, pairs="few", apart=True)
-            others.append(lambda deadline: by_squares(apart(), deadline))
-        if named := quotients.among(goal, *(theorem.conclusion for theorem in known)):
-            others.append(partial(quotients.prove, named, [*known, *few], goal))
-        first = share() if others else self.deadline.share(LIKELY_SHARE)
-        yield by_squares(few, first) if few else None
-        was_stopped = bool(few and others and first.passed)
-        yield from (attempt(share()) for attempt in others)
-        if was_stopped:
-            yield by_squares(few, self.deadline.share(LIKELY_SHARE))
-        every = interpolation.instances(known, goal, pairs="all") if few else []
-        if len(every) > len(few):
-            yield by_squares(every, self.deadline.share(LIKELY_SHARE))
-        if len(every) > max(len(few), MAX_FEW):
-            yield prove_from([*known, *few], goal, share())
-        yield prove_from([*known, *every], goal, self.deadline if last else share())
 
     def _in_closed_form(
         self, known: Sequence[Theorem], goal: Term, deadline: Deadline

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
+from heapq import heappop, heappush
+from itertools import chain, islice
 from random import Random
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -13,8 +16,9 @@ from flint import ctx
 
 from verify.deadline import Deadline
 from verify.logic.claims import Claim
+from verify.logic.programs import program_of
 from verify.logic.sorts import REAL
-from verify.logic.terms import Num
+from verify.logic.terms import Num, Var
 from verify.refute.data import as_data
 from verify.refute.diophantine import solutions
 from verify.refute.formulas import Unsupported
@@ -23,6 +27,8 @@ from verify.refute.judge import Judge
 from verify.refute.problem import Cases, Problem, Reading
 from verify.refute.program import Program
 from verify.refute.sampling import sample
+from verify.refute.sizes import runs
+from verify.refute.templates import Candidate, candidates
 from verify.witness.evaluation import check
 from verify.witness.evaluation.values import Witness
 
@@ -43,32 +49,115 @@ MAX_SMT_DIMENSION = 4
 # Two atoms give any mean and variance. Later rounds allow a distribution more.
 TWO_ATOM_ROUNDS, MORE_ATOMS = 2, 3
 
+# The quick stage looks at so many runs of an algorithm, and an instance has so many steps.
+QUICK_RUNS, INSTANCE_STEPS = 12, 2
+# A new run is opened after this many attempts at the first, and each waits a little longer.
+TURN, LATENESS = 1.0, 0.05
+
 Attempt: TypeAlias = Callable[[], Witness | None]
 
 
 def refute(
-    claim: Claim, deadline: Deadline, *, quick: bool = False, seed: int = 0
+    claim: Claim,
+    deadline: Deadline,
+    *,
+    quick: bool = False,
+    seed: int = 0,
+    reached: dict[Var, int] | None = None,
 ) -> Witness | None:
     """A simple witness that meets the assumptions, where the conclusion is false or undefined.
 
     With `quick`, only small exact values and concrete functions are tried, without any solver.
+    `reached` gets the greatest value at which each size of an algorithm was searched.
     """
-    judge = Judge(partial(_breaking, claim), deadline, Random(seed))
-    return _search(claim, Reading.failures, judge, 0 if quick else ROUNDS)
+    hunt = _Hunt(claim, _breaking, Reading.failures, Random(seed), shrinks=True)
+    witness = hunt.run(deadline, 0 if quick else ROUNDS)
+    if reached is not None:
+        reached.update(hunt.reached)
+    return witness
 
 
 def probe(claim: Claim, deadline: Deadline, rounds: int, seed: int) -> Witness | None:
     """As `refute`, with so many rounds after the quick stage, and the witness as it was found."""
-    judge = Judge(partial(_breaking, claim), deadline, Random(seed), shrinks=False)
-    return _search(claim, Reading.failures, judge, rounds)
+    return _Hunt(claim, _breaking, Reading.failures, Random(seed)).run(deadline, rounds)
 
 
 def find_instance(
     claim: Claim, deadline: Deadline, *, quick: bool = False, seed: int = 0
 ) -> Witness | None:
     """A witness that meets the assumptions."""
-    judge = Judge(partial(_meeting, claim), deadline, Random(seed), shrinks=False)
-    return _search(claim, lambda reading: Cases((reading.instance,)), judge, 0 if quick else ROUNDS)
+    hunt = _Hunt(claim, _meeting, lambda reading: Cases((reading.instance,)), Random(seed))
+    return hunt.run(deadline, 0 if quick else ROUNDS, least=INSTANCE_STEPS)
+
+
+@dataclass(eq=False)
+class _Hunt:
+    """The searches of all the runs of a claim. They take turns, the smaller ones more often."""
+
+    claim: Claim
+    verdict: Callable[[Claim, Witness], Witness | None]
+    cases_of: Callable[[Reading], Cases]
+    random: Random
+    shrinks: bool = False
+    reached: dict[Var, int] = field(default_factory=dict)
+
+    def run(self, deadline: Deadline, rounds: int, least: int = 0) -> Witness | None:
+        fresh = self._searches(deadline, rounds, least)
+        if program_of(self.claim) and not rounds:
+            fresh = islice(fresh, QUICK_RUNS)
+        # Each waits with the time that it has had, weighted by how late it came.
+        waiting: list[tuple[float, int, Iterator[Witness | None]]] = []
+        opened = 0
+        with ctx.workprec(PRECISION):
+            while not deadline.passed:
+                is_due = not waiting or waiting[0][0] >= opened * TURN
+                if is_due and (search := next(fresh, None)):
+                    heappush(waiting, (opened * TURN, opened, search))
+                    opened += 1
+                    is_due = False
+                if not waiting:
+                    return None
+                waited, number, search = heappop(waiting)
+                for witness in islice(search, 1):
+                    if witness:
+                        return witness
+                    heappush(waiting, (waited + 1 + number * LATENESS, number, search))
+        return None
+
+    def _searches(
+        self, deadline: Deadline, rounds: int, least: int
+    ) -> Iterator[Iterator[Witness | None]]:
+        found = runs(self.claim)
+        # An instance in which no step is made would say nothing of the assumptions on the steps.
+        first = list(islice(found, least and QUICK_RUNS))
+        first.sort(key=lambda run: any(n < least for v, n in run[0].items() if v in self._declared))
+        for sizes, written in chain(first, found):
+            for candidate in candidates(written):
+                yield self._search(candidate, sizes, deadline, rounds)
+
+    @cached_property
+    def _declared(self) -> frozenset[Var]:
+        return frozenset(self.claim.variables)
+
+    def _search(
+        self, candidate: Candidate, sizes: dict[Var, int], deadline: Deadline, rounds: int
+    ) -> Iterator[Witness | None]:
+        """The result of each attempt."""
+
+        def verdict(found: Witness) -> Witness | None:
+            return found if self.verdict(self.claim, candidate.witness(found)) else None
+
+        claim, is_own = candidate.claim, candidate.claim is self.claim
+        judge = Judge(partial(self.verdict, claim) if is_own else verdict, deadline, self.random, self.shrinks)
+        with suppress(Unsupported):
+            for attempt in _attempts(claim, self.cases_of, judge, rounds):
+                try:
+                    found = attempt()
+                except Unsupported:
+                    continue
+                for size in sizes.keys() & self._declared:
+                    self.reached[size] = max(sizes[size], self.reached.get(size, sizes[size]))
+                yield found if is_own or not found else self.verdict(self.claim, candidate.witness(found))
 
 
 def covers(claim: Claim) -> bool:
@@ -90,24 +179,14 @@ def _meeting(claim: Claim, witness: Witness) -> Witness | None:
     return finding.witness if finding.met else None
 
 
-def _search(
+def _attempts(
     claim: Claim, cases_of: Callable[[Reading], Cases], judge: Judge, rounds: int
-) -> Witness | None:
-    def attempts() -> Iterator[Attempt]:
-        has_laws = any(v.sort.kind == "Dist" for v in claim.variables)
-        first = min(rounds, TWO_ATOM_ROUNDS) if has_laws else rounds
-        yield from _Search(cases_of(Reading(claim, atoms=2)), judge).attempts(first)
-        if rounds > first:
-            yield from _Search(cases_of(Reading(claim, MORE_ATOMS)), judge).attempts(rounds)
-
-    with ctx.workprec(PRECISION), suppress(Unsupported):
-        for attempt in attempts():
-            if judge.deadline.passed:
-                break
-            with suppress(Unsupported):
-                if witness := attempt():
-                    return witness
-    return None
+) -> Iterator[Attempt]:
+    has_laws = any(v.sort.kind == "Dist" for v in claim.variables)
+    first = min(rounds, TWO_ATOM_ROUNDS) if has_laws else rounds
+    yield from _Search(cases_of(Reading(claim, atoms=2)), judge).attempts(first)
+    if rounds > first:
+        yield from _Search(cases_of(Reading(claim, MORE_ATOMS)), judge).attempts(rounds)
 
 
 class _Search:

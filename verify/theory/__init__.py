@@ -37,4 +37,10 @@ TOPICS = (
     "noise",
     "draws",
     "hindsight",
+    "steps",
+    "folds",
+    "operators",
+    "closure",
+    "means",
+    "conditioning",
 )

@@ -10,6 +10,7 @@ from verify.kernel.errors import KernelError, require
 from verify.kernel.obligation import Obligation, obligation
 from verify.kernel.theorem import Theorem
 from verify.logic.claims import Claim
+from verify.logic.programs import program_of
 from verify.logic.terms import Op, Term, conjuncts, is_op
 from verify.logic.vocabulary.logic import any_of
 from verify.witness.evaluation import Finding, Value, Witness, check
@@ -92,6 +93,7 @@ class Attainment:
 
     def __post_init__(self) -> None:
         bounds = [link for link in conjuncts(self.claim.conclusion) if is_op(link, "le", "ge")]
+        require(not program_of(self.claim), "a finite run does not show that a theorem holds")
         require(bool(bounds), "the conclusion has no bound that could be attained")
         tight = self.claim.conclusion & any_of(*(Op("eq", *bound.args) for bound in bounds))
         finding = check(replace(self.claim, conclusion=tight), self.witness, theorems=self.theorems)

@@ -20,6 +20,12 @@ empty_sum = Fact(
     given=[integer(low), high == low - 1],
     then=summation(low, high, v) == 0,
 )
+reversed_sum = Fact(
+    "Finite sums",
+    [low, high, v],
+    given=[integer(low), integer(high), high < low],
+    then=summation(low, high, v) == 0,
+)
 longer_sum = Fact(
     "Finite sums",
     [low, high, v],

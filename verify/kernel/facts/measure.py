@@ -10,7 +10,7 @@ from verify.logic.symbols import variables
 from verify.logic.terms import Lam, Var
 from verify.logic.vocabulary.analysis import bounded, complete, summation, sup
 from verify.logic.vocabulary.arithmetic import between, dist, dot
-from verify.logic.vocabulary.functions import differentiable, holder, lipschitz
+from verify.logic.vocabulary.functions import convex, differentiable, holder, lipschitz
 from verify.logic.vocabulary.logic import forall, fst, pair, snd
 from verify.logic.vocabulary.probability import (
     E,
@@ -30,7 +30,8 @@ from verify.logic.vocabulary.probability import (
 )
 
 M, N, O = Space("M"), Space("N"), Space("O")
-a, p, q, m, i, L = variables("a p q m i L", REAL)
+a, p, q, m, i, L, low, high = variables("a p q m i L low high", REAL)
+size, pieces = Var("size", Fun(N, REAL)), Var("pieces", Fun(REAL, M, VEC))
 x, y, c = Var("x", M), Var("y", N), Var("c", VEC)
 X, Y = variables("X Y", Dist(M))
 Z = Var("Z", Dist(N))
@@ -58,6 +59,12 @@ differentiable_is_measurable = Fact(
     BOREL,
     [X, f, cost],
     given=[differentiable(cost), measurable(X, f)],
+    then=measurable(X, Lam(x, cost(f(x)))),
+)
+convex_is_measurable = Fact(
+    BOREL,
+    [X, f, cost],
+    given=[convex(cost), measurable(X, f)],
     then=measurable(X, Lam(x, cost(f(x)))),
 )
 pair_is_measurable = Fact(
@@ -128,6 +135,16 @@ power_is_integrable = Fact(
     given=[q > 0, integrable(X, u, q * p)],
     then=integrable(X, Lam(x, abs(u(x)) ** q), p),
 )
+piecewise_is_integrable = Fact(
+    LEBESGUE,
+    [X, u, low, high, pieces, p],
+    given=[
+        measurable(X, u),
+        forall(x, between(u(x), low, high)),
+        forall(i, integrable(X, pieces(i), p), where=between(i, low, high)),
+    ],
+    then=integrable(X, Lam(x, pieces(u(x), x)), p),
+)
 product_is_integrable = Fact(
     "Hölder's inequality",
     [X, u, f, p],
@@ -173,6 +190,12 @@ null_sets = Fact(
     given=[almost_surely(X, P), almost_surely(X, Q), forall(x, R(x), where=P(x) & Q(x))],
     then=almost_surely(X, R),
 )
+null_change = Fact(
+    NULL,
+    [X, phi, chi, p],
+    given=[integrable(X, phi, p), almost_surely(X, Lam(x, chi(x) == phi(x)))],
+    then=integrable(X, chi, p),
+)
 vanishing = Fact(
     NULL,
     [X, u],
@@ -193,6 +216,18 @@ tower = Fact(
     [X, K, h],
     given=[measurable(X, K), integrable(bind(X, K), h, 1)],
     then=integrable(X, Lam(x, E(K(x), h)), 1) & (E(bind(X, K), h) == E(X, Lam(x, E(K(x), h)))),
+)
+tonelli = Fact(
+    "Tonelli's theorem",
+    [X, K, size, v],
+    given=[
+        measurable(X, K),
+        measurable(bind(X, K), size),
+        forall(y, size(y) >= 0),
+        forall(x, integrable(K(x), size, 1) & (E(K(x), size) <= v(x))),
+        integrable(X, v, 1),
+    ],
+    then=integrable(bind(X, K), size, 1),
 )
 image_is_integrable = Fact(
     TOWER,

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from lark import Token
 
-from verify.language.reader.calls import NOUNS, SIGNATURES
+from verify.language.reader.calls import SIGNATURES, noun
 from verify.language.reader.context import FUNCTIONS, RESERVED
 from verify.language.reader.syntax import MAX_SUGGESTED_LENGTH, Node, nearest
 from verify.logic.sorts import BOOL
@@ -60,10 +60,10 @@ OTHER_PROPERTIES = {
     ),
     **dict.fromkeys(("nonconvex", "non_convex"), "without convex, a function need not be convex"),
     **dict.fromkeys(("nonsmooth", "non_smooth"), "without smooth, a function need not be smooth"),
-    "weakly_convex": "declare g convex, and write g(x) - rho/2*norm(x)^2",
+
     **dict.fromkeys(
         ("strictly_convex", "quasiconvex", "quasi_convex", "star_convex", "pseudoconvex"),
-        "assume its inequality at the points that matter",
+        "assume its inequality, with for all vector u, v at the end of the line",
     ),
     **dict.fromkeys(
         ("lipschitz_gradient", "lipschitz_smooth", "lipschitz_grad"), "write smooth(L)"
@@ -93,7 +93,8 @@ def unknown_name(name: str, known: set[str], *, called: bool = False) -> str:
 def no_operand(operand: Term, sign: Token) -> str:
     if operand.sort == BOOL:
         return f"{sign} needs numbers or vectors, not a statement; join statements with and, or"
-    return f"{operand.name} is {NOUNS[operand.sort]}; write {operand.name}(x)"
+    name = operand.name or "F"
+    return f"{operand.name or 'this'} is {noun(operand.sort)}; write {name}(x)"
 
 
 def comma_advice(arguments: Sequence[Node]) -> str:

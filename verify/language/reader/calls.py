@@ -4,20 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from verify.language.reader.context import Context
+from verify.language.reader.context import Context, Symbolic
 from verify.logic.classes import CLASSES
 from verify.logic.errors import InputError
+from verify.logic.programs import spine
 from verify.logic.sorts import BOOL, REAL, VEC, Fun, Sort
-from verify.logic.terms import App, Lam, Num, Op, Term
+from verify.logic.symbols import domains
+from verify.logic.terms import App, Lam, Num, Op, Term, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO
+from verify.logic.vocabulary.operators import OPERATOR
 
 FUNCTION, SET = Fun(VEC, REAL), Fun(VEC, BOOL)
-NOUNS = {
+_NOUNS = {
     REAL: "a number",
     VEC: "a vector",
     BOOL: "a statement",
     FUNCTION: "a function",
     SET: "a set",
+    OPERATOR: "an operator",
 }
 SIGNATURES: dict[str, tuple[str, tuple[Sort, ...]]] = {
     "dot": ("x, y", (VEC, VEC)),
@@ -28,12 +32,17 @@ SIGNATURES: dict[str, tuple[str, tuple[Sort, ...]]] = {
     "argmin": ("f", (FUNCTION,)),
     "prox": ("f, t, x", (FUNCTION, REAL, VEC)),
     "project": ("C, x", (SET, VEC)),
+    "transpose": ("A", (OPERATOR,)),
 }
 _INSTEAD = {
     ("abs", VEC): "write norm(x) for a vector",
     ("norm", REAL): "write abs(a) for a number",
     ("dot", REAL): "write a*b to multiply by a number",
 }
+
+
+def noun(sort: Sort) -> str:
+    return _NOUNS.get(sort, "a function of other arguments")
 
 
 def fitted(term: Term, sort: Sort) -> Term:
@@ -49,39 +58,67 @@ def checked(name: str, usage: str, sorts: Sequence[Sort], arguments: Sequence[Te
     for term, sort in zip(terms, sorts, strict=True):
         if term.sort != sort:
             advice = _INSTEAD.get((name, term.sort), f"write {name}({usage})")
-            raise InputError(f"{name} needs {NOUNS[sort]} here, not {NOUNS[term.sort]}; {advice}")
+            raise InputError(f"{name} needs {noun(sort)} here, not {noun(term.sort)}; {advice}")
     return terms
 
 
 def applied(name: str, function: Term, arguments: Sequence[Term]) -> Term:
-    """A declared function at a point, or membership of a declared set."""
+    """A function or an operator at its arguments, or membership of a set."""
     if function.sort.kind != "Fun":
-        noun = NOUNS[function.sort]
-        raise InputError(f"{name} is {noun}, not a function; for a product write {name}*(…)")
-    return App(function, *checked(name, "x", [VEC], arguments))
+        kind = noun(function.sort)
+        raise InputError(f"{name} is {kind}, not a function; for a product write {name}*(…)")
+    sorts = domains(function.sort)
+    usage = ", ".join("x" if sort == VEC else "t" for sort in sorts)
+    return function(*checked(name, usage, sorts, arguments))
 
 
 def built_in(name: str, arguments: Sequence[Term], context: Context) -> Term:
+    if name == "argmin" and len(arguments) == 2 and arguments[1].sort == SET:
+        return Op("argmin_on", *checked(name, "f, C", (FUNCTION, SET), arguments))
     terms = checked(name, *SIGNATURES[name], arguments)
+    if name == "transpose":
+        if terms[0] not in context.transposes:
+            raise InputError("transpose needs a matrix; declare one with matrix A")
+        return context.transposes[terms[0]]
     if name not in ("grad", "prox"):
         return Op(name, *terms)
-    function, classes = terms[0].name, [CLASSES[word] for word in context.classes[terms[0]]]
-    if name == "grad" and any(record.has_gradient for record in classes):
+    if name == "grad" and has_gradient(terms[0], context):
         return Op(name, *terms)
-    if not any(record.is_convex for record in classes):
+    head = spine(terms[0])[0]
+    is_defined = isinstance(head, Lam) or "defined" in context.classes[head]
+    if not (is_defined or _is(head, "is_convex", context)):
         wanted = "convex or smooth(L)" if name == "grad" else "convex"
-        raise InputError(f"{name} needs {function} to be declared {wanted}")
+        raise InputError(f"{name} needs {head.name.removesuffix('[]')} to be declared {wanted}")
     if name == "grad" and context.draws(terms[1]):
-        cause = f"a subgradient at a random point is not supported; declare {function} smooth(L)"
-        raise InputError(cause)
+        raise Symbolic
     return Op("subgrad" if name == "grad" else name, *terms)
 
 
-def expectation(arguments: Sequence[Term], context: Context) -> Term:
-    """The mean over all the random vectors in the argument, which are independent."""
-    if len(arguments) != 1 or arguments[0].sort not in (REAL, VEC):
-        raise InputError("E takes one number or vector; write E(norm(g)^2) <= s")
-    term = arguments[0]
-    for draw in reversed(context.draws(term)):
-        term = Op("E", context.laws[draw], Lam(draw, term))
-    return term
+def choice(arguments: Sequence[Term]) -> Term:
+    """`if(condition, a, b)`."""
+    sort = next((term.sort for term in arguments[1:] if term.sort != REAL), REAL)
+    sorts = (BOOL, sort, sort) if sort in (REAL, VEC, BOOL) else (BOOL, REAL, REAL)
+    return Op("ite", *checked("if", "condition, a, b", sorts, arguments))
+
+
+def _is(function: Term, quality: str, context: Context) -> bool:
+    words = context.classes[function] & CLASSES.keys()
+    return any(getattr(CLASSES[word], quality) for word in words)
+
+
+def has_gradient(function: Term, context: Context) -> bool:
+    """Whether `grad` means the gradient: by a property, or since no part of a formula has a kink."""
+    if not isinstance(function, Lam) or _is(function, "has_gradient", context):
+        return _is(spine(function)[0], "has_gradient", context)
+    varying = [part for part in subterms(function.body) if function.variable in part.free]
+    for part in varying:
+        if isinstance(part, App) and part.function.sort == FUNCTION:
+            if not has_gradient(part.function, context):
+                return False
+        elif is_op(part, "abs", "min", "max", "least", "greatest", "ite"):
+            return False
+        elif not (is_op(part, "pow") and part.args[1] is Num(2)) and any(
+            is_op(arg, "norm") and function.variable in arg.free for arg in part.args
+        ):
+            return False
+    return not is_op(function.body, "norm")

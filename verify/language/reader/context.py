@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from verify.language.blocks import apart
 from verify.language.reader.limits import MAX_ASSUMPTIONS, MAX_POINTS, MAX_VARIABLES, Budget
 from verify.language.reader.source import KEYWORDS
 from verify.logic.claims import Claim
-from verify.logic.classes import CLASSES
 from verify.logic.errors import InputError
 from verify.logic.sorts import VEC, Dist, Sort
 from verify.logic.terms import App, Term, Var, is_op
@@ -17,24 +17,41 @@ FUNCTIONS = (
     *("dot", "norm", "abs", "sqrt", "exp", "log", "min", "max"),
     *("grad", "argmin", "prox"),
 )
-RESERVED = frozenset((*KEYWORDS, *FUNCTIONS, *CLASSES, "and", "or", "not"))
+_PROPERTIES = ("convex", "strongly_convex", "smooth", "lipschitz")
+RESERVED = frozenset((*KEYWORDS, *FUNCTIONS, *_PROPERTIES, "and", "or", "not"))
+
+
+class Symbolic(Exception):
+    """The context cannot be written out step by step, and has to be read as an algorithm."""
 
 
 class Context:
-    """A random vector is two variables of one name: its law, and the draw that `E` binds."""
+    """A random vector is two variables of one name: its law, and the draw that `E` binds.
+
+    `classes` has the properties of each function and family, and `transposes` those of the
+    matrices. `bound` has the indices and parameters that are in force.
+    """
 
     def __init__(self, title: str, budget: Budget) -> None:
         self.title = title
         self.names: dict[str, Term] = {}
-        self.classes: dict[Term, set[str]] = {}
+        self.bound: dict[str, Term] = {}
+        self.has_bound = False  # whether any variable was ever bound
+        self.classes: defaultdict[Term, set[str]] = defaultdict(set)
+        self.transposes: dict[Term, Term] = {}
+        self.integers: set[Term] = set()
         self.laws: dict[Var, Var] = {}
         self._budget = budget
         self._variables: list[Var] = []
         self._assumptions: list[Term] = []
+        self._collecting: list[list[Term]] = []
         self._lets: dict[Term, tuple[int, str]] = {}
         self._assumed: set[Term] = set()  # every subterm of an assumption
         self._assumed_lets: set[Term] = set()
         self._assumed_points: defaultdict[Term, set[Term]] = defaultdict(set)
+
+    def lookup(self, name: str) -> Term | None:
+        return self.bound.get(name, self.names.get(name))
 
     def require_unused(self, name: str) -> None:
         if name in RESERVED:
@@ -60,7 +77,16 @@ class Context:
         if value in self._assumed:
             self._assumed_lets.add(value)
 
+    def collected(self, action: Callable[[], object]) -> list[Term]:
+        """What the action would assume."""
+        self._collecting.append([])
+        action()
+        return self._collecting.pop()
+
     def assume(self, formula: Term) -> None:
+        if self._collecting:
+            self._collecting[-1].append(formula)
+            return
         _require_room(self._assumptions, MAX_ASSUMPTIONS, "assumptions")
         parts = self._new_parts([formula])
         self._assumed_points.update(self._points(parts))
@@ -76,10 +102,13 @@ class Context:
         lets = tuple(
             (self._lets[term][1], term) for term in sorted(used, key=self._lets.__getitem__)
         )
-        return Claim(tuple(self._variables), (*self._assumptions, *extra), conclusion, lets)
+        claim = Claim(tuple(self._variables), (*self._assumptions, *extra), conclusion, lets)
+        return claim if self.laws or not self.has_bound else apart(claim)
+
+
 
     def draws(self, term: Term) -> list[Var]:
-        """The random vectors that are free in a term, by name."""
+        """The independent random vectors that are free in a term, by name."""
         return sorted(self.laws.keys() & term.free, key=lambda v: v.name) if self.laws else []
 
     def _new_parts(self, formulas: Sequence[Term]) -> set[Term]:
@@ -103,8 +132,8 @@ class Context:
             points[function].add(point)
         crowded = sorted(f.name for f, used in points.items() if len(used) > MAX_POINTS)
         if crowded:
-            cause = f"a claim may use {crowded[0]} at no more than {MAX_POINTS} different points"
-            raise InputError(cause)
+            name = crowded[0] or "a function"
+            raise InputError(f"a claim may use {name} at no more than {MAX_POINTS} different points")
         return points
 
 

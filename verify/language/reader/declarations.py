@@ -1,21 +1,22 @@
-"""Declarations: a variable, and the assumptions that its kind and its properties stand for."""
+"""Declarations and definitions, and the assumptions that a kind and its properties stand for."""
 
 from __future__ import annotations
 
 from lark import Token
 
 from verify.language.reader.advice import OTHER_PROPERTIES, comma_advice
-from verify.language.reader.calls import FUNCTION, SET
-from verify.language.reader.context import Context
+from verify.language.reader.calls import FUNCTION, SET, has_gradient, noun
+from verify.language.reader.context import Symbolic
 from verify.language.reader.expressions import Expressions, located
+from verify.language.reader.indexing import Written
 from verify.language.reader.syntax import Node, Refusal, nearest
 from verify.logic.classes import CLASSES
 from verify.logic.errors import InputError
-from verify.logic.sorts import REAL, VEC, Dist, Sort
+from verify.logic.programs import spine
+from verify.logic.sorts import REAL, VEC
 from verify.logic.terms import Lam, Op, Term, Var
-from verify.logic.vocabulary.arithmetic import integer, norm
-from verify.logic.vocabulary.functions import convex_set
-from verify.logic.vocabulary.probability import E, mean, moment
+from verify.logic.vocabulary.arithmetic import integer
+from verify.logic.vocabulary.operators import OPERATOR, adjoint
 
 _SORTS = {
     "real": REAL,
@@ -23,71 +24,124 @@ _SORTS = {
     "vector": VEC,
     "function": FUNCTION,
     "set": SET,
-    "random": Dist(VEC),
+    "operator": OPERATOR,
+    "matrix": OPERATOR,
 }
-# The properties of the other kinds, with the usual name and the sort of any argument.
-_PROPERTIES: dict[str, dict[str, tuple[str, Sort] | None]] = {
-    "set": {"convex": None},
-    "random": {"mean": ("m", VEC), "variance": ("s", REAL)},
+# The properties of the kinds other than function, with the usual names of their arguments.
+_PROPERTIES = {
+    "set": {"convex": ""},
+    "operator": {"monotone": "", "strongly_monotone": "mu", "cocoercive": "b", "lipschitz": "L"},
+    "matrix": {"symmetric": "", "eigenvalues": "mu, L", "norm": "L"},
+    "random": {
+        "mean": "m",
+        "variance": "s",
+        "second_moment": "s",
+        "uniform": "1..n",
+        "bernoulli": "p",
+    },
 }
+_SYMBOLS = {("set", "convex"): "convex_set", ("matrix", "norm"): "lipschitz"}
 
 Properties = list[tuple[str, tuple[Term, ...]]]
 
 
-def declare(node: Node, context: Context, expressions: Expressions) -> None:
-    kind, targets, listed, span = node.children
-    for _ in expressions.steps(span):
-        properties = (
-            [_property(kind, has, expressions) for has in listed.children] if listed else []
-        )
-        for target in targets.children:
-            name = expressions.target(*target.children)
-            with located(target):
-                variable = context.declare(name, _SORTS[kind])
-                for formula in _assumptions(kind, variable, properties):
-                    context.assume(formula)
-            context.classes[variable] = {name for name, _ in properties}
+def declare(expressions: Expressions, kind: Token, targets: Node, listed: Node | None) -> None:
+    indexing, context = expressions.indexing, expressions.indexing.context
+    properties = [_property(kind, has, expressions) for has in listed.children] if listed else []
+    for target in targets.children:
+        name, indices = expressions.target(*target.children)
+        with located(target):
+            if kind == "random":
+                indexing.draw(name, indices, [Op(f"has_{has}", *at) for has, at in properties])
+                continue
+            variable = indexing.declare(name, indices, _SORTS[kind])
+            if kind == "integer":
+                context.integers.add(spine(variable)[0])
+                context.assume(integer(variable))
+            elif kind == "set" and not properties:
+                raise InputError(f"only convex sets are supported; write set {name}: convex")
+            elif kind == "matrix":
+                _transposed(expressions, variable, name, indices, dict(properties))
+            _give(expressions, variable, kind, properties)
 
 
-def _property(kind: Token, node: Node, expressions: Expressions) -> tuple[str, tuple[Term, ...]]:
+def attribute(expressions: Expressions, subject: Node, listed: Node) -> None:
+    """`assume F is convex`."""
+    term = expressions.term(subject)
+    if term.sort not in (FUNCTION, OPERATOR):
+        cause = f"is gives properties to a function or an operator, not to {noun(term.sort)}"
+        raise Refusal(cause, subject)
+    kind = "function" if term.sort == FUNCTION else "operator"
+    _give(expressions, term, kind, [_property(kind, has, expressions) for has in listed.children])
+
+
+def define(expressions: Expressions, target: Node, listed: Node | None, formula: Node) -> None:
+    indexing, context = expressions.indexing, expressions.indexing.context
+    name, indices = expressions.target(*target.children)
+    parameters = [_parameter(expressions, *p.children) for p in listed.children] if listed else []
+    if len(set(parameters)) < len(parameters):
+        raise Refusal(f"two parameters of {name} have one name", target)
+    with indexing.binding({variable.name: variable for variable in parameters}):
+        value = expressions.term(formula)
+    if value.sort.kind == "Fun" and (parameters or value not in context.transposes):
+        advice = f"write let {name}(w) = … for a new function"
+        raise Refusal(f"a let cannot name {noun(value.sort)}; {advice}", formula)
+    for variable in reversed(parameters):
+        value = Lam(variable, value)
+    with located(target):
+        head = spine(indexing.define(name, indices, value))[0]
+    if value.sort == FUNCTION and head is not value:
+        context.classes[head] |= {"defined", "differentiable" * has_gradient(value, context)}
+
+
+def _parameter(expressions: Expressions, first: Token, second: Token | None) -> Var:
+    if second and first not in ("real", "vector"):
+        raise Refusal("a parameter is a vector unless it is marked, as in real t", first)
+    return Var(expressions.new_name(second or first), REAL if second and first == "real" else VEC)
+
+
+def _give(expressions: Expressions, subject: Term, kind: str, properties: Properties) -> None:
+    context = expressions.indexing.context
+    for name, arguments in properties:
+        context.assume(Op(_SYMBOLS.get((kind, name), name), subject, *arguments))
+    context.classes[spine(subject)[0]] |= {name for name, _ in properties}
+
+
+def _transposed(
+    expressions: Expressions, matrix: Term, name: str, indices: list[Written], has: dict[str, object]
+) -> None:
+    """A matrix comes with its transpose, which is what makes it linear."""
+    context, turned = expressions.indexing.context, matrix
+    if "symmetric" not in has:
+        if "eigenvalues" in has:
+            raise InputError(f"eigenvalues needs a symmetric matrix; write matrix {name}: symmetric, …")
+        turned = expressions.indexing.declare(f"transpose({name})", indices, OPERATOR)
+        context.assume(adjoint(matrix, turned))
+    context.transposes[spine(matrix)[0]] = spine(turned)[0]
+    context.transposes[spine(turned)[0]] = spine(matrix)[0]
+
+
+def _property(kind: str, node: Node, expressions: Expressions) -> tuple[str, tuple[Term, ...]]:
     name, listed = node.children
-    classes = {word: (c.constant, REAL) if c.constant else None for word, c in CLASSES.items()}
+    classes = {word: record.constant for word, record in CLASSES.items()}
     if (known := classes if kind == "function" else _PROPERTIES.get(kind)) is None:
         raise Refusal(f"{kind} takes no properties; put a condition on an assume line", name)
-    usages = {word: f"{word}({takes[0]})" if takes else word for word, takes in known.items()}
+    usages = {word: f"{word}({takes})" if takes else word for word, takes in known.items()}
     if name not in known:
         hint = nearest(name, known) or f"; write one of {', '.join(usages.values())}"
         hint = f"; {OTHER_PROPERTIES[name]}" if name in OTHER_PROPERTIES else hint
         raise Refusal(f"unknown property {name}{hint}", name)
     arguments, takes = listed.children if listed else [], known[name]
-    if len(arguments) != bool(takes):
-        count = "one argument" if takes else "no argument"
-        cause = f"{name} takes {count}; write {usages[name]}{comma_advice(arguments)}"
+    if (name == "uniform") != bool(listed and listed.data == "span"):
+        raise Refusal(f"write {usages[name]}", name)
+    if name == "uniform":
+        return str(name), tuple(map(expressions.indexing.whole, expressions.written(arguments)))
+    if len(arguments) != (count := takes.count(",") + bool(takes)):
+        wanted = ("no argument", "one argument", "two arguments")[count]
+        cause = f"{name} takes {wanted}; write {usages[name]}{comma_advice(arguments)}"
         raise Refusal(cause, name)
-    return str(name), (expressions.certain(arguments[0], takes[1]),) if takes else ()
-
-
-def _assumptions(kind: str, variable: Var, properties: Properties) -> list[Term]:
-    match kind:
-        case "integer":
-            return [integer(variable)]
-        case "function":
-            return [Op(name, variable, *arguments) for name, arguments in properties]
-        case "set" if not properties:
-            raise InputError(f"only convex sets are supported; write set {variable.name}: convex")
-        case "set":
-            return [convex_set(variable)]
-        case "random":
-            return _moments(variable, properties)
-    return []
-
-
-def _moments(law: Var, properties: Properties) -> list[Term]:
-    means = [value for name, (value,) in properties if name == "mean"]
-    draw = Var(law.name, VEC)
-    spread = E(law, Lam(draw, norm(draw - (means[0] if means else mean(law))) ** 2))
-    return [
-        moment(law, 2),
-        *(mean(law) == value for value in means),
-        *(spread <= value for name, (value,) in properties if name == "variance"),
-    ]
+    sort = VEC if name == "mean" else REAL
+    terms = tuple(expressions.of_sort(argument, sort) for argument in arguments)
+    if any(map(expressions.indexing.context.draws, terms)):
+        raise Symbolic
+    return str(name), terms

@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from lark import Token
 
-from verify.language.reader import calls
+from verify.language.reader import calls, matrices
 from verify.language.reader.advice import comma_advice, no_operand, unknown_name
-from verify.language.reader.calls import NOUNS, SET, SIGNATURES, fitted
+from verify.language.reader.calls import SET, SIGNATURES, fitted, noun
 from verify.language.reader.characters import plain_name
-from verify.language.reader.context import RESERVED, Context
-from verify.language.reader.limits import MAX_INDEX, MAX_NESTING, MAX_STEPS, Budget
-from verify.language.reader.sizes import Sizes, literal
+from verify.language.reader.context import RESERVED, Symbolic
+from verify.language.reader.indexing import FOLDS, REPEAT_WORK, Written, WrittenOut
+from verify.language.reader.limits import MAX_NESTING
+from verify.language.reader.sizes import literal
 from verify.language.reader.syntax import Node, Refusal
 from verify.logic.errors import InputError
 from verify.logic.sorts import BOOL, REAL, VEC, Sort
-from verify.logic.terms import Op, Term, as_term
-from verify.logic.vocabulary.logic import all_of
-
-# The cost of reading a node again for another step of a range, in the units of `Budget`.
-REPEAT_WORK = 20
+from verify.logic.substitution import replaced
+from verify.logic.terms import Op, Term, Var, is_op, subterms
+from verify.logic.vocabulary.arithmetic import integer
+from verify.logic.vocabulary.functions import is_subgradient
+from verify.logic.vocabulary.logic import all_of, forall, implies
 
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow", "**": "pow"}
 _RELATIONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _OPERATORS = {**_ARITHMETIC, **_RELATIONS, "≠": "ne", "≤": "le", "≥": "ge"}
-_FOLDS = {"sum": "add", "min": "min", "max": "max"}
 
 
 @contextmanager
@@ -43,10 +43,9 @@ def located(at: Node | Token) -> Iterator[None]:
 class Expressions:
     """Each rule of the grammar has a method here, named after it."""
 
-    def __init__(self, context: Context, budget: Budget) -> None:
-        self._context, self._budget = context, budget
-        self._sizes = Sizes(budget)
-        self._indices: dict[str, Term] = {}
+    def __init__(self, indexing: WrittenOut) -> None:
+        self.indexing, self._context = indexing, indexing.context
+        self._budget, self._sizes = indexing.budget, indexing.sizes
         self._nesting = 0
 
     def term(self, node: Node) -> Term:
@@ -55,7 +54,7 @@ class Expressions:
         try:
             if self._nesting > MAX_NESTING:
                 raise InputError(f"operators may be nested at most {MAX_NESTING} deep")
-            self._budget.spend(REPEAT_WORK if self._indices else 0)
+            self._budget.spend(REPEAT_WORK if self._context.bound else 0)
             term = rule(*node.children)
             self._sizes.of(term)
         except InputError as error:
@@ -67,73 +66,83 @@ class Expressions:
         term = fitted(self.term(node), sort)
         if term.sort != sort:
             example = " that is true or false, such as a <= b" if sort == BOOL else ""
-            raise Refusal(f"expected {NOUNS[sort]}{example}, not {NOUNS[term.sort]}", node)
+            raise Refusal(f"expected {noun(sort)}{example}, not {noun(term.sort)}", node)
         return term
 
-    def certain(self, node: Node, sort: Sort) -> Term:
-        """A term in which every random vector is under an `E`."""
-        term = self.of_sort(node, sort)
-        if draws := self._context.draws(term):
-            cause = f"{draws[0].name} is random, so it and what depends on it must be inside E(…)"
-            raise Refusal(cause, self._first_random(node))
+    def formula(self, node: Node) -> Term:
+        """A statement. One with a random vector outside every `E` belongs to an algorithm."""
+        term = self.of_sort(node, BOOL)
+        if self._context.draws(term):
+            raise Symbolic
         return term
 
-    def steps(self, span: Node | None) -> Iterator[None]:
-        """Give the index of a range each of its values in turn. No range is one step."""
-        if span is None:
-            yield
-            return
-        token, *ends = span.children
-        index = plain_name(token)
-        if index in self._indices:
-            raise Refusal(f"{index} is the index of an outer range; choose another name", token)
+    def over(self, ranges: Sequence[Node], body: Callable[[], list[Term]]) -> list[Term]:
+        """The lines of the body for each step of the ranges. A `for all` goes innermost."""
+        if not ranges:
+            return body()
+        first, *rest = sorted(ranges, key=lambda node: node.data == "quantifier")
+        if first.data == "quantifier":
+            return self._for_all(lambda: self.over(rest, body), *first.children)
+        with located(first):
+            return self.indexing.lines(*self._range(first), lambda: self.over(rest, body))
+
+    def new_name(self, token: Token) -> str:
+        """For an index, a parameter or a quantified variable."""
+        name = plain_name(token)
+        if name in self._context.bound:
+            raise Refusal(f"{name} is the index of an outer range; choose another name", token)
         with located(token):
-            self._context.require_unused(index)
-        low, high = map(self._integer, ends)
-        if low > high:
-            raise Refusal("this range is empty; its first end must not exceed its last", ends[0])
-        if high - low >= MAX_STEPS:
-            raise Refusal(f"a range may have at most {MAX_STEPS:,} steps", ends[1])
-        for value in range(low, high + 1):
-            self._indices[index] = as_term(value)
-            with located(token):
-                self._budget.spend(REPEAT_WORK)
-            yield
-        del self._indices[index]
+            self._context.require_unused(name)
+        return name
 
-    def target(self, token: Token, index: Node | None) -> str:
-        """A name such as `x`, or `x[3]` for an element of a sequence."""
+    def target(self, token: Token, indices: Node | None) -> tuple[str, list[Written]]:
+        """A name such as `x`, with the indices of an element such as `x[3]`."""
         name = plain_name(token)
         if name in RESERVED:
             raise Refusal(f"{name} is a reserved word; choose another name", token)
-        if name in self._indices:
+        if name in self._context.bound:
             raise Refusal(f"{name} is the index of this range; choose another name", token)
-        return name if index is None else f"{name}[{self._integer(index)}]"
+        return name, self.written(indices.children if indices else ())
+
+    def written(self, nodes: Sequence[Node]) -> list[Written]:
+        return [(self.term(node), node) for node in nodes]
+
+    def _range(self, node: Node) -> tuple[str, list[Written]]:
+        token, *ends = node.children
+        return self.new_name(token), self.written(ends)
+
+    def _for_all(
+        self, body: Callable[[], list[Term]], kind: Token, names: Node, region: Node | None
+    ) -> list[Term]:
+        sort = VEC if kind == "vector" else REAL
+        bound = [Var(self.new_name(token), sort) for token in names.children]
+        whole = bound if kind == "integer" else []
+        guards = [integer(variable) for variable in whole]
+        if region and sort != VEC:
+            raise Refusal("only a vector lies in a set; write a condition with implies", region)
+        guards += [self.of_sort(region, SET)(variable) for variable in bound] if region else []
+        self._context.integers.update(whole)
+        with self.indexing.binding({variable.name: variable for variable in bound}):
+            formula = all_of(*body())
+        self._context.integers.difference_update(whole)
+        # A subgradient at a point that the line ranges over is any one of them.
+        while slopes := [
+            p for p in subterms(formula) if is_op(p, "subgrad") and not p.free.isdisjoint(bound)
+        ]:
+            bound.append(Var(f"slope{len(bound)}", VEC))
+            guards.append(is_subgradient(*slopes[0].args, bound[-1]))
+            formula = replaced(formula, {slopes[0]: bound[-1]})
+        if any(is_op(p, "argmin", "argmin_on") and p.free & {*bound} for p in subterms(formula)):
+            raise Refusal("a minimiser cannot depend on the variable of a for all", kind)
+        return [forall(bound, formula, where=all_of(*guards) if guards else None)]
 
     def _known(self) -> set[str]:
-        return {*self._context.names, *self._indices}
-
-    def _integer(self, node: Node) -> int:
-        value = self._sizes.of(self.term(node)).exact
-        if value is None or value.denominator != 1:
-            raise Refusal("expected a fixed whole number, such as 10 or the N of let N = 10", node)
-        if abs(value) > MAX_INDEX:
-            raise Refusal(f"an index may be at most {MAX_INDEX:,} in size", node)
-        return int(value)
-
-    def _first_random(self, node: Node) -> Node:
-        pending = [node]
-        while pending:
-            part = pending.pop()
-            if part.data == "name":
-                term = self._context.names.get(plain_name(part.children[0]))
-                if term is not None and self._context.draws(term):
-                    return part
-            elif part.children[0] != "E":
-                pending += [child for child in part.children[::-1] if not isinstance(child, str)]
-        return node
+        return {*self._context.names, *self._context.bound}
 
     def _operation(self, name: str, at: Token, left: Term, right: Term) -> Term:
+        with located(at):
+            if (product := matrices.combined(name, left, right, self._context)) is not None:
+                return product
         for operand in (left, right):
             if operand.sort not in (REAL, VEC):
                 raise Refusal(no_operand(operand, at), at)
@@ -156,6 +165,9 @@ class Expressions:
     def _conjunction(self, *parts: Node) -> Term:
         return Op("and", *[self.of_sort(part, BOOL) for part in parts])
 
+    def _implication(self, premise: Node, conclusion: Node) -> Term:
+        return implies(self.of_sort(premise, BOOL), self.of_sort(conclusion, BOOL))
+
     def _denial(self, _: Token, operand: Node) -> Term:
         return ~self.of_sort(operand, BOOL)
 
@@ -164,10 +176,10 @@ class Expressions:
         links = zip(parts[1::2], sides, sides[1:], strict=False)
         return all_of(*[self._operation(_OPERATORS[sign], sign, a, b) for sign, a, b in links])
 
-    def _membership(self, point: Node, name: Token) -> Term:
-        region = self._name(name)
+    def _membership(self, point: Node, name: Node) -> Term:
+        region = self.term(name)
         if region.sort != SET:
-            raise Refusal(f"{name} is {NOUNS[region.sort]}, not a set", name)
+            raise Refusal(f"{name.children[0]} is {noun(region.sort)}, not a set", name)
         return region(self.of_sort(point, VEC))
 
     def _sum(self, first: Node, *rest: Any) -> Term:
@@ -180,12 +192,17 @@ class Expressions:
 
     def _power(self, base: Node, sign: Token, exponent: Node) -> Term:
         term = self.term(base)
-        if term.sort == VEC and exponent.data == "name" and exponent.children[0] in ("T", "t"):
-            raise Refusal("a vector has no transpose here; write dot(x, y) for x^T y", sign)
+        if exponent.data == "name" and exponent.children[0] in ("T", "t"):
+            if term.sort == VEC:
+                raise Refusal("a vector has no transpose here; write dot(x, y) for x^T y", sign)
+            if term in self._context.transposes:
+                raise Refusal("write transpose(A) for the transpose of a matrix", sign)
         return self._operation("pow", sign, term, self.term(exponent))
 
     def _sign(self, sign: Token, operand: Node) -> Term:
         term = self.term(operand)
+        if term in self._context.transposes:
+            return self._operation("mul", sign, -literal("1"), term) if sign == "-" else term
         if term.sort not in (REAL, VEC):
             raise Refusal(no_operand(term, sign), sign)
         return -term if sign == "-" else term
@@ -203,38 +220,50 @@ class Expressions:
 
     def _name(self, token: Token) -> Term:
         name = plain_name(token)
-        term = self._indices.get(name, self._context.names.get(name))
-        if term is None:
+        if (term := self._context.lookup(name)) is None:
+            if f"{name}[]" in self._context.names:
+                raise Refusal(f"{name} is a sequence; write an element, such as {name}[k]", token)
             raise Refusal(unknown_name(name, self._known()), token)
         return term
 
-    def _element(self, token: Token, index: Node) -> Term:
-        names = self._context.names
-        if token == "E" and self._context.laws and "E" not in names:
-            inner = self.term(index)
-            if self._context.draws(inner):
-                return calls.expectation([inner], self._context)
-        prefix = f"{plain_name(token)}["
-        if (name := self.target(token, index)) in names:
-            return names[name]
-        if known := [other for other in names if other.startswith(prefix)]:
-            raise InputError(f"{name} is not defined; so far there are {known[0]} to {known[-1]}")
-        raise InputError(f"{name} is not defined; start a sequence with let {prefix}0] = …")
+    def _is_mean(self, token: Token) -> bool:
+        return token == "E" and self.indexing.has_draws and self._context.lookup("E") is None
+
+    def _element(self, token: Token, indices: Node) -> Term:
+        is_own = any(name.startswith("E[") for name in self._context.names)
+        if self._is_mean(token) and len(indices.children) == 1:
+            inner = self.term(indices.children[0])
+            if self._context.draws(inner) or not (is_own or self._context.laws):
+                return self._mean([inner])
+        return self.indexing.element(*self.target(token, indices))
+
+    def _element_call(self, token: Token, indices: Node, arguments: Node) -> Term:
+        terms = [self.term(argument) for argument in arguments.children]
+        return calls.applied(f"{token}[…]", self._element(token, indices), terms)
+
+    def _mean(self, arguments: Sequence[Term], given: Written | None = None) -> Term:
+        if len(arguments) != 1 or arguments[0].sort not in (REAL, VEC):
+            raise InputError("E takes one number or vector; write E(norm(g)^2) <= s")
+        return self.indexing.mean(arguments[0], given)
+
+    def _conditional(self, token: Token, inner: Node, step: Node) -> Term:
+        if not self._is_mean(token):
+            raise InputError("given belongs in an expectation over draws, as in E(x[k+1] given k)")
+        return self._mean([self.term(inner)], *self.written([step]))
 
     def _call(self, token: Token, arguments: Node) -> Term:
         name, context = plain_name(token), self._context
-        declared = self._indices.get(name, context.names.get(name))
-        is_mean = name == "E" and bool(context.laws)
-        if declared is None and name not in SIGNATURES and not is_mean:
+        declared, is_fold = context.lookup(name), name in ("min", "max")
+        if declared is None and name not in (*SIGNATURES, "if") and not self._is_mean(token):
             raise InputError(unknown_name(name, self._known(), called=True))
         terms = [self.term(argument) for argument in arguments.children]
         try:
             if declared is not None:
                 return calls.applied(name, declared, terms)
-            if is_mean:
-                return calls.expectation(terms, context)
-            term = calls.built_in(name, terms[:2] if name in _FOLDS else terms, context)
-            for further in terms[2:] if name in _FOLDS else ():
+            if name in ("E", "if"):
+                return self._mean(terms) if name == "E" else calls.choice(terms)
+            term = calls.built_in(name, terms[:2] if is_fold else terms, context)
+            for further in terms[2:] if is_fold else ():
                 self._sizes.of(term)
                 term = calls.built_in(name, [term, further], context)
         except InputError as error:
@@ -242,17 +271,19 @@ class Expressions:
         return term
 
     def _fold(self, token: Token, body: Node, span: Node) -> Term:
-        if token not in _FOLDS:
-            raise InputError(f"only sum, min and max take a range, not {token}")
-        term, *rest = [self.term(body) for _ in self.steps(span)]
-        if term.sort not in ((REAL, VEC) if token == "sum" else (REAL,)):
-            raise Refusal(f"cannot take the {token} of {NOUNS[term.sort]}", body)
-        for further in rest:
-            term = self._operation(_FOLDS[token], token, term, further)
-        return term
+        if token not in FOLDS:
+            raise InputError(f"only sum, prod, min and max take a range, not {token}")
 
-    def _gradient(self, _: Token, function: Token, point: Node) -> Term:
-        return calls.built_in("grad", [self._name(function), self.term(point)], self._context)
+        def summand() -> Term:
+            term = self.term(body)
+            if term.sort not in ((REAL, VEC) if token == "sum" else (REAL,)):
+                raise Refusal(f"cannot take the {token} of {noun(term.sort)}", body)
+            return term
+
+        return self.indexing.fold(token, *self._range(span), summand)
+
+    def _gradient(self, _: Token, function: Node, point: Node) -> Term:
+        return calls.built_in("grad", [self.term(function), self.term(point)], self._context)
 
     def _angles(self, _: Token, left: Node, right: Node) -> Term:
         return calls.built_in("dot", [self.term(left), self.term(right)], self._context)

@@ -18,6 +18,7 @@ _LINE_END = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
 _CODE = re.compile(r'(?:[^#"]++|"[^"]*+"|")*+')
 _BRACKET = re.compile(r'"[^"]*"|[()\[\]⟨⟩]')
 _KEYWORD = re.compile(rf"\s*({'|'.join(KEYWORDS)})(?![\w'])")
+_BLOCK = re.compile(r"\s*for\s[^:]*:")
 _CLOSING = {"(": ")", "[": "]", "⟨": "⟩"}
 _NOT_UTF8 = "this file is not UTF-8 text; save it with the encoding UTF-8"
 
@@ -29,6 +30,7 @@ class Statement:
     text: str
     file: str
     line: int
+    depth: int = 0  # the number of blocks around it
 
     @property
     def keyword(self) -> str:
@@ -60,13 +62,15 @@ def read_text(path: Path) -> str:
 
 
 def statements(text: str, file: str) -> Iterator[Statement | InputError]:
-    """A line goes on inside brackets, and when the next is indented past the file's first.
+    """A line goes on inside brackets, and when the next is indented past the margin.
 
-    An error takes the place of its statement, and the next line at the margin starts afresh.
+    The margin is that of the file's first line, or of the first line in the block. An error takes
+    the place of its statement, and the next line at the margin starts afresh.
     """
     lines: list[str] = []
     brackets: list[tuple[str, Location]] = []
-    first = margin = 0
+    margins: list[int] = []
+    first = depth = 0
     error: InputError | None = None
     for number, typed in enumerate(_LINE_END.split(text), start=1):
         line = _without_comment(plain_text(typed))
@@ -74,20 +78,35 @@ def statements(text: str, file: str) -> Iterator[Statement | InputError]:
             lines += [line] if first else []
             continue
         indent, keyword = len(line) - len(line.lstrip()), _keyword(line)
-        margin = min(margin, indent) if first else indent
-        if keyword or not (brackets or indent > margin):
+        opens = bool(first and not brackets and _BLOCK.fullmatch("\n".join(lines).rstrip()))
+        if not first or (opens and indent > margins[-1]):
+            margins.append(indent)
+        is_header = bool(_BLOCK.fullmatch(line))
+        if keyword or is_header or not (brackets or indent > margins[-1]):
             if first:
-                yield error or _unclosed(brackets) or _statement(lines, file, first)
-            error = None
-            if indent > margin and not brackets:
-                cause = f"an indented line continues the one above; unindent this {keyword} line"
-                error = InputError(cause, Location(file, number, indent + 1))
+                yield error or _unclosed(brackets) or _statement(lines, file, first, depth)
+            cause = _misplaced(indent, margins, keyword or "for")
+            place = Location(file, number, indent + 1)
+            error = InputError(cause, place) if cause and not brackets else None
             lines, brackets, first, is_title = [], [], number, keyword == "context"
+            depth = len(margins) - 1
         lines.append(line)
         if not (is_title or error) and (error := _track_brackets(line, brackets, file, number)):
             brackets = []
     if first:
-        yield error or _unclosed(brackets) or _statement(lines, file, first)
+        yield error or _unclosed(brackets) or _statement(lines, file, first, depth)
+
+
+def _misplaced(indent: int, margins: list[int], keyword: str) -> str:
+    """Close the blocks that a line ends, and say what is wrong with its indent."""
+    if indent > margins[-1]:
+        return f"an indented line continues the one above; unindent this {keyword} line"
+    while len(margins) > 1 and indent < margins[-1]:
+        margins.pop()
+    if indent > margins[-1]:
+        return "this line is indented as no block above it is; align it with the lines of one"
+    margins[-1] = indent
+    return ""
 
 
 def _keyword(line: str) -> str:
@@ -100,8 +119,8 @@ def _without_comment(line: str) -> str:
     return code[0].rstrip() if code else line
 
 
-def _statement(lines: list[str], file: str, line: int) -> Statement | InputError:
-    statement = Statement("\n".join(lines).rstrip(), file, line)
+def _statement(lines: list[str], file: str, line: int, depth: int) -> Statement | InputError:
+    statement = Statement("\n".join(lines).rstrip(), file, line, depth)
     if len(statement.text) > MAX_STATEMENT_CHARACTERS:
         cause = f"a statement may have at most {MAX_STATEMENT_CHARACTERS:,} characters"
         return InputError(f"{cause}; name its parts with let", statement.start)

@@ -3,24 +3,37 @@
 from __future__ import annotations
 
 import unicodedata
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
 from lark import Token
 
+from verify.kernel.obligation import obligation
 from verify.language import errata
-from verify.language.reader.calls import NOUNS
-from verify.language.reader.context import Context
-from verify.language.reader.declarations import declare
-from verify.language.reader.expressions import Expressions, located
-from verify.language.reader.limits import MAX_ERRORS, Budget
+from verify.language.reader.context import Context, Symbolic
+from verify.language.reader.declarations import attribute, declare, define
+from verify.language.reader.expressions import Expressions
+from verify.language.reader.indexing import Algorithmic, WrittenOut
+from verify.language.reader.limits import MAX_BLOCKS, MAX_ERRORS, Budget
 from verify.language.reader.source import Statement, read_text, statements
 from verify.language.reader.syntax import Node, Refusal, nearest, parse
-from verify.logic.claims import Entry, Erratum, Severity
+from verify.logic.claims import Claim, Entry, Erratum, Severity
 from verify.logic.errors import InputError, Location
-from verify.logic.sorts import BOOL
+from verify.logic.programs import BadLine, program_of
+from verify.logic.terms import Term, conjuncts
 from verify.logic.vocabulary.logic import all_of
+
+
+@dataclass(frozen=True)
+class _Parsed:
+    """A statement, and if it opens a block, the statements inside."""
+
+    statement: Statement
+    node: Node
+    inside: list[_Parsed] = field(default_factory=list)
 
 
 def read_claims(path: str | PathLike[str]) -> list[Entry]:
@@ -31,13 +44,12 @@ def read_claims(path: str | PathLike[str]) -> list[Entry]:
 def parse_claims(text: str, file: str = "<text>") -> list[Entry]:
     """The claims in the text of a file. `file` is the name that errors and entries give."""
     reader, errors = _Reader(), list[InputError]()
-    for statement in statements(text, file):
+    for parsed in _outermost(text, file):
         try:
-            if isinstance(statement, InputError):
-                raise statement
-            node = parse(statement)
+            if isinstance(parsed, InputError):
+                raise parsed
             if not errors:  # after one, what follows may fail only for want of its line
-                reader.read(statement, node)
+                reader.read(parsed)
         except InputError as error:
             errors.append(error)
             if len(errors) == MAX_ERRORS:
@@ -49,55 +61,143 @@ def parse_claims(text: str, file: str = "<text>") -> list[Entry]:
     return list(reader.entries.values())
 
 
+def _outermost(text: str, file: str) -> Iterator[_Parsed | InputError]:
+    """The statements at the margin, each block once it is complete."""
+    blocks: list[_Parsed] = []
+    for statement in statements(text, file):
+        try:
+            if isinstance(statement, InputError):
+                raise statement
+            if statement.depth > MAX_BLOCKS:
+                raise InputError(f"blocks may be nested at most {MAX_BLOCKS} deep", statement.start)
+            if statement.depth == 0:
+                yield from blocks[:1]
+            del blocks[statement.depth :]
+            parsed = _Parsed(statement, parse(statement))
+        except InputError as error:
+            blocks = []
+            yield error
+            continue
+        if blocks:
+            blocks[-1].inside.append(parsed)
+        if parsed.node.data == "block":
+            blocks.append(parsed)
+        elif not blocks:
+            yield parsed
+    yield from blocks[:1]
+
+
+@contextmanager
+def _placed(statement: Statement) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise _Placed(refusal.cause, statement.location(refusal.offset)) from None
+    except InputError as error:
+        raise _Placed(error.cause, error.location or statement.start) from None
+
+
+class _Placed(Exception):
+    """An error on its way out of a block, whose own statement must not move it."""
+
+
 class _Reader:
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
         self._budget = Budget()
         self._just_claimed: Entry | None = None
-        self._start_context("")
+        self._places: dict[Term, Location] = {}
+        self._earlier_lines: list[_Parsed] = []
+        self._start_context("", WrittenOut)
 
-    def read(self, statement: Statement, node: Node) -> None:
-        try:
-            self._read(statement, node)
-        except Refusal as refusal:
-            raise InputError(refusal.cause, statement.location(refusal.offset)) from None
-        except InputError as error:
-            raise InputError(error.cause, error.location or statement.start) from None
-
-    def _read(self, statement: Statement, node: Node) -> None:
+    def read(self, parsed: _Parsed) -> None:
         previous, self._just_claimed = self._just_claimed, None
-        match node.data:
-            case "context":
-                self._start_context(*node.children)
-            case "declaration":
-                declare(node, self._context, self._expressions)
-            case "assume":
-                self._assume(*node.children)
-            case "let":
-                self._let(*node.children)
-            case "claim":
-                self._claim(statement.start, *node.children)
-            case _:
+        try:
+            try:
+                self._read(parsed, previous)
+            except Symbolic:
+                self._start_context(self._context.title, Algorithmic)
+                for earlier in (*self._earlier_lines, parsed):
+                    self._read(earlier, previous)
+        except _Placed as error:
+            raise InputError(*error.args) from None
+        if parsed.node.data not in ("context", "claim", "erratum"):
+            self._earlier_lines.append(parsed)
+
+    def _read(self, parsed: _Parsed, previous: Entry | None) -> None:
+        node = parsed.node
+        with _placed(parsed.statement):
+            if node.data == "context":
+                self._earlier_lines = []
+                self._start_context(node.children[0], WrittenOut)
+            elif node.data == "claim":
+                self._claim(parsed.statement.start, *node.children)
+            elif node.data == "erratum":
                 self._erratum(previous, *node.children)
+            else:
+                for line in self._lines(parsed):
+                    self._context.assume(line)
 
-    def _start_context(self, title: str) -> None:
+    def _start_context(self, title: str, way: type[WrittenOut]) -> None:
         self._context = Context(title, self._budget)
-        self._expressions = Expressions(self._context, self._budget)
+        self._expressions = Expressions(way(self._context, self._budget))
 
-    def _assume(self, formula: Node, span: Node | None) -> None:
-        for _ in self._expressions.steps(span):
-            self._context.assume(self._expressions.certain(formula, BOOL))
+    def _lines(self, parsed: _Parsed) -> list[Term]:
+        """What a declaration, an assumption, a let or a block adds to the assumptions."""
+        expressions, kind = self._expressions, parsed.node.data
+        if kind == "block":
+            return self._block(parsed)
+        if kind in ("context", "claim", "erratum"):
+            advice = "; to state it for each step, end it with for k in …" * (kind == "claim")
+            raise InputError(f"this {kind} line cannot stand in a block; unindent it{advice}")
+        *parts, ranges = parsed.node.children
+        for node in ranges.children if kind in ("declaration", "let") else ():
+            if node.data == "quantifier":
+                raise Refusal("for all can end only an assumption or a claim", node)
+        actions: dict[str, Callable[[], object]] = {
+            "declaration": lambda: declare(expressions, *parts),
+            "attribution": lambda: attribute(expressions, *parts),
+            "assume": lambda: self._context.assume(expressions.formula(*parts)),
+            "let": lambda: [define(expressions, *one.children) for one in parts[0].children],
+        }
 
-    def _let(self, bindings: Node, span: Node | None) -> None:
-        for _ in self._expressions.steps(span):
-            for binding in bindings.children:
-                target, formula = binding.children
-                name = self._expressions.target(*target.children)
-                value = self._expressions.term(formula)
-                if value.sort.kind == "Fun":
-                    raise Refusal(f"a let cannot name {NOUNS[value.sort]}", formula)
-                with located(target):
-                    self._context.let(name, value)
+        def once() -> list[Term]:
+            lines = self._context.collected(actions[kind])
+            for line in (*lines, *conjuncts(all_of(*lines))):
+                self._places[line] = parsed.statement.start
+            return lines
+
+        return expressions.over(ranges.children, once)
+
+    def _block(self, block: _Parsed) -> list[Term]:
+        if not block.inside:
+            raise InputError("this block is empty; indent its lines below it")
+
+        def once() -> list[Term]:
+            lines = []
+            for inner in block.inside:
+                is_draw = inner.node.data == "declaration" and inner.node.children[0] == "random"
+                if is_draw and not isinstance(self._expressions.indexing, Algorithmic):
+                    raise Symbolic  # draws in a block need not be independent
+                with _placed(inner.statement):
+                    lines += self._lines(inner)
+            return lines
+
+        return self._expressions.over(block.node.children, once)
+
+    def _stated(self, formula: Node, ranges: Node) -> Term:
+        return all_of(
+            *self._expressions.over(ranges.children, lambda: [self._expressions.formula(formula)])
+        )
+
+    def _checked(self, conclusion: Term, extra: list[Term]) -> Claim:
+        claim = self._context.claim(conclusion, extra)
+        try:
+            if program_of(claim):
+                obligation(claim)
+        except BadLine as error:
+            raise InputError(error.cause, self._places.get(error.formula)) from None
+        return claim
 
     def _claim(
         self,
@@ -107,15 +207,15 @@ class _Reader:
         cited: Node | None,
         by_test: Token | None,
         formula: Node,
-        span: Node | None,
+        ranges: Node,
     ) -> None:
         name = _label(label)
         if name in self.entries:
             line = self.entries[name].location.line
             raise Refusal(f"duplicate claim name {name}, first used on line {line}", label)
         uses = tuple(dict.fromkeys(map(self._earlier, cited.children if cited else ())))
-        parts = [self._expressions.certain(formula, BOOL) for _ in self._expressions.steps(span)]
-        claim = self._context.claim(all_of(*parts))
+        self._last_claim = formula, ranges
+        claim = self._checked(self._stated(formula, ranges), [])
         entry = Entry(name, "claim", claim, place, section=self._context.title, uses=uses)
         entry = replace(entry, main=bool(main), by_test=bool(by_test))
         self.entries[name] = self._just_claimed = entry
@@ -138,12 +238,13 @@ class _Reader:
             raise InputError("an erratum must come right after the claim that fails")
         if repair is None and assuming is None:
             raise InputError("an erratum needs a repair: add repair …, assuming … or both")
-        conclusion = self._expressions.certain(repair, BOOL) if repair else entry.claim.conclusion
-        extra = [self._expressions.certain(assuming, BOOL)] if assuming else []
+
+        conclusion = self._stated(*(repair.children if repair else self._last_claim))
+        extra = [self._stated(*assuming.children)] if assuming else []
         missing: Severity = "missing hypothesis" if repair is None else "false step"
         erratum = Erratum(
             explanation[1:-1],
-            self._context.claim(conclusion, extra),
+            self._checked(conclusion, extra),
             "undefined" if undefined else "refuted",
             "edge case" if undefined else missing,
         )

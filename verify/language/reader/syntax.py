@@ -22,7 +22,7 @@ from verify.logic.errors import InputError
 # Longer words are no slips of the finger, and comparing them takes quadratic time.
 MAX_SUGGESTED_LENGTH = 60
 
-_STARTS = (*KEYWORDS, "set", "random", "erratum")
+_STARTS = (*KEYWORDS, "set", "operator", "matrix", "random", "for", "erratum")
 # Where a statement could start inside the title of a context.
 _WITHIN_A_TITLE = re.compile(r"(?<=[;\n])|(?<=\s)(?=claim\s)")
 _EXPECTED = {

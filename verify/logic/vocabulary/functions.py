@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from verify.logic.sorts import BOOL, REAL, VEC, Fun, Space
 from verify.logic.symbols import define, variables
-from verify.logic.terms import Lam, Var
+from verify.logic.terms import Lam, Term, Var
 from verify.logic.vocabulary.arithmetic import dist, dot, exp, log, maximum, norm
 from verify.logic.vocabulary.logic import all_of, exists, forall, ite
 
-_t, _L, _mu, _p, _low, _high = variables("t L mu p low high", REAL)
+_t, _L, _mu, _rho, _p, _low, _high = variables("t L mu rho p low high", REAL)
 _x, _y, _g = variables("x y g", VEC)
 _f, _C, _h = Var("f", Fun(VEC, REAL)), Var("C", Fun(VEC, BOOL)), Var("h", Fun(REAL, REAL))
 _a, _b = variables("a b", Space("M"))
@@ -40,6 +42,11 @@ strongly_convex = define(
     [_f, _mu],
     (_mu >= 0) & convex(Lam(_x, _f(_x) - _mu / 2 * norm(_x) ** 2)),
 )
+weakly_convex = define(
+    "weakly_convex",
+    [_f, _rho],
+    (_rho >= 0) & convex(Lam(_x, _f(_x) + _rho / 2 * norm(_x) ** 2)),
+)
 differentiable = define("differentiable", [_f], BOOL)  # at every point, in Fréchet's sense
 grad = define("grad", [_f, _x], VEC, domain=differentiable(_f), latex=r"\nabla #1\left(#2\right)")
 smooth = define("smooth", [_f, _L], differentiable(_f) & lipschitz(Lam(_x, grad(_f, _x)), _L))
@@ -51,11 +58,22 @@ is_subgradient = define(
     latex=r"#3 \in \partial #1\left(#2\right)",
 )
 minimises = define("minimises", [_f, _x], forall(_y, _f(_x) <= _f(_y)))
+minimises_on = define(
+    "minimises_on", [_f, _C, _x], _C(_x) & forall(_y, _f(_x) <= _f(_y), where=_C(_y))
+)
 
-# No fact mentions these two. A claim that uses one assumes that it is a subgradient, one choice
+# No fact mentions these three. A claim that uses one assumes that it is a subgradient, one choice
 # for each point as written, or a minimiser.
 subgrad = define("subgrad", [_f, _x], VEC, domain=convex(_f), latex=r"\nabla #1\left(#2\right)")
 argmin = define("argmin", [_f], VEC, latex=r"\operatorname{argmin} #1")
+argmin_on = define("argmin_on", [_f, _C], VEC, latex=r"\operatorname{argmin}_{#2} #1")
+CHOICES = {"subgrad": is_subgradient, "argmin": minimises, "argmin_on": minimises_on}
+
+
+def property_of(choice: str, arguments: Sequence[Term], value: Term) -> Term:
+    """What makes `value` fit to be the choice with this symbol and these arguments."""
+    return CHOICES[choice](*arguments, value)
+
 
 prox = define(
     "prox",

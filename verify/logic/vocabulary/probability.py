@@ -46,6 +46,15 @@ push = define(
     domain=measurable(_X, _phi),
     latex=r"{#2}_{\sharp} #1",
 )
+
+# For a kernel C that conditions on a part of the outcome: that part settles the value of g, and
+# X is what one gets by drawing the part and then the rest.
+_C, _g = Var("C", Fun(_M, Dist(_M))), Var("g", Fun(_M, Set("A")))
+_y = Var("y", _M)
+known = define("known", [_C, _g], forall(_x, almost_surely(_C(_x), Lam(_y, _g(_y) == _g(_x)))))
+refines = define("refines", [_X, _C], measurable(_X, _C) & (bind(_X, _C) == _X))
+borel = define("borel", [_g], forall(_X, measurable(_X, _g)))
+
 product = define("product", [_X, Var("Z", Dist(_N))], Dist(Pair(_M, _N)), latex=r"#1 \otimes #2")
 
 weights = define(

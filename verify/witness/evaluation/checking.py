@@ -15,13 +15,14 @@ from verify.kernel.obligation import choices
 from verify.kernel.theorem import Theorem
 from verify.logic.claims import Claim
 from verify.logic.terms import Term, Var, conjuncts, is_op
-from verify.logic.vocabulary.functions import convex, is_subgradient, minimises
+from verify.logic.vocabulary.functions import convex, property_of
 from verify.logic.vocabulary.logic import all_of
 from verify.witness.evaluation.evaluator import EFFORT, Evaluator
 from verify.witness.evaluation.numbers import is_exact
 from verify.witness.evaluation.points import coordinates
 from verify.witness.evaluation.truth import Imprecise, Tie, Undecided, attempt
 from verify.witness.evaluation.values import Value, Witness
+from verify.witness.unrolling import at_sizes_of
 
 Status = Literal["holds", "fails", "undefined", "tie", "unmet", "undecided"]
 
@@ -76,6 +77,7 @@ def check(
     that ties as met, and does not raise the precision.
     """
     require(type(claim) is Claim and type(witness) is Witness, "a claim and a witness are needed")
+    claim = at_sizes_of(claim, witness.values)
     declared = set(claim.variables)
     missing = sorted(variable.name for variable in declared - witness.values.keys())
     require(not missing, f"the witness has no value for {', '.join(missing)}")
@@ -145,7 +147,7 @@ def _settle_choices(
         if pointless or isinstance(given, Undecided):
             given = None
         if given is not None:
-            condition = (minimises if term.name == "argmin" else is_subgradient)(*term.args, term)
+            condition = property_of(term.name, term.args, term)
             evaluator.set(term, given)
         elif (given := attempt(evaluator.value, term)) is not None:
             if all(map(is_exact, coordinates(given))):
@@ -156,8 +158,8 @@ def _settle_choices(
             # A convex function has a subgradient everywhere, though its value stays unknown.
             evaluator.set(variable, Undecided(f"{variable.name} has no value"))
             evaluator.set(term, Undecided(f"{variable.name} has no value"))
-            function = term.args[0]
-            condition = convex(function) if term.name == "subgrad" else minimises(function, term)
+            fits = property_of(term.name, term.args, term)
+            condition = convex(term.args[0]) if term.name == "subgrad" else fits
         conditions.append((condition, condition))
     return conditions, filled
 

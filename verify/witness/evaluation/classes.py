@@ -6,11 +6,11 @@ from verify.witness.evaluation import profiles
 from verify.witness.evaluation.forms import greatest, least
 from verify.witness.evaluation.interpolation import Polytope, Sampled
 from verify.witness.evaluation.numbers import ONE, ZERO, Number, at_most, less, reciprocal, same
-from verify.witness.evaluation.points import coordinates, times
+from verify.witness.evaluation.points import coordinates, equal, minus, times
 from verify.witness.evaluation.scopes import Closure
 from verify.witness.evaluation.sets import Sublevel
 from verify.witness.evaluation.shapes import Shape
-from verify.witness.evaluation.truth import Undecided
+from verify.witness.evaluation.truth import Undecided, attempt
 from verify.witness.evaluation.values import Value
 
 
@@ -50,6 +50,24 @@ def holder(function: Value, order: Number, constant: Number) -> bool:
 
 def minimises(function: Value, x: Value) -> bool:
     return shape(function).is_subgradient(x, times(ZERO, x))
+
+
+def minimises_on(function: Value, region: Value, x: Value) -> bool:
+    """For a convex function: a step from x against a subgradient is projected back onto x."""
+    if not region(x):
+        return False
+    if attempt(minimises, function, x):
+        return True
+    moved = minus(x, shape(function).subgradient(x))
+    if equal(convex_set(region).project(moved), x):
+        return True
+    raise Undecided("the subgradient at hand does not show that the point is a minimiser")
+
+
+def minimiser_on(function: Value, region: Value) -> Value:
+    nearest = convex_set(region).project(shape(function).minimiser)
+    minimises_on(function, region, nearest)
+    return nearest
 
 
 def prox(function: Value, step: Number, x: Value) -> Value:

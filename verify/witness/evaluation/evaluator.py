@@ -10,6 +10,7 @@ from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.substitution import replaced
 from verify.logic.terms import Op, Term, conjuncts, is_op, subterms
+from verify.logic.vocabulary.functions import CHOICES
 from verify.logic.vocabulary.logic import FALSE, TRUE
 from verify.witness.evaluation import classes, operations
 from verify.witness.evaluation.loading import Loader, check_sorts
@@ -17,7 +18,6 @@ from verify.witness.evaluation.scopes import Effort, Scope, World, within_limits
 from verify.witness.evaluation.truth import Undecided, attempt
 from verify.witness.evaluation.values import Value, Witness
 
-CHOICES = ("argmin", "subgrad")
 # Deeper terms are evaluated from the leaves up, which spares Python's stack.
 MAX_RECURSIVE_DEPTH = 60
 EFFORT = 2_000_000  # steps; some tens of seconds
@@ -125,6 +125,8 @@ class Evaluator:
             if term.name in CHOICES and isinstance(term, Op):
                 function, *point = map(scope.value, term.args)
                 shape = classes.shape(function)
+                if term.name == "argmin_on":
+                    return classes.minimiser_on(function, *point)
                 return shape.subgradient(*point) if point else shape.minimiser
             return operations.compute(scope, term)
         except Undecided:

@@ -91,6 +91,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "grad": lambda f, x: classes.shape(f).gradient(x),
     "is_subgradient": lambda f, x, g: classes.shape(f).is_subgradient(x, g),
     "minimises": classes.minimises,
+    "minimises_on": classes.minimises_on,
     "prox": classes.prox,
     "convex_set": lambda region: classes.convex_set(region) is not None,
     "closed": lambda region: classes.convex_set(region) is not None,

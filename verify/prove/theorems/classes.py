@@ -1,0 +1,140 @@
+"""What operators, matrices, sets and defined functions say about the points of one step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from verify.kernel import theorem as kernel
+from verify.kernel.facts import calculus
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.logic.sorts import VEC
+from verify.logic.substitution import apply
+from verify.logic.terms import App, Lam, Op, Term, conjuncts, is_op, subterms
+from verify.logic.vocabulary.operators import OPERATOR
+from verify.prove.interpolation import is_closed
+from verify.prove.rules import by_logic
+from verify.prove.theorems import functions
+from verify.prove.theorems.gathering import Gathering
+from verify.prove.theorems.scope import Scope
+
+MONOTONE = ("monotone", "strongly_monotone", "cocoercive")
+
+
+def extend(gathering: Gathering) -> None:
+    """Add what `interpolation` needs in order to treat these as it does declared functions."""
+    for source in (_defined_functions, _sets, _operators, _weakly_convex, _extremes):
+        for theorem in [*filter(None, source(gathering))]:
+            gathering.add(theorem)
+
+
+def _closed(gathering: Gathering) -> list[Term]:
+    return [term for term in gathering.terms if is_closed(term)]
+
+
+def _points(terms: list[Term], function: Term) -> list[Term]:
+    uses = (t for t in terms if (isinstance(t, App) or is_op(t, "grad")) and t.args[0] is function)
+    return [*dict.fromkeys(use.args[1] for use in uses)]
+
+
+def _defined_functions(gathering: Gathering) -> Iterator[Theorem | None]:
+    scope, terms = gathering.scope, _closed(gathering)
+    uses = [t for t in terms if is_op(t, "grad", "prox", "minimises", "minimises_on", "is_subgradient")]
+    for function in dict.fromkeys(t.args[0] for t in uses if isinstance(t.args[0], Lam)):
+        own = [use for use in uses if use.args[0] is function]
+        is_mean = any(is_op(part, "sum") for part in subterms(function))
+        if is_mean or any(is_op(use, "prox", "is_subgradient", "minimises_on") for use in own):
+            yield from _classes(scope, function)
+        for use in own if not is_mean else ():
+            if is_op(use, "grad", "minimises") and (slope := functions.gradient(scope, function, use.args[1])):
+                yield scope.note(slope)
+                yield scope.use(calculus.fermat, *use.args) if use.name == "minimises" else None
+            elif is_op(use, "minimises"):
+                yield _composite(scope, function, use.args[1])
+        for use in own if is_mean else ():
+            yield scope.use(calculus.fermat, *use.args) if use.name == "minimises" else None
+
+
+def _classes(scope: Scope, function: Term) -> Iterator[Theorem | None]:
+    for name in ("strongly_convex", "smooth"):
+        if fact := functions.modulus(scope, function, name):
+            fact = functions.in_lowest_terms(scope, fact)
+            is_flat = name != "smooth" and not fact.conclusion.args[1].free
+            yield scope.side(Op("convex", function)) if is_flat and fact.conclusion.args[1].name == "0/1" else fact
+
+
+def _composite(scope: Scope, function: Term, best: Term) -> Theorem | None:
+    w = scope.fresh("w", VEC, function)
+    if is_op(body := normal(apply(function, w)), "add"):
+        f, h = (normal(Lam(w, part)) for part in body.args)
+        if smooth := functions.modulus(scope, f, "smooth"):
+            return scope.use("operators.composite_optimality", *smooth.conclusion.args, h, best, given=[smooth])
+    return None
+
+
+def _sets(gathering: Gathering) -> Iterator[Theorem | None]:
+    scope, terms = gathering.scope, _closed(gathering)
+    projected = [term for term in terms if is_op(term, "project")]
+    for fact in [f for f in gathering.facts if is_op(f, "minimises_on")]:
+        f, region, best = fact.args
+        yield scope.use("operators.minimiser_is_inside", *fact.args)
+        for x in dict.fromkeys([*projected, *_points(terms, f), *_points(terms, region)]):
+            if x is not best and scope.side(region(x)):
+                yield scope.use("operators.least_on", *fact.args, x)
+                for name, rule in (("smooth", "no_way_down"), ("strongly_convex", "growth_on")):
+                    for has in [h for h in gathering.facts if is_op(h, name) and h.args[0] is f]:
+                        given = [gathering.facts[has]]
+                        yield scope.use(f"operators.{rule}", *has.args, region, best, x, given=given)
+
+
+def _operators(gathering: Gathering) -> Iterator[Theorem | None]:
+    scope, terms = gathering.scope, _closed(gathering)
+    for operator in [term for term in terms if term.sort == OPERATOR]:
+        points = _points(terms, operator)
+        if turned := functions.transpose(scope, operator):
+            yield from _matrix(gathering, turned, points, _points(terms, turned.conclusion.args[1]))
+            continue
+        for fact in functions.declared(scope, operator, "lipschitz", *MONOTONE):
+            if fact.conclusion.name == "lipschitz":
+                args = fact.conclusion.args
+                yield scope.use("convexity.lipschitz_constant", *args, given=[fact])
+                for x, y in combinations(points, 2):
+                    yield scope.use("operators.lipschitz_squared", *args, x, y, given=[fact])
+                continue
+            meaning = kernel.unfold(fact.conclusion)
+            for part in conjuncts(meaning.conclusion.args[1]):
+                whole = by_logic(part, meaning, fact)
+                pairs = combinations(points, 2)
+                yield from (kernel.specialise(whole, *at) for at in pairs) if is_op(part, "forall") else [whole]
+
+
+def _matrix(gathering: Gathering, turned: Theorem, points: list[Term], others: list[Term]) -> Iterator[Theorem | None]:
+    """Its bounds hold at every vector. Those at its points and their differences mostly suffice."""
+    scope, (matrix, other) = gathering.scope, turned.conclusion.args
+    pairs = combinations(points, 2) if matrix is other else ((x, y) for x in points for y in others)
+    for x, y in pairs if matrix.digest <= other.digest else ():
+        yield scope.use("operators.across", matrix, other, x, y, given=[turned])
+    vectors = [*points, *(x - y for x, y in combinations(points, 2))]
+    for fact in functions.declared(scope, matrix, "eigenvalues"):
+        for x in vectors:
+            yield scope.use("operators.spectrum", *fact.conclusion.args, x, given=[fact, turned])
+            yield scope.use("operators.rayleigh", *fact.conclusion.args, x, given=[fact])
+    for own, partner, rule in ((matrix, other, "bounded"), (other, matrix, "transpose_is_bounded")):
+        for fact in functions.declared(scope, own, "lipschitz"):
+            for x in vectors:
+                values = (own, partner, fact.conclusion.args[1], x)
+                yield scope.use(f"operators.{rule}", *values, given=[fact, turned])
+
+
+def _weakly_convex(gathering: Gathering) -> Iterator[Theorem | None]:
+    for fact in [f for f in gathering.facts if is_op(f, "weakly_convex")]:
+        for x, y in permutations(_points(_closed(gathering), fact.args[0]), 2):
+            yield gathering.scope.use("operators.above_a_dome", *fact.args, x, y)
+
+
+def _extremes(gathering: Gathering) -> Iterator[Theorem | None]:
+    """The semidefinite search takes `max(a, b)` for any number, unless it is told otherwise."""
+    for term in _closed(gathering):
+        for part in term.args if is_op(term, "min", "max") else ():
+            yield gathering.scope.arithmetic(part <= term if term.name == "max" else term <= part)

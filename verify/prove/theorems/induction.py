@@ -1,0 +1,170 @@
+"""A goal for every number of steps: by a potential, or as its own invariant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from verify.kernel import theorem as kernel
+from verify.kernel.branch import Branch
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.logic.affine import constant
+from verify.logic.programs import spine
+from verify.logic.sorts import REAL
+from verify.logic.substitution import substitute
+from verify.logic.terms import Lam, Num, Term, Var, conjuncts, is_op, subterms
+from verify.logic.vocabulary.logic import any_of
+from verify.notation.text import text
+from verify.prove.interpolation import is_closed
+from verify.prove.theorems.algebra import ONE
+from verify.prove.theorems.potentials import Guesses, Potential
+from verify.prove.theorems.rules import elements_in
+from verify.prove.theorems.scope import Scope, Tactic, lemma
+from verify.prove.theorems.step import Step
+from verify.prove.theorems.unfolding import FOLDS, Unfolding
+
+# The least value of a size is looked for in this range.
+LEAST_SIZES = range(-3, 100)
+# A size at which the ends of the ranges are told apart, to see where an element is given.
+SAMPLE = 120
+
+
+def sizes(scope: Scope, goal: Term) -> list[Var]:
+    """The whole numbers that count steps in the goal: in an index, at the end of a sum, in a power."""
+
+    counting = [index for element in elements_in(goal) for index in reversed(spine(element)[1])]
+
+    counting += [p.args[1] for p in reversed(list(subterms(goal))) if is_op(p, *FOLDS, "pow")]
+    found = [v for term in counting for v in sorted(term.free, key=hash) if v in scope.integers]
+    program = scope.shared.program
+    loops = [line.loops[0] for line in program.lines if line.kind == "defines" and line.loops] if program else []
+    ends = {v for loop in loops if loop.high is not None for v in loop.high.free}
+    return sorted(dict.fromkeys(found), key=lambda v: v not in ends and not any(v in e.free for e in elements_in(goal)))
+
+
+def least(scope: Scope, size: Term) -> int | None:
+    value = next((n for n in LEAST_SIZES if not scope.excludes(size <= n)), None)
+    return None if value == LEAST_SIZES[0] else value
+
+
+@dataclass(frozen=True, eq=False)
+class Induction:
+    scope: Scope
+    goal: Term
+    size: Var
+    step: Step
+
+    def attempts(self) -> Iterator[Theorem | None]:
+        scope, first = self.scope, least(self.scope, self.size)
+        if first is None:
+            return
+        k = scope.fresh("k", REAL, self.goal)
+        guesses = Guesses(scope, self.goal, self.size, k) if is_op(self.goal, "le", "lt") else None
+        potentials = {(p.value.digest, p.bound.digest): p for p in guesses or ()}.values()
+        starts = [(p, start) for p in potentials if (start := self._start(p, k, first)) is not None]
+        own = guesses.at(self.goal, everywhere=not guesses.is_tuned) if guesses else substitute(self.goal, {self.size: k})
+        if any(is_op(part, "least", "greatest") for part in subterms(own)):
+            own = substitute(self.goal, {self.size: k})
+        for extra in range(3):
+            for potential, start in starts if extra < 2 else ():
+                if start + extra <= first + 1:
+                    yield self._from(start + extra, first, self._by_potential(potential, k, start + extra))
+            yield self._from(first + extra, first, self._by_invariant(Lam(k, own), first + extra))
+
+    def _from(self, start: int, first: int, later: Tactic) -> Theorem | None:
+        """The sizes below the start, one at a time."""
+
+        def close(scope: Scope, goal: Term) -> Theorem | None:
+            if goal is not self.goal:
+                return self.step(scope, goal)
+            if (value := least(scope, self.size)) is None or value >= start:
+                return later(scope, goal)
+            return scope.by_cases(goal, self.size, Num(value), close)
+
+        return close(self.scope, self.goal)
+
+    def _start(self, potential: Potential, k: Var, first: int) -> int | None:
+        """The first step at which the potential's elements are given, if they are so at the last."""
+        program, terms = self.scope.shared.program, potential.value - potential.bound
+        values: dict[Var, Term] = {v: Num(SAMPLE) for v in self.scope.variables if v in self.scope.integers}
+        pieces = {v.name: own for v, own in program.pieces.items()} if program else {}
+        is_inner = self.size not in self.scope.shared.declared  # a step, which ends before a size
+
+        def is_given(n: int) -> bool:
+            at = values | {k: Num(n)}
+            for element in (e for e in elements_in(terms) if k in e.free):
+                head, indices = spine(substitute(element, at))
+                own = [substitute(piece.gives(indices), at) for piece in pieces.get(head.name, ())]
+                if own and Branch().value(normal(any_of(*own))) is False:
+                    return False
+            folds = [p for p in subterms(terms) if is_op(p, "sum", "prod") and is_closed(p.args[1] - p.args[0])]
+            return all((constant(substitute(p.args[1] - p.args[0], at)) or 0) >= -1 for p in folds)
+
+        start = next((n for n in range(min(first, 0) - 1, first + 2) if is_given(n)), None)
+        if start is not None and start < min(first, 0) and is_given(start - 1):
+            start = first
+        return start if is_inner or is_given(SAMPLE) else None
+
+    def _by_potential(self, potential: Potential, k: Var, start: int) -> Tactic:
+        value, bound, rate = potential.value, potential.bound, potential.rate
+        if rate is None:
+            first = normal(substitute(value - bound if bound is not Num(0) else value, {k: Num(start)}))
+            bound = first if bound is Num(0) else bound + first
+        values = (Lam(k, value), Lam(k, bound), Lam(k, ONE if rate is None else rate), Num(start), self.size)
+
+        def close(scope: Scope, goal: Term) -> Theorem | None:
+            rule = lemma("steps.by_potential", *values)
+            *_, base, sign, change = conjuncts(rule.conclusion.args[0])
+            reached = rule.conclusion.args[1]
+            note = f"the potential {text(value)}"
+            last = scope.plus(kernel.assume(reached)).show(goal, self.step)
+            if last is None:
+                return self._failed(f"{note} does not give the claim")
+            first = scope.side(base) if rate is None else scope.show(base, self.step)
+            if first is None or not (signs := scope.show(sign, self.step)):
+                return self._failed(f"{note} is not shown to start below the bound")
+            if (falls := self._falls(scope, change, potential, k, start)) is None:
+                return self._failed(f"{note} is not shown to fall", potential, k)
+            found = scope.use("steps.by_potential", *values, given=[first, signs, falls])
+            return found and kernel.modus_ponens(kernel.discharge(reached, last), found)
+
+        return close
+
+    def _falls(self, scope: Scope, change: Term, potential: Potential, k: Var, start: int) -> Theorem | None:
+        """The step as a paper has it, without the value at the start, which cancels."""
+        guard, wanted = kernel.specialise(kernel.assume(change), k).conclusion.args
+        inner = scope.plus(kernel.assume(guard))
+        found = inner.show(one_step(potential, k), self.step)
+        found = found and inner.by_rewriting(wanted, Unfolding(inner, [wanted], None), lambda written: inner.arithmetic(written, [inner.rewritten(found, Unfolding(inner, [wanted], None))]))
+        return found and kernel.generalise(k, kernel.discharge(guard, found))
+
+    def _by_invariant(self, invariant: Term, start: int) -> Tactic:
+        values = (invariant, Num(start), self.size)
+
+        def close(scope: Scope, goal: Term) -> Theorem | None:
+            *_, base, onward = conjuncts(lemma("steps.by_induction", *values).conclusion.args[0])
+            if (first := scope.show(base, self.step)) is None:
+                return self._failed(f"the claim is not shown for {self.size.name} = {start}")
+            if (step := scope.show(onward, self.step)) is None:
+                return self._failed(f"the claim is not shown to pass from k to k + 1, for k >= {start}")
+            always = scope.use("steps.by_induction", *values, given=[first, step])
+            last = always and kernel.specialise(always, self.size)
+            inside = last and scope.side(last.conclusion.args[0])
+            return last and inside and scope.plus(kernel.modus_ponens(last, inside)).show(goal, self.step)
+
+        return close
+
+    def _failed(self, note: str, potential: Potential | None = None, k: Var | None = None) -> None:
+        if potential and k is not None:
+            note += f"; a claim such as {text(one_step(potential, k))} would do, offered by using"
+        if not self.scope.deadline.passed:
+            self.scope.shared.notes.append(note)
+
+
+def one_step(potential: Potential, k: Var) -> Term:
+    value, bound, rate = potential.value, potential.bound, potential.rate
+    after, then = (normal(substitute(term, {k: k + 1})) for term in (value, bound))
+    if rate is None:
+        return after <= (value if bound is Num(0) else value + (then - bound))
+    return after - then <= rate * (value - bound)

@@ -1,0 +1,240 @@
+"""That a random term is settled by the past, and that it is integrable. The user says neither."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from verify.kernel import theorem as kernel
+from verify.kernel.algorithms import OUTCOMES
+from verify.kernel.facts import calculus, measure
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.logic.sorts import REAL, VEC
+from verify.logic.substitution import apply, replaced
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
+from verify.logic.vocabulary.arithmetic import ZERO, dot, norm
+from verify.logic.vocabulary.probability import E, borel
+from verify.prove.interpolation import is_closed
+from verify.prove.rules import by_logic
+from verify.prove.theorems import functions
+from verify.prove.theorems.draws import Draw, draw_of, draws_in, is_draw
+from verify.prove.theorems.gathering import Gathering
+from verify.prove.theorems.scope import Scope, Tactic
+from verify.prove.theorems.unfolding import Unfolding, definition
+
+ONE, TWO = Num(1), Num(2)
+
+
+def _opened(scope: Scope, function: Term, goal: Term) -> tuple[Var, Term]:
+    outcome = scope.fresh("ω", OUTCOMES, goal)
+    return outcome, normal(apply(function, outcome))
+
+
+def _is_known(scope: Scope, goal: Term) -> Theorem | None:
+    past, function = goal.args
+    w, body = _opened(scope, function, goal)
+    if w not in body.free:
+        return scope.use("conditioning.known_constant", past, body)
+    random = [part for part in subterms(body) if isinstance(part, App) and part.argument is w]
+    part = next(filter(is_closed, random), None)
+    part = part if part is not None else next((p for p in subterms(body) if is_op(p, "sum") and w in p.free and is_closed(p)), None)
+    if part is None or (part is body and not is_op(body, "sum")):
+        return None
+    if part is body:
+        j = scope.fresh("j", REAL, body)
+        terms = Lam(j, Lam(w, apply(body.args[2], j)))
+        return scope.use("conditioning.known_sum", past, *body.args[:2], terms)
+    value = scope.fresh("a", part.sort, body)
+    rest = Lam(value, Lam(w, replaced(body, {part: value})))
+    return scope.use("conditioning.known_through", past, Lam(w, part), rest)
+
+
+def _is_measurable(scope: Scope, goal: Term) -> Theorem | None:
+    return scope.use("conditioning.borel_is_measurable", *goal.args)
+
+
+def _almost_surely(scope: Scope, goal: Term) -> Theorem | None:
+    return scope.use("integrability.surely", *goal.args)
+
+
+def _is_integrable(scope: Scope, goal: Term) -> Theorem | None:
+    law, function, order = goal.args
+    if law.sort.parts[0] != OUTCOMES:
+        return None
+    w, body = _opened(scope, function, goal)
+    found = next(filter(None, _Integrable(scope, law, w, order).attempts(body)), None)
+    return found and by_logic(goal, found)
+
+
+class _Integrable:
+    def __init__(self, scope: Scope, law: Term, w: Var, order: Term) -> None:
+        self.scope, self.law, self.w, self.order = scope, law, w, order
+
+    def _use(self, name: str, *values: Term) -> Theorem | None:
+        return self.scope.use(f"integrability.{name}", self.law, *values, self.order)
+
+    def attempts(self, body: Term) -> Iterator[Theorem | None]:
+        scope, law, w, order = self.scope, self.law, self.w, self.order
+        own = Lam(w, body)
+        if w not in body.free:
+            yield scope.use(measure.constant_is_integrable, law, body, order)
+            return
+        if isinstance(law, App):
+            yield scope.use("conditioning.known_is_integrable", law.function, own, law.argument, order)
+        for draw in draws_in(scope, w, body):
+            if draw.ends:
+                j = scope.fresh("j", REAL, body)
+                pieces = Lam(j, Lam(w, replaced(body, {draw.value(w): j})))
+                yield scope.use(measure.piecewise_is_integrable, law, draw.value, *draw.ends, pieces, order)
+        if isinstance(body, App) and body.argument is w:
+            yield from self._element(body)
+        else:
+            yield from self._by_parts(body)
+
+    def _by_parts(self, body: Term) -> Iterator[Theorem | None]:
+        scope, law, w, use = self.scope, self.law, self.w, self._use
+
+        def of(part: Term) -> Term:
+            return Lam(w, part)
+
+        def same(other: Term) -> Theorem | None:
+            return scope.use("conditioning.same_integrable", law, of(body), of(other), self.order)
+
+        u = scope.fresh("u", VEC, body)
+        match body:
+            case Op("add" | "sub" as name, (a, b)):
+                yield use("of_sum" if name == "add" else "of_difference", of(a), of(b))
+            case Op("neg" | "norm" | "abs" as name, (a,)):
+                yield use("of_negative" if name == "neg" else "of_norm", of(a))
+            case Op("mul", (a, b)) if w not in a.free:
+                yield use("of_multiple", a, of(b))
+            case Op("mul", (a, b)) if w not in b.free:
+                yield use("of_coefficient", of(a), b)
+            case Op("mul", (a, b)):
+                yield scope.use(measure.product_is_integrable, law, of(a), of(b), self.order)
+            case Op("div", (a, b)) if w not in b.free:
+                yield use("of_quotient", of(a), b)
+            case Op("dot", (a, b)) if w in a.free and w in b.free:
+                yield use("of_dot", of(a), of(b))
+            case Op("dot", (a, b)):
+                yield use("of_coordinate", *((of(a), b) if w in a.free else (of(b), a)))
+            case Op("pow", (Op("norm", (a,)), Num() as power)):
+                yield use("of_norm_power", of(a), power)
+            case Op("pow", (a, Num(2))):
+                yield use("of_square", of(a))
+            case Op("sum", (low, high, terms)) if w not in (low + high).free:
+                j = scope.fresh("j", REAL, body)
+                yield use("of_finite_sum", low, high, Lam(j, of(apply(terms, j))))
+            case Op("ite", _) if written := Unfolding(scope, [], None)(body):
+                yield same(written.conclusion.args[1])
+            case Op("E", (App(past, at), inner)) if at is w and w not in inner.free and self.order is ONE:
+                yield scope.use("conditioning.tower", law, past, inner, of(body))
+            case Op("project" | "prox" as name, (*rest, point)) if all(w not in r.free for r in rest):
+                rule = "projection" if name == "project" else "prox"
+                if short := scope.use(f"operators.{rule}_is_lipschitz", *rest):
+                    scope.note(short)
+                    yield use("of_lipschitz", of(point), Lam(u, Op(name, *rest, u)), ONE)
+            case Op("grad", (f, point)) if w not in f.free:
+                if smooth := functions.modulus(scope, f, "smooth"):
+                    yield use("of_gradient", of(point), *scope.note(smooth).conclusion.args)
+            case App(f, point) if w not in f.free and point.sort == VEC:
+                yield from self._value(f, point)
+
+    def _value(self, f: Term, point: Term) -> Iterator[Theorem | None]:
+        scope, w, at = self.scope, self.w, Lam(self.w, point)
+        for name, rule in (("smooth", "of_smooth"), ("lipschitz", "of_lipschitz")):
+            for fact in functions.declared(scope, f, name):
+                yield self._use(rule, at, *scope.note(fact).conclusion.args)
+        if f.sort.parts[1] != REAL or self.order is not ONE or not scope.side(Op("convex", f)):
+            return
+        for bound in self._upper_bounds(f, point):
+            above = kernel.generalise(w, bound)
+            yield scope.use("conditioning.convex_below", self.law, f, at, Lam(w, bound.conclusion.args[1]), given=[above])
+
+    def _upper_bounds(self, f: Term, point: Term) -> Iterator[Theorem]:
+        """For a convex function: from a subgradient at the point, or from a known inequality."""
+        scope, value = self.scope, f(point)
+        yield from (t for t in scope.instances(lambda r: r.conclusion.args[0] if is_op(r.conclusion, "le") else None, value) if t.conclusion.args[0] is value)
+        slopes = [t for t in _about(scope, value) if is_op(t.conclusion, "is_subgradient")]
+        written = definition(scope, point) if isinstance(point, App) else None
+        near = written.conclusion.args[1] if written else point
+        if is_op(near, "prox") and near.args[0] is f and (own := scope.use(calculus.proximal_point, *near.args)):
+            slopes.append(own)
+        for slope in slopes:
+            g, x, s = slope.conclusion.args
+            if g is f and (x is point or x is near):
+                plane = scope.use("convexity.above_plane", f, x, s, ZERO, given=[slope])
+                facts = [t for t in (plane, written) if t]
+                if bound := scope.arithmetic(value <= f(ZERO) + dot(s, x), facts):
+                    yield bound
+
+    def _element(self, body: App) -> Iterator[Theorem | None]:
+        scope, law, w, own = self.scope, self.law, self.w, body.function
+        if self.order is ONE:
+            yield scope.use(measure.lower_order, law, own, ONE, TWO)
+        if written := definition(scope, body):
+            same = kernel.generalise(w, written)
+            value = Lam(w, written.conclusion.args[1])
+            yield scope.use("conditioning.same_integrable", law, own, value, self.order, given=[same])
+        if written or self.order is not TWO or not scope.side(borel(own)):
+            return
+        if is_draw(scope, body) and (draw := draw_of(scope, own, w)):
+            yield from (moment(scope, law, draw, *bound) for bound in draw.bounds)
+        for fact in _about(scope, body, means=True):
+            match fact.conclusion:
+                case Op("le", (Op("pow", (Op("norm", (v,)), Num(2))), bound)) if body in set(subterms(v)):
+                    size = bound if v is body else 2 * bound + 2 * norm(v.args[-1]) ** 2
+                    if v is body or (is_op(v, "sub") and v.args[0] is body):
+                        below = scope.arithmetic(norm(body) ** 2 <= size, [fact], "squares")
+                        given = [kernel.generalise(w, below)] if below else []
+                        yield below and scope.use("conditioning.dominated_square", law, own, Lam(w, size), given=given)
+
+
+def moment(scope: Scope, law: Term, draw: Draw, bound: Theorem, centre: Term | None) -> Theorem | None:
+    """That a draw is square-integrable, and the bound on its mean square under this law."""
+    w, given = draw.at, [kernel.generalise(draw.at, bound)]
+    size = Lam(w, bound.conclusion.args[1])
+    if centre is None:
+        return scope.use("conditioning.second_moment", law, draw.past, draw.value, size, given=given)
+    return scope.use("conditioning.variance", law, draw.past, draw.value, Lam(w, centre), size, given=given)
+
+
+def _about(scope: Scope, term: Term, *, means: bool = False) -> list[Theorem]:
+    gathering = Gathering(Unfolding(scope, [term], None), lemmas=False)
+    gathering.about(term)
+    facts = list(gathering.facts.values())
+    for fact in facts[:] if means else ():
+        if is_op(fact.conclusion, "is_subgradient"):
+            f, x, s = fact.conclusion.args
+            for bound in functions.declared(scope, f, "lipschitz"):
+                short = scope.use("convexity.subgradient_is_bounded", *bound.conclusion.args, x, s, given=[bound, fact])
+                facts += [short] if short else []
+    return [*facts, *(bounded_means(scope, facts) if means else ())]
+
+
+def bounded_means(scope: Scope, facts: list[Theorem]) -> Iterator[Theorem]:
+    """A mean is no longer than the draw is: in the mean square, or surely."""
+    for fact in facts:
+        match fact.conclusion:
+            case Op("eq", (Op("E", (App() as law, value)) as mean, m)) if mean.sort == VEC:
+                square = normal(E(law, lambda y, g=value: norm(g(y)) ** 2))
+                for other in facts:
+                    left, *rest = other.conclusion.args or [other.conclusion]
+                    if not is_op(other.conclusion, "le"):
+                        continue
+                    if left is square:
+                        short = scope.use("conditioning.mean_is_shorter", law, value)
+                    elif left is norm(value(law.argument)) ** 2 and law.argument not in rest[0].free:
+                        short = scope.use("conditioning.mean_in_ball", law, value, rest[0])
+                    else:
+                        continue
+                    if short and (found := scope.arithmetic(norm(m) ** 2 <= rest[0], [short, fact, other])):
+                        yield found
+
+
+TACTICS: dict[str, Tactic] = {
+    "known": _is_known,
+    "measurable": _is_measurable,
+    "almost_surely": _almost_surely,
+    "integrable": _is_integrable,
+}

@@ -1,0 +1,94 @@
+"""Reading the update of a method: its step size, and the point that its momentum leaves still."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from verify.kernel.algorithms import OUTCOME, OUTCOMES
+from verify.kernel.normal import normal
+from verify.logic.affine import constant, tidy
+from verify.logic.programs import spine
+from verify.logic.sorts import REAL, VEC
+from verify.logic.substitution import replaced, substitute
+from verify.logic.terms import Num, Term, Var, is_op, subterms
+from verify.prove.theorems.algebra import Linear, is_zero, linear, simplified, written
+from verify.prove.theorems.rules import Rule, elements_in
+
+
+def _updates(rules: Sequence[Rule], k: Var) -> dict[Term, Term]:
+    """The vectors that step k gives, without their projections and proximal maps."""
+    found: dict[Term, Term] = {}
+    for rule in rules:
+        indices = [hole for hole in rule.holes if hole.sort == REAL]
+        if len(indices) == 1 and rule.conclusion.args[0].sort == VEC:
+            values: dict[Var, Term] = {h: OUTCOME for h in rule.holes if h.sort == OUTCOMES}
+            element, value = normal(substitute(rule.conclusion, values | {indices[0]: k})).args
+            found[element] = value.args[-1] if is_op(value, "project", "prox") else value
+    return found
+
+
+def step_sizes(rules: Sequence[Rule], k: Var) -> Iterator[tuple[Term, int, Term]]:
+    """For x[k + offset] = x[k + offset − 1] − η·g: the sequence, the offset, and η."""
+    for element, value in _updates(rules, k).items():
+        head, (index, *_) = spine(element)
+        others = [c for a, c in linear(value, lambda _: False).items() if spine(a)[0] is not head]
+        if others and (offset := constant(index - k)) is not None:
+            yield head, int(offset), simplified(-others[0])
+
+
+def steady_points(rules: Sequence[Rule], k: Var) -> Iterator[tuple[Term, Term]]:
+    """x[k], and x[k] + c·d, which only gradients move. d is the method's velocity at step k.
+
+    Without gradients, x gains a·d and d shrinks by a factor b, so c(k) = a(k) + b(k)·c(k + 1).
+    """
+    updates = _updates(rules, k)
+    heads = {spine(element)[0] for element in updates}
+
+    def later(term: Term) -> Term:
+        moved = normal(substitute(term, {k: k + 1}))
+        sums = [p for p in subterms(moved) if is_op(p, "add", "sub") and constant(p - k) is not None]
+        return normal(replaced(moved, {part: tidy(part) for part in sums}))
+
+    def coasting(term: Term) -> Linear:
+        found: Linear = {}
+        for atom, weight in linear(later_out(term), lambda _: False).items():
+            if spine(atom)[0] in heads and not is_zero(weight):
+                found[atom] = weight
+        return found
+
+    def later_out(term: Term) -> Term:
+        while given := {a: updates[a] for a in linear(term, lambda _: False) if a in updates}:
+            term = written({given.get(a, a): c for a, c in linear(term, lambda _: False).items()}, VEC)
+        return term
+
+    state = [*dict.fromkeys(a for value in updates.values() for a in coasting(value))]
+    for x in [*dict.fromkeys([*state, *map(_earlier(k), updates)])]:
+        for y in (y for y in state if y is not x and constant(spine(x)[1][0] - k) == 0):
+            after, other = coasting(later(x)), coasting(later(y))
+            a, keeps = after.get(y, Num(0)), after.get(x, Num(0))
+            is_point = is_zero(a + keeps - 1)
+            if is_zero(a) or not (is_point or is_zero(keeps - 1)):
+                continue
+            b = simplified(other.get(y, Num(0)) - a if is_point else other.get(y, Num(0)))
+            for c in _solutions(a, b, k, later):
+                yield x, normal(x + c * (y - x if is_point else y))
+
+
+def _earlier(k: Var) -> Callable[[Term], Term]:
+    def at_k(element: Term) -> Term:
+        head, (_, *rest) = spine(element)
+        return head(k, *rest)
+
+    return at_k
+
+
+def _solutions(a: Term, b: Term, k: Var, later: Callable[[Term], Term]) -> Iterator[Term]:
+    """A constant, a line through two steps, or a sequence that the method itself keeps."""
+    (a1, b1), (a2, b2) = ([substitute(t, {k: Num(n)}) for t in (a, b)] for n in (1, 2))
+    rows = [(n - (n + 1) * q, 1 - q, p) for n, p, q in ((1, a1, b1), (2, a2, b2))]
+    (p, q, r), (s, t, u) = rows
+    line = ((r * t - q * u) * k + (p * u - r * s)) / (p * t - q * s)
+    own = [element for element in elements_in(b) if element.sort == REAL]
+    tries = [a / (1 - b), line, *own, *(1 - e for e in own), *(e - 1 for e in own)]
+    fitting = (c for c in map(simplified, tries) if is_zero(c - a - b * later(c)))
+    return iter([*dict.fromkeys(fitting)][:1])

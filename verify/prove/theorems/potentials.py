@@ -1,0 +1,295 @@
+"""Guesses at the quantity that falls with each step. The proof of the step decides."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product as every
+
+from verify.kernel.algorithms import LAW, OUTCOME, OUTCOMES
+from verify.kernel.normal import normal
+from verify.logic.affine import constant, tidy
+from verify.logic.programs import spine
+from verify.logic.sorts import REAL, VEC
+from verify.logic.substitution import apply, replaced, substitute
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, rebuild, subterms
+from verify.logic.vocabulary.arithmetic import norm
+from verify.logic.vocabulary.probability import E
+from verify.prove.theorems import momentum
+from verify.prove.theorems.algebra import (
+    ONE,
+    Linear,
+    factored,
+    is_zero,
+    linear,
+    product,
+    simplified,
+    times,
+    written,
+)
+from verify.prove.theorems.rules import Rule, as_element
+from verify.prove.theorems.scope import Scope, is_plain
+from verify.prove.theorems.unfolding import split
+
+
+@dataclass(frozen=True, eq=False)
+class Potential:
+    """`value - bound` shrinks by the `rate` with each step. All three are terms in k.
+
+    Without a `rate`, it does not grow, and it is compared with its value at the first step.
+    """
+
+    value: Term
+    bound: Term
+    rate: Term | None = None
+
+
+def is_heavy(term: Term) -> bool:
+    """Whether a term is about vectors, and so is no coefficient. A root of such a sum is one."""
+    if is_op(term, "sqrt"):
+        return False
+    if is_op(term, "add", "sub", "neg", "mul", "div", "pow"):
+        return any(map(is_heavy, term.args))
+    return any(part.sort == VEC for part in subterms(term))
+
+
+def form_of(term: Term) -> Linear:
+    varies = is_heavy if is_heavy(term) else _has_state
+    return {atom: c for atom, c in linear(normal(term), varies).items() if not is_zero(c)}
+
+
+def _has_state(term: Term) -> bool:
+    return any(as_element(part) or is_op(part, "sum") for part in subterms(term)) and term.name != "prod"
+
+
+class Guesses:
+    """For the goal `small <= large`, in which `size` counts the steps."""
+
+    def __init__(self, scope: Scope, goal: Term, size: Var, k: Var) -> None:
+        self.scope, self.goal, self.size, self.k = scope, goal, size, k
+        self.updates = [rule for rule in scope.rules if rule.is_definition and rule.holes]
+        # A step size that depends on the number of steps keeps that number.
+        self.is_tuned = any(size in rule.conclusion.args[1].free for rule in self.updates)
+        self.is_random = any(is_op(part, "E") for part in subterms(goal))
+        small, large = goal.args
+        has_root = any(is_op(p, "sqrt") and size in p.free for p in subterms(large, under_binders=False))
+        has_length = any(is_op(a, "norm") and self._is_initial(a) for a in form_of(large))
+        if has_root and has_length:
+            small, large = small**2, _squared(large)
+        self.gap = form_of(small - large)
+
+    def __iter__(self) -> Iterator[Potential]:
+        yield from self._geometric()
+        yield from self._from_lemmas()
+        if not self.is_tuned:
+            yield from self._from_the_bound()
+        yield from self._from_the_step_size()
+
+    def at(self, term: Term, shift: int = 0, *, everywhere: bool = True) -> Term:
+        """With k for the size. The ends of sums and the coefficients are `shift` steps further.
+
+        The least and the greatest term of a range stay those of the whole range, and bound the rest.
+        """
+        moved = normal(tidy(self.k + shift))
+        if self.size not in term.free or is_op(term, "least", "greatest"):
+            return term
+        if as_element(term):
+            return normal(substitute(term, {self.size: self.k}))
+        if term is self.size:
+            return moved if everywhere else term
+        parts = [self.at(arg, shift, everywhere=everywhere) for arg in term.args]
+        if is_op(term, "sum", "prod", "pow"):
+            parts[1] = self.at(term.args[1], shift)
+        return normal(rebuild(term, tuple(parts)))
+
+    def _is_initial(self, atom: Term) -> bool:
+        starts = [p for p in subterms(atom) if self._start(p)]
+        return bool(starts) and self.size not in atom.free
+
+    def _start(self, term: Term) -> tuple[Term, int] | None:
+        """The sequence of which the term is a starting value, and its index."""
+        if isinstance(term, App) and term.argument.sort == OUTCOMES:
+            return None
+        if (element := as_element(term)) and len(element[1]) == 1 and isinstance(element[1][0], Num):
+            is_state = any(spine(e)[0] is element[0] and e.free - {element[0]} for r in self.scope.rules for e in r.patterns)
+            return (element[0], int(element[1][0].value)) if is_state and term.sort.kind != "Fun" else None
+        name, _, index = term.name.partition("[")
+        if isinstance(term, Var) and index[:-1].lstrip("-").isdecimal():
+            own = next((v for v in self.scope.variables if v.name == f"{name}[]"), None)
+            return None if own is None else (own, int(index[:-1]))
+        return None
+
+    def _state(self, head: Term, offset: int) -> Term:
+        element = head(normal(tidy(self.k + offset)))
+        return element(OUTCOME) if element.sort.kind == "Fun" else element
+
+    def _mean(self, term: Term) -> Term:
+        return normal(E(LAW, Lam(OUTCOME, term)) if OUTCOME in term.free else term)
+
+    def _read_at(self, atom: Term, offset: int) -> Term:
+        """An atom of the bound, with the state at a step in the place of the starting values."""
+        starts = {part: start for part in subterms(atom) if (start := self._start(part))}
+        first = min(index for _, index in starts.values())
+        return self._mean(replaced(atom, {p: self._state(head, offset + index - first) for p, (head, index) in starts.items()}))
+
+    def _scaled(self) -> Linear:
+        """So that the bound's starting term, or else a sum, has a weight that is free of the size."""
+        initial = [atom for atom in self.gap if self._is_initial(atom)]
+        sums = [atom for atom in self.gap if any(is_op(p, "sum") and self.size in p.free for p in subterms(atom))]
+        least = [atom for atom in self.gap if is_op(atom, "least")]
+        for atom in (*([] if self.is_tuned else initial), *sums):
+            own = {f: n for f, n in factored(self.gap[atom])[1].items() if self.size in f.free}
+            return {a: simplified(c / product(Fraction(1), own)) for a, c in self.gap.items()}
+        for atom in least:
+            count = atom.args[1] - atom.args[0] + 1
+            return {a: simplified(c * count) for a, c in self.gap.items()}
+        return self.gap
+
+    def _moving(self, form: Linear, shift: int = 0) -> Linear:
+        """At step k. With a tuned step, what the bound does not owe to the start grows evenly."""
+        if not self.is_tuned:
+            return {self.at(a, shift): self.at(c, shift) for a, c in form.items()}
+        share = normal((self.k + shift) / self.size)
+        moving = {self.at(a, shift, everywhere=False): c for a, c in form.items() if not self._is_initial(a)}
+        return {a: c if self.k in a.free else times(share, c) for a, c in moving.items()}
+
+    def _potential(self, form: Linear, *more: Linear) -> Potential:
+        value: Linear = {}
+        for atom, weight in (pair for each in (form, *more) for pair in each.items()):
+            value[atom] = value[atom] + weight if atom in value else weight
+        value = {a: c for a, c in value.items() if self.k in a.free or self.k in c.free}
+        rest = -value.pop(ONE, Num(0))
+        return Potential(written(value), written(form_of(rest)))
+
+    def _geometric(self) -> Iterator[Potential]:
+        powers = [
+            part
+            for part in subterms(self.goal.args[1], under_binders=False)
+            if is_op(part, "pow", "prod") and self.size in part.args[1].free
+        ]
+        everywhere = not self.is_tuned
+        for power in powers[:1]:
+            if power.name == "prod":
+                rate = normal(apply(power.args[2], self.at(normal(tidy(power.args[1] + 1)))))
+            else:
+                steps = constant(substitute(power.args[1], {self.size: self.size + 1}) - power.args[1])
+                rate = power.args[0] if steps == 1 else power.args[0] ** Num(steps or 1)
+            small, large = (self.at(side, everywhere=everywhere) for side in self.goal.args)
+            yield Potential(small, large, rate)
+            decaying = {a: c for a, c in self.gap.items() if power in set(subterms(c))}
+            weights = {a: simplified(-c / power) for a, c in decaying.items()}
+            if any(map(self._is_initial, weights)):
+                state = {self._read_at(a, 0) if self._is_initial(a) else a: c for a, c in weights.items()}
+                if self.k in (value := written(state)).free and not is_zero(value - small):
+                    yield Potential(value, large, rate)
+
+    def _from_the_bound(self) -> Iterator[Potential]:
+        form = self._scaled()
+        initial = {atom: weight for atom, weight in form.items() if self._is_initial(atom)}
+        rest = {atom: weight for atom, weight in form.items() if atom not in initial}
+        if not initial:
+            yield self._potential(self._moving(rest))
+            return
+        first = min(start[1] for atom in initial for p in subterms(atom) if (start := self._start(p)))
+        options = sorted(every((0, -1), (0, 1)), key=lambda o: not self._vanishes(self._moving(rest, o[0]), first - o[1]))
+        for shift, offset in options:
+            state = {self._read_at(atom, offset): -self.at(weight) for atom, weight in initial.items()}
+            yield self._potential(self._moving(rest, shift), state)
+            if (shift, offset) == options[0]:
+                for x, ahead in momentum.steady_points(self.updates, self.k):
+                    moved = {normal(replaced(atom, {x: ahead})): weight for atom, weight in state.items()}
+                    yield self._potential(self._moving(rest, shift), moved)
+
+    def _vanishes(self, form: Linear, k: int) -> bool:
+        """Whether, at this step, each sum is empty and each other varying term has no weight."""
+
+        def is_nothing(term: Term) -> bool:
+            there = normal(substitute(term, {self.k: Num(k)}))
+            sums = [p for p in subterms(there) if is_op(p, "sum") and constant(p.args[1] - p.args[0]) == -1]
+            return bool(sums) or is_zero(there)
+
+        return all(is_nothing(a) or is_nothing(c) for a, c in form.items() if a is not ONE and self.k in (a * c).free)
+
+    def _increment(self, form: Linear) -> Linear:
+        """What the step to k adds to the sums."""
+        found: Linear = {}
+        for atom, weight in form.items():
+            inner = normal(apply(atom.args[1], OUTCOME)) if is_op(atom, "E") else atom
+            if is_op(inner, "sum") and self.k in inner.args[1].free:
+                for part, own in form_of(apply(inner.args[2], inner.args[1])).items():
+                    found[self._mean(part)] = times(weight, own)
+            elif is_op(atom, "least") and self.k in weight.free:
+                found[atom] = simplified(weight - substitute(weight, {self.k: self.k - 1}))
+        return found
+
+    def _from_the_step_size(self) -> Iterator[Potential]:
+        """The squared distance to a point of the goal, over twice the step size."""
+        form = self._moving(self._scaled())
+        added = [weight for atom, weight in self._increment(form).items() if is_heavy(atom)]
+        ends = [p.args[1] for atom in form for p in subterms(atom) if is_op(p, "sum") and self.k in p.args[1].free]
+        points = [v for v in self.goal.free if v.sort == VEC and not self._start(v)]
+        points += [f.args[1] for f in self.scope.facts if is_op(f, "minimises")]
+        for head, offset, eta in momentum.step_sizes(self.updates, self.k):
+            for last, z in every([split(end)[1] for end in ends[:1]] or (-1, 0), dict.fromkeys(points)):
+                step = normal(substitute(eta, {self.k: normal(tidy(self.k + int(last) + 1 - offset))}))
+                weight = simplified((added[0] if added else ONE) / (2 * step))
+                distance = self._mean(norm(self._state(head, int(last) + 1) - z) ** 2)
+                yield self._potential(form, {distance: weight})
+                for bound in self._initial_bounds(z) if self.is_tuned else ():
+                    yield self._potential(form, {distance: weight, ONE: weight * bound * self.k / self.size})
+
+    def _initial_bounds(self, z: Term) -> Iterator[Term]:
+        """What is assumed to bound the squared distance from the start, or between any two points."""
+        for formula in (*self.scope.facts, *(rule.conclusion for rule in self.scope.rules)):
+            match formula.args[-1] if is_op(formula, "or") else formula:
+                case Op("le", (Op("norm", (Op("sub", _),)), bound)) if is_plain(bound):
+                    yield bound**2
+                case Op("le", (Op("pow", (Op("norm", (Op("sub", _),)), Num(2))), bound)) if is_plain(bound):
+                    yield bound
+
+    def _from_lemmas(self) -> Iterator[Potential]:
+        """The part of a lemma that comes again one step earlier telescopes."""
+        form = self._moving(self._scaled())
+        added = self._increment(form)
+        for rule, shift in every(self.scope.rules, (0, -1)):
+            if (step := self._stated(rule, shift)) is None:
+                continue
+            earlier = {a: _shifted(a, self.k, -1) for a in step if self.k in a.free}
+            state = {a: step[a] for a, before in earlier.items() if before in step}
+            latest = {a: c for a, c in state.items() if a not in set(earlier.values())} or state
+            if not state:
+                continue
+            for atom in [a for a in added if a in step and a is not ONE][:1]:
+                ratio = added[atom] / step[atom]
+                yield self._potential(form, {a: ratio * c for a, c in latest.items()})
+            if shift == 0 and not added and len(rule.holes) == 1:
+                small, large = _shifted(substitute(rule.conclusion, {rule.holes[0]: self.k}), self.k, 0).args
+                if is_zero(_shifted(small, self.k, -1) - large):
+                    yield from (Potential(_shifted(large, self.k, back), Num(0)) for back in (-1, 0))
+
+    def _stated(self, rule: Rule, shift: int) -> Linear | None:
+        """A lemma's left side less its right, at a step. Conditional means become plain ones."""
+        indices = [hole for hole in rule.holes if hole.sort == REAL]
+        if not (rule.is_lemma and is_op(rule.conclusion, "le") and len(indices) == 1):
+            return None
+        values: dict[Var, Term] = {hole: OUTCOME for hole in rule.holes if hole.sort == OUTCOMES}
+        small, large = _shifted(substitute(rule.conclusion, values | {indices[0]: self.k}), self.k, shift).args
+        found: Linear = {}
+        for atom, weight in form_of(small - large).items():
+            is_conditional = is_op(atom, "E") and isinstance(atom.args[0], App)
+            found[self._mean(apply(atom.args[1], OUTCOME) if is_conditional else atom)] = weight
+        return found
+
+
+def _shifted(term: Term, k: Var, shift: int) -> Term:
+    """At k + shift, with each index in its one form."""
+    moved = normal(substitute(term, {k: k + shift}))
+    sums = [p for p in subterms(moved) if is_op(p, "add", "sub") and p.free == {k} and constant(p - k) is not None]
+    return normal(replaced(moved, {part: tidy(part) for part in sums}))
+
+
+def _squared(term: Term) -> Term:
+    if is_op(term, "mul", "div"):
+        return rebuild(term, tuple(map(_squared, term.args)))
+    return term.args[0] if is_op(term, "sqrt") else term**2

@@ -1,0 +1,106 @@
+"""Side conditions: that an element is given, that a point lies in a set, that a divisor is not 0."""
+
+from __future__ import annotations
+
+from verify.kernel.algorithms import DEFINED
+from verify.kernel.facts import calculus
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.logic.classes import CLASSES
+from verify.logic.programs import spine
+from verify.logic.sorts import VEC
+from verify.logic.terms import App, Lam, Op, Term, is_op, subterms
+from verify.prove import interpolation
+from verify.prove.interpolation import is_closed
+from verify.prove.rules import by_logic
+from verify.prove.theorems import functions, measures
+from verify.prove.theorems.algebra import linear, simplified
+from verify.prove.theorems.gathering import Gathering
+from verify.prove.theorems.rules import elements_in, is_flag
+from verify.prove.theorems.scope import Scope, is_plain
+from verify.prove.theorems.unfolding import Unfolding, definition
+
+
+def routine(scope: Scope, goal: Term) -> Theorem | None:
+    if is_op(goal, "le", "lt") and all(map(scope.is_index, goal.args)):
+        return scope.arithmetic(goal) if scope.excludes(~goal) else None
+    if is_plain(goal) and not any(is_op(part, "sum", "prod") for part in subterms(goal)):
+        found = scope.arithmetic(goal)
+        if found or goal.free <= scope.integers:
+            return found or (None if is_op(goal, "eq", "or", "not") and _is_affine(scope, goal) else scope.arithmetic(goal, effort="normal"))
+        return scope.arithmetic(goal, _signs(scope), "normal")
+    if found := scope.by_rule(goal):
+        return found
+    if is_op(goal, "convex", "differentiable", "smooth", "strongly_convex"):
+        return functions.membership(scope, goal)
+    if tactic := measures.TACTICS.get(goal.name):
+        return tactic(scope, goal) or _at_the_start(scope, goal)
+    if isinstance(goal, App):
+        found = None if is_flag(goal) else _member(scope, goal.function, goal.argument)
+        return found or _at_the_start(scope, goal)
+    if is_op(goal, "le", "lt", "eq", "not", "or", "integer"):
+        return _nearby(scope, goal) or _at_the_start(scope, goal)
+    return None
+
+
+def _is_affine(scope: Scope, goal: Term) -> bool:
+    relations = [part for part in subterms(goal) if is_op(part, "le", "lt", "eq")]
+    return all(scope.is_index(side) for relation in relations for side in relation.args)
+
+
+def _signs(scope: Scope) -> list[Theorem]:
+    """What the classes say of their constants."""
+    declared = [t for f, t in scope.facts.items() if is_op(f, *CLASSES) and f.args[0].sort.parts[1].kind == "Real"]
+    return [t for t in interpolation.instances(declared, Op("true"), pairs="few") if is_plain(t.conclusion)]
+
+
+def _nearby(scope: Scope, goal: Term) -> Theorem | None:
+    """By arithmetic, from what the lines say of the goal's own elements."""
+    if found := scope.arithmetic(goal):
+        return found
+    for depth in (None, 1) if elements_in(goal) else (None,):
+        gathering = Gathering(unfolding := Unfolding(scope, [goal], depth))
+
+        def close(written: Term, gathering: Gathering = gathering) -> Theorem | None:
+            gathering.about(written, before=[goal])
+            for use in [part for part in subterms(written) if is_op(part, "grad") and is_closed(part)]:
+                if type(use.args[0]) is Lam and (slope := functions.gradient(scope, *use.args)):
+                    gathering.add(slope)
+            return scope.arithmetic(written, gathering.facts.values(), "normal")
+
+        if found := scope.by_rewriting(goal, unfolding, close):
+            return found
+    return None
+
+
+def _member(scope: Scope, region: Term, point: Term) -> Theorem | None:
+    goal = region(point)
+    if is_op(point, "project") and point.args[0] is region:
+        found = scope.use(calculus.projection, region, point.args[1], point)
+        return found and by_logic(goal, found)
+    for fact in tuple(scope.facts):
+        if is_op(fact, "minimises_on") and fact.args[1] is region and fact.args[2] is point:
+            return scope.use("operators.minimiser_is_inside", *fact.args)
+    if point.sort == VEC and (same := definition(scope, point)):
+        return scope.by_rewriting(goal, lambda term: same if term is point else None, scope.side)
+    form = linear(point, lambda _: False) if point.sort == VEC else {}
+    if len(form) != 2:
+        return None
+    (x, weight), (y, _) = form.items()
+    return scope.use("operators.on_a_segment", region, x, y, simplified(weight), point)
+
+
+def _at_the_start(scope: Scope, goal: Term) -> Theorem | None:
+    """An element is a starting value, or else one that a step gives."""
+    program = scope.shared.program
+    for element in elements_in(goal) if program else ():
+        head, indices = spine(element)
+        name = head.name.removesuffix(DEFINED)
+        pieces = next((p for v, p in program.pieces.items() if v.name == name), []) if program else []
+        for piece in pieces if len(pieces) > 1 else ():
+            for index, first in piece.step_for(indices)[1]:
+                first = normal(first)
+                if scope.is_index(index) and index.free and scope.excludes(index < first):
+                    if not scope.excludes(index == first) and not scope.excludes(index > first):
+                        return scope.by_cases(goal, index, first, routine)
+    return None

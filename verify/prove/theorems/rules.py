@@ -1,0 +1,134 @@
+"""A quantified fact as rules, each with holes, guards and one conclusion."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from verify.kernel import theorem as kernel
+from verify.kernel.algorithms import DEFINED
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.logic.affine import affine, constant, tidy
+from verify.logic.programs import Element, spine
+from verify.logic.sorts import REAL
+from verify.logic.substitution import apply, substitute
+from verify.logic.terms import Term, Var, conjuncts, is_op, subterms
+from verify.prove.interpolation import is_closed
+from verify.prove.rules import by_logic, detach
+
+Binding = dict[Var, Term]
+
+
+def count_of(head: Term) -> int:
+    """The number of indices of a sequence, of its flag, or of a sequence of choices."""
+    name = head.name.removesuffix(DEFINED)
+    is_sequence = isinstance(head, Var) and name.endswith(("[]", ",]"))
+    return name.count(",") + 1 if is_sequence else 0
+
+
+def as_element(term: Term) -> Element | None:
+    """A sequence at all its indices. A random one still lacks its outcome."""
+    head, indices = spine(term)
+    is_one = isinstance(head, Var) and 0 < count_of(head) == len(indices)
+    return (head, indices) if is_one and isinstance(head, Var) else None
+
+
+def elements_in(*terms: Term) -> list[Term]:
+    return [part for part in subterms(*terms) if as_element(part) and is_closed(part)]
+
+
+def is_flag(formula: Term) -> bool:
+    return spine(formula)[0].name.endswith(DEFINED)
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """`path` leads from the theorem to the conclusion: a hole, a part of an `and`, or a guard."""
+
+    theorem: Theorem
+    path: tuple[Var | int | None, ...]
+    guards: tuple[Term, ...]
+    conclusion: Term
+    is_definition: bool = False
+    is_lemma: bool = False
+
+    @cached_property
+    def holes(self) -> tuple[Var, ...]:
+        return tuple(step for step in self.path if isinstance(step, Var))
+
+    @cached_property
+    def patterns(self) -> list[Term]:
+        return [e for e in elements_in(self.conclusion) if not e.free.isdisjoint(self.holes)]
+
+    def at(self, binding: Mapping[Var, Term], show: Callable[[Term], Theorem | None]) -> Theorem | None:
+        """The conclusion, if `show` gets each guard."""
+        values = {hole: binding.get(hole, hole) for hole in self.holes}
+        shown = []
+        for guard in sorted(self.guards, key=lambda guard: guard.depth):
+            if (theorem := show(normal(substitute(guard, values)))) is None:
+                return None
+            shown.append(theorem)
+        theorem = self.theorem
+        for step in self.path:
+            if isinstance(step, Var):
+                theorem = kernel.specialise(theorem, values[step])
+            elif step is None:
+                theorem = detach(theorem, *shown)
+            else:
+                theorem = by_logic(conjuncts(theorem.conclusion)[step], theorem)
+        return theorem
+
+
+def rules_of(theorem: Theorem, *, is_lemma: bool = False) -> Iterator[Rule]:
+    def walk(
+        formula: Term, path: tuple[Var | int | None, ...], guards: tuple[Term, ...], defines: bool
+    ) -> Iterator[Rule]:
+        if is_op(formula, "forall"):
+            hole = Var(f"?{len(path)}", formula.args[0].sort.parts[0])
+            yield from walk(normal(apply(formula.args[0], hole)), (*path, hole), guards, False)
+        elif is_op(formula, "implies"):
+            premises = (*guards, *conjuncts(formula.args[0]))
+            yield from walk(formula.args[1], (*path, None), premises, False)
+        elif is_op(formula, "and", "true"):
+            parts = conjuncts(formula)
+            for k, part in enumerate(parts):
+                is_value = len(parts) == 2 and k == 1 and is_op(part, "eq") and _flags(parts[0], part)
+                yield from walk(part, (*path, k), guards, is_value)
+        else:
+            yield Rule(theorem, path, guards, formula, defines and not is_lemma, is_lemma)
+
+    return walk(theorem.conclusion, (), (), False)
+
+
+def _flags(flag: Term, equation: Term) -> bool:
+    (own, at), (head, indices) = spine(flag), spine(equation.args[0])
+    return own.name == head.name + DEFINED and [*map(id, at)] == [*map(id, indices)]
+
+
+def match(pattern: Term, term: Term, holes: tuple[Var, ...], binding: Binding) -> Binding | None:
+    """An index such as `?k + 1` matches any index, and `?k` is solved for."""
+    if pattern.sort != term.sort:
+        return None
+    unbound = [hole for hole in holes if hole in pattern.free and hole not in binding]
+    if not unbound:
+        filled = normal(substitute(pattern, binding))
+        if filled is term or (term.sort == REAL and constant(filled - term) == 0):
+            return binding
+        if pattern.free.isdisjoint(binding) and not pattern.args:
+            return None
+    elif pattern is unbound[0]:
+        return binding | {unbound[0]: term} if is_closed(term) else None
+    elif len(unbound) == 1 and is_op(pattern, "add", "sub"):
+        rest = tidy(substitute(pattern, binding) - unbound[0])
+        if affine(pattern).get(unbound[0]) == 1 and unbound[0] not in rest.free and is_closed(term):
+            return binding | {unbound[0]: normal(tidy(term - rest))}
+    if type(pattern) is not type(term) or pattern.name != term.name:
+        return None
+    if len(pattern.args) != len(term.args) or not pattern.args:
+        return None
+    found: Binding | None = binding
+    for mine, theirs in zip(pattern.args, term.args, strict=True):
+        found = found if found is None else match(mine, theirs, holes, found)
+    return found

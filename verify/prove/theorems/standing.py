@@ -1,0 +1,122 @@
+"""What holds at every step of a recursion, whatever the claim is: above all, that it is defined."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from verify.kernel import theorem as kernel
+from verify.kernel.algorithms import DEFINED, LAW, OUTCOME
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.logic.affine import constant
+from verify.logic.programs import Line, Program, spine, within
+from verify.logic.sorts import REAL
+from verify.logic.substitution import substitute
+from verify.logic.terms import Lam, Term, Var, conjuncts, is_op, subterms
+from verify.logic.vocabulary.logic import all_of, forall
+from verify.logic.vocabulary.probability import integrable
+from verify.prove.rules import by_logic
+from verify.prove.theorems.scope import Scope, lemma
+
+
+def establish(scope: Scope, program: Program, *, moments: bool) -> None:
+    """Learn, for each block, that its recursions are defined, and what else is found to last."""
+    named = {variable.name: variable for variable in scope.variables}
+    pieces = [
+        line
+        for line in program.lines
+        if line.kind == "defines" and line.loops and not program.abbreviation(spine(line.target)[0])
+    ]
+    for _, grouped in groupby(pieces, key=lambda line: line.places[0]):
+        block = list(grouped)
+        needed = [(line, _at(line, named, DEFINED)) for line in block]
+        guesses = [(line, guess) for line in block for guess in _guesses(scope, program, line, named)]
+        _learn(scope, program, needed, guesses)
+        random = [line for line in block if program.sources(line.target)] if moments else []
+        squares = [(line, integrable(LAW, _at(line, named).args[0], 2)) for line in random]
+        _learn(scope, program, [], squares)
+
+
+def _at(line: Line, named: dict[str, Var], suffix: str = "") -> Term:
+    """The element that a line gives, or its flag, at the outcome if it is random."""
+    head, indices = spine(line.target)
+    term = named[head.name + suffix](*indices)
+    return term(OUTCOME) if term.sort.kind == "Fun" else term
+
+
+def _guesses(scope: Scope, program: Program, line: Line, named: dict[str, Var]) -> Iterator[Term]:
+    """Signs, and membership of a set, if the starting values have them."""
+    sets = [fact.args[0] for fact in scope.facts if is_op(fact, "convex_set")]
+    guesses: list[Callable[[Term], Term]] = [*sets]
+    if line.target.sort == REAL:
+        guesses = [lambda t: t >= 1, lambda t: t > 0, lambda t: t >= 0, lambda t: t <= 1]
+    starts = [piece for piece in program.pieces[spine(line.target)[0]] if piece.places[0] < line.places[0]]
+    for guess in guesses:
+        if all(scope.side(_always(piece, guess(_at(piece, named)), 0)) for piece in starts):
+            yield guess(_at(line, named))
+
+
+def _always(line: Line, formula: Term, outer: int) -> Term:
+    """For all outcomes, and all steps of the loops but the `outer` first ones."""
+    return within(line.loops[outer:], forall(OUTCOME, formula) if OUTCOME in formula.free else formula)
+
+
+def _depth(program: Program, lines: Sequence[Line]) -> int:
+    """The loop along which the recursion runs, counted from 0."""
+    shared = min(len(line.loops) for line in lines)
+    for depth in range(shared):
+        if any(line.places[: depth + 1] != lines[0].places[: depth + 1] for line in lines):
+            return max(0, depth - 1)
+        for line in lines:
+            head, own = spine(line.target)
+            uses = (program.element(part) for part in subterms(line.formula.args[1]))
+            for indices in (use[1] for use in uses if use and use[0] is head):
+                pairs = zip(own, indices, strict=True)
+                if any(line.loops[depth].index in a.free and constant(a - b) != 0 for a, b in pairs):
+                    return depth
+    return 0
+
+
+def _learn(
+    scope: Scope, program: Program, needed: list[tuple[Line, Term]], guesses: list[tuple[Line, Term]]
+) -> None:
+    """By strong induction on all of them together. A guess that fails is dropped."""
+    while claims := [*needed, *guesses]:
+        depth = _depth(program, [line for line, _ in claims])
+        failed = _induct(scope, claims, depth)
+        if failed is None or failed < len(needed):
+            return
+        del guesses[failed - len(needed)]
+
+
+def _induct(scope: Scope, claims: list[tuple[Line, Term]], depth: int) -> int | None:
+    """The position of the first claim that does not last. If all do, they are learnt."""
+    loops, loop = claims[0][0].loops[: depth + 1], claims[0][0].loops[depth]
+    statements = [normal(_always(line, formula, depth + 1)) for line, formula in claims]
+    inner, guards = scope.plus(), [normal(each.guard) for each in loops]
+    for guard in guards:
+        inner.learn(kernel.assume(guard))
+    k = inner.fresh(loop.index.name, REAL)
+    lasting = Lam(loop.index, all_of(*statements))
+    rule = lemma("steps.by_all_earlier", lasting, loop.low, loop.index)
+    step = kernel.specialise(kernel.assume(conjuncts(rule.conclusion.args[0])[-1]), k).conclusion
+    premises = step.args[0], step.args[1].args[0]
+    within_step, proved = inner.plus(*map(kernel.assume, premises)), list[Theorem]()
+    for position, statement in enumerate(statements):
+        if (found := within_step.side(substitute(statement, {loop.index: k}))) is None:
+            return position
+        proved.append(found)
+        within_step.learn(found)
+    theorem = by_logic(step.args[1].args[1], *proved)
+    for premise in reversed(premises):
+        theorem = kernel.discharge(premise, theorem)
+    always = inner.use("steps.by_all_earlier", lasting, loop.low, loop.index, given=[kernel.generalise(k, theorem)])
+    last = always and kernel.specialise(always, loop.index)
+    if not (last and (inside := inner.side(last.conclusion.args[0]))):
+        return 0
+    theorem = kernel.modus_ponens(last, inside)
+    for each, guard in zip(reversed(loops), reversed(guards), strict=True):
+        theorem = kernel.generalise(each.index, kernel.discharge(guard, theorem))
+    scope.learn(theorem)
+    return None

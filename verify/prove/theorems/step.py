@@ -1,0 +1,249 @@
+"""One inequality about a few steps: write them out, and hand them to the searches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from verify.deadline import Deadline
+from verify.kernel.errors import KernelError
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.logic.programs import spine
+from verify.logic.sorts import REAL, VEC
+from verify.logic.substitution import apply, substitute
+from verify.logic.terms import App, Lam, Num, Op, Term, is_op, subterms
+from verify.prove import handover, interpolation
+from verify.prove.ground import prove_from
+from verify.prove.ladder import in_full
+from verify.prove.theorems import averaging, classes, measures, noise
+from verify.prove.theorems.algebra import linear, times, total
+from verify.prove.theorems.averaging import Mean, OnAverage, needed
+from verify.prove.theorems.draws import draws_in
+from verify.prove.theorems.gathering import Gathering
+from verify.prove.theorems.rules import elements_in
+from verify.prove.theorems.scope import Scope
+from verify.prove.theorems.unfolding import Unfolding
+
+# Seconds for one search in a first round, in which most candidates are wrong.
+BRIEF = 2.5
+
+
+@dataclass(frozen=True)
+class Step:
+    """A `thorough` one goes on where the semidefinite search, and a little arithmetic, fail."""
+
+    thorough: bool = False
+
+    def __call__(self, scope: Scope, goal: Term) -> Theorem | None:
+        if not is_op(goal, "le", "lt", "eq", "not", "or", "false"):
+            return scope.shared.routine(scope, goal)
+        seen = set[Term]()
+        has_lemmas = any(rule.is_lemma for rule in scope.rules)
+        for depth in (None, 0, 1) if has_lemmas else (0, 1):
+            with suppress(KernelError):
+                if found := _Attempt(self, scope, goal, depth, seen).run():
+                    return found
+        return None
+
+    def time(self, scope: Scope) -> Deadline:
+        return scope.deadline.share(0.4, float("inf") if self.thorough else BRIEF)
+
+
+class _Attempt:
+    """With no depth, the steps are known only through the lemmas."""
+
+    def __init__(self, step: Step, scope: Scope, goal: Term, depth: int | None, seen: set[Term]):
+        self.step, self.scope, self.goal, self.depth, self.seen = step, scope, goal, depth, seen
+        self.unfolding = Unfolding(scope, [goal], depth)
+
+    def run(self) -> Theorem | None:
+        return self.scope.by_rewriting(self.goal, self.unfolding, self._written_out)
+
+    def _written_out(self, goal: Term) -> Theorem | None:
+        gathering = Gathering(self.unfolding)
+        for fact in self.scope.facts.values() if is_op(goal, "false") else ():
+            gathering.add(fact)
+        gathering.about(goal, before=[self.goal])
+        means = [p for p in subterms(goal, under_binders=False) if is_op(p, "E")]
+        if means:
+            return self._in_the_mean(goal, means[-1].args[:1], gathering)
+        for fact in [*measures.bounded_means(self.scope, [*gathering.facts.values()])]:
+            gathering.add(fact)
+        classes.extend(gathering)
+        facts = gathering.about()
+        if (key := Op("and", goal, goal, *gathering.facts)) in self.seen:
+            return None
+        self.seen.add(key)
+        sums = [p for p in subterms(goal, under_binders=False) if is_op(p, "sum")]
+        families = [s.args[:2] for s in sums if self._is_a_family(s)]
+        for found in self._searches(goal, facts, families[:1], gathering):
+            if found:
+                return found
+        return None
+
+    def _is_a_family(self, total: Term) -> bool:
+        """Whether a sum is about vectors, and its end is no step that the goal speaks of."""
+        steps = {v for element in elements_in(self.goal) for v in element.free}
+        has_vectors = any(part.sort == VEC for part in subterms(total))
+        return has_vectors and (total.args[1].free & self.scope.integers).isdisjoint(steps)
+
+    def _searches(
+        self, goal: Term, facts: list[Theorem], families: Sequence[tuple[Term, ...]], gathering: Gathering
+    ) -> Iterator[Theorem | None]:
+        time = partial(self.step.time, self.scope)
+        yield prove_from(facts, goal, time(), effort="quick")
+        few = interpolation.instances(facts, goal, pairs="few")
+        has_vectors = any(part.sort == VEC for part in subterms(goal))
+        is_bound = is_op(goal, "le", "lt", "false")
+        yield handover.directly([*facts, *few], goal, time()) if is_bound and has_vectors else None
+        every = interpolation.instances(facts, goal, pairs="all") if few else []
+        yield handover.directly([*facts, *every], goal, time()) if is_bound and len(every) > len(few) else None
+        for ends in families:
+            with suppress(KernelError):
+                yield self._in_the_mean(goal, ends, gathering)
+        if self.step.thorough:
+            yield from in_full(facts, goal, time(), last=True)
+        else:
+            yield prove_from([*facts, *every], goal, time().share(0.3), effort="normal")
+
+    def _in_the_mean(self, goal: Term, over: tuple[Term, ...], outer: Gathering) -> Theorem | None:
+        if is_op(goal, "eq") and goal.args[0].sort == REAL:
+            both = [self._in_the_mean(a <= b, over, outer) for a, b in (goal.args, goal.args[::-1])]
+            return self.scope.arithmetic(goal, map(needed, both))
+        if not is_op(goal, "le") or (len(over) == 2 and not self.scope.side(over[0] <= over[1])):
+            return None
+        if not isinstance(over[0], App) and (found := prove_from(outer.about(), goal, self.step.time(self.scope), effort="quick")):
+            return found
+        return _Lowering(self, Mean.of(self.scope, over, goal), goal, outer).run()
+
+
+class _Lowering:
+    """A goal about means, as one about a single outcome or index."""
+
+    def __init__(self, attempt: _Attempt, mean: Mean, goal: Term, outer: Gathering) -> None:
+        self.attempt, self.mean, self.goal, self.outer = attempt, mean, goal, outer
+        self.unfolding = Unfolding(mean.inner, [attempt.goal], attempt.depth)
+        self.unfolding.meet(*(normal(apply(p.args[1], mean.at)) for p in subterms(goal) if is_op(p, "E")))
+
+    def run(self) -> Theorem | None:
+        mean, scope = self.mean, self.mean.outer
+        gap, equations = self._lowered(self.goal)
+        on_average: OnAverage = {}
+        for fact in self.outer.facts.values():
+            if is_op(fact.conclusion, "le") and any(map(self._is_mean, subterms(fact.conclusion, under_binders=False))) and not self._is_a_property(fact):
+                relation = normal(Num(0) <= (lowered := self._lowered(fact.conclusion))[0])
+                on_average[relation] = partial(self._raised, fact, *lowered)
+        found = next(filter(None, self._attempts(gap, on_average)), None)
+        return found and scope.arithmetic(self.goal, [found, mean.value(gap), *equations()], "normal")
+
+    def _is_a_property(self, fact: Theorem) -> bool:
+        """A draw's own bound is taken from the draw, and a sum's sign follows anew."""
+        return not self.mean.is_law or isinstance(self.mean.over[0], App)
+
+    def _attempts(self, gap: Term, on_average: OnAverage) -> Iterator[Theorem | None]:
+        mean, attempt = self.mean, self.attempt
+        gathering = Gathering(self.unfolding)
+        gathering.about(gap, *on_average, before=[attempt.goal])
+        is_random = mean.is_law and any(draws_in(mean.inner, mean.at, gap))
+        if mean.is_law and not is_random and not on_average and not any(is_op(t, "E") for f in gathering.facts for t in subterms(f) if not _is_of_a_draw(f)):
+            each = mean.inner.show(Num(0) <= gap, attempt.step)
+            yield each and mean.sign(gap, [each])
+        for fact in [*measures.bounded_means(mean.inner, [*gathering.facts.values()])]:
+            gathering.add(fact)
+        classes.extend(gathering)
+        for pairs in ("few", "all"):
+            extra = dict(on_average)
+            for _ in range(2):  # a sum brings in its term at the index, and that brings in its class
+                facts = [f for f in gathering.about(*extra) if not _is_of_a_draw(f.conclusion)]
+                marks = Op("and", Num(0) <= gap, Num(0) <= gap, *extra)
+                facts += interpolation.instances(facts, marks, pairs=pairs)
+                formulas = [gap, *extra, *(fact.conclusion for fact in facts)]
+                extra |= noise.of_sums(mean, formulas) if mean.is_law else {}
+            formulas = [f for f in formulas if f.sort == REAL or averaging.is_usable(mean, f)]
+            more = noise.of_draws(mean, formulas) if mean.is_law else noise.over_a_range(mean, formulas)
+            extra |= self._settled(more)
+            if (key := Op("and", marks, *formulas[1:], *extra)) not in attempt.seen:
+                attempt.seen.add(key)
+                yield averaging.prove(mean, gap, facts, extra, attempt.step.time(mean.outer))
+
+    def _settled(self, on_average: OnAverage) -> OnAverage:
+        """With the steps written out, as they are in the goal."""
+        found: OnAverage = {}
+        for relation, proof in on_average.items():
+            sides = [self.mean.inner.converted(side, self.unfolding) for side in relation.args]
+            new = Op(relation.name, *(same.conclusion.args[1] if same else side for same, side in zip(sides, relation.args, strict=True)))
+            found[new] = partial(self._same_means, new, proof, [same for same in sides if same])
+        return found
+
+    def _same_means(self, relation: Term, proof: Callable[[], Theorem | None], equations: Sequence[Theorem]) -> Theorem | None:
+        mean, fact = self.mean, needed(proof())
+        if not equations:
+            return fact
+        facts = [fact]
+        for same in equations:
+            old, new = same.conclusion.args
+            facts += [mean.value(old, [same], new), mean.value(new)]
+        return mean.outer.arithmetic(Op(relation.name, *map(mean.term, relation.args)), facts)
+
+    def _is_mean(self, term: Term) -> bool:
+        is_own = is_op(term, "E" if self.mean.is_law else "sum") and term.sort == REAL
+        return is_own and all(a is b for a, b in zip(term.args, self.mean.over, strict=False))
+
+    def _lowered(self, relation: Term) -> tuple[Term, Callable[[], list[Theorem]]]:
+        """The right side less the left at one point, and how its mean is that of the relation."""
+        mean, law = self.mean, self.mean.over[0]
+        now = law.argument if mean.is_law and isinstance(law, App) else None
+
+        def varies(term: Term) -> bool:
+            return now in term.free or any(map(self._is_mean, subterms(term, under_binders=False)))
+
+        parts, proofs = [], list[Callable[[], list[Theorem]]]()
+        for atom, weight in linear(normal(relation.args[1] - relation.args[0]), varies).items():
+            if self._is_mean(atom):
+                body = normal(apply(atom.args[-1], mean.at))
+                weight = weight if mean.is_law else times(weight, mean.over[1] - mean.over[0] + 1)
+            elif now is not None and now in atom.free:
+                body = normal(substitute(atom, {now: mean.at}))
+                held = ("conditioning.known_mean", law.args[0], Lam(mean.at, body), now)
+                proofs.append(lambda held=held: [needed(mean.outer.use(*held))])
+            else:
+                parts.append(times(weight, atom))
+                continue
+            written, proof = self._body(body)
+            parts.append(times(weight, written))
+            proofs.append(proof)
+        return total(parts), lambda: [theorem for proof in proofs for theorem in proof()]
+
+    def _body(self, body: Term) -> tuple[Term, Callable[[], list[Theorem]]]:
+        """Written out, and with each coin averaged out."""
+        mean = self.mean
+        same = mean.inner.converted(body, self.unfolding)
+        written = same.conclusion.args[1] if same else body
+
+        def first() -> list[Theorem]:
+            return [mean.value(body, [same] if same else [], written), mean.value(written)]
+
+        for draw in draws_in(mean.inner, mean.at, written) if mean.is_law else ():
+            is_coin = draw.ends and not any(is_op(p, "sum") for p in subterms(draw.facts[0].conclusion))
+            if is_coin and (tossed := noise.picked(mean, draw, written)):
+                rest, proof = self._body(normal(apply(tossed.conclusion.args[1].args[1], mean.at)))
+                return rest, lambda: [*first(), tossed, *proof()]
+        return written, first
+
+    def _raised(self, fact: Theorem, gap: Term, equations: Callable[[], list[Theorem]]) -> Theorem | None:
+        mean = self.mean
+        facts = [fact, mean.value(gap), mean.value(Num(0)), *equations()]
+        return mean.outer.arithmetic(mean.term(Num(0)) <= mean.term(gap), facts, "normal")
+
+
+def _is_of_a_draw(formula: Term) -> bool:
+    """Whether the formula is a draw's property, which `noise` puts to use."""
+    match formula:
+        case Op("eq", (Op("E", _) as mean, _)):
+            return mean.sort == VEC
+        case Op("le", (Op("E", (App(past, _), Lam(_, Op("pow", (Op("norm", _), _))))), _)):
+            return any(place is not Num(0) for place in spine(past)[1][2:])
+    return False

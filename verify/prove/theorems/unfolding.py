@@ -1,0 +1,135 @@
+"""The equations by which a step is written out: definitions, the last term of a sum, linearity."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+
+from verify.kernel.facts import analysis, logic, reals
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.logic.affine import ONE, affine, constant, tidy
+from verify.logic.programs import spine
+from verify.logic.sorts import REAL, VEC
+from verify.logic.terms import App, Lam, Num, Op, Term, is_op, subterms
+from verify.logic.vocabulary.arithmetic import ZERO
+from verify.prove.interpolation import is_closed
+from verify.prove.rules import by_logic
+from verify.prove.theorems import functions
+from verify.prove.theorems.rules import Rule, count_of, elements_in
+from verify.prove.theorems.scope import Scope, lemma
+
+FOLDS = ("sum", "prod", "least", "greatest")
+# A range of fixed length is written out up to this many terms.
+MAX_WRITTEN = 60
+
+
+def split(index: Term) -> tuple[Term, Fraction]:
+    """`k + 2` is the base k, and the offset 2."""
+    offset = affine(index).get(ONE, Fraction(0))
+    return normal(tidy(index - Num(offset))), offset
+
+
+class Unfolding:
+    """Writes each element in terms of the earliest ones in the `terms`, or of those `depth` earlier.
+
+    With no depth, it writes out only the elements at fixed indices.
+    """
+
+    def __init__(self, scope: Scope, terms: Iterable[Term], depth: int | None) -> None:
+        self.scope, self._depth = scope, depth
+        self._floors: dict[object, Fraction] = {}
+        self._found: dict[Term, Theorem | None] = {}
+        terms = list(terms)
+        for element in elements_in(*terms):
+            for index in spine(element)[1]:
+                self._lower(None, index)
+        self.meet(*terms)
+
+    def meet(self, *terms: Term) -> None:
+        """Take note of the shortest sums and the least powers."""
+        for part in subterms(*terms):
+            if is_op(part, *FOLDS, "pow") and is_closed(part):
+                self._found.pop(part, None)
+                self._lower(_family(part), part.args[1])
+
+    def _lower(self, family: object, index: Term) -> None:
+        if index.sort == REAL and self.scope.is_index(index):
+            base, offset = split(index)
+            self._floors[family, base] = min(offset, self._floors.get((family, base), offset))
+
+    def _is_above(self, family: object, index: Term, depth: int) -> bool:
+        base, offset = split(index)
+        return (family, base) in self._floors and offset > self._floors[family, base] - depth
+
+    def __call__(self, term: Term) -> Theorem | None:
+        if self._found.get(term) is None and (term not in self._found or is_op(term, *FOLDS, "pow")):
+            self._found[term] = self.scope.tidy(term) or self._equation(term)
+        return self._found[term]
+
+    def _equation(self, term: Term) -> Theorem | None:
+        scope = self.scope
+        if term.sort not in (REAL, VEC) or any(map(scope.tidy, spine(term)[1])):
+            return None
+        match term:
+            case App(function, point) if term.sort == point.sort == VEC:
+                return functions.linearity(scope, function, point)
+            case App() if count_of(spine(term)[0]):
+                return self._definition(term)
+            case Op(name, (low, high, terms)) if name in FOLDS:
+                return None if scope.tidy(high) else self._fold(name, low, high, terms)
+            case Op("pow", (base, n)) if n.free and self._is_above(_family(term), n, 0):
+                return self._shorter(term, n, lambda less: scope.use(reals.power_step, base, less))
+            case Op("ite", (test, a, b)) if test.free <= scope.integers:
+                known = scope.arithmetic(test) or scope.arithmetic(~test)
+                value = a if known and known.conclusion is test else b
+                return known and by_logic(term == value, known, lemma(logic.conditional, test, a, b))
+            case Op("mul", (Num(0 | 1) as number, v)) if v.sort == VEC:
+                return scope.identity(term == (v if number is ONE else ZERO))
+            case Op("add", (a, b)) if a is ZERO or b is ZERO:
+                return scope.identity(term == (b if a is ZERO else a))
+        return None
+
+    def _definition(self, term: Term) -> Theorem | None:
+        head, arguments = spine(term)
+        indices = arguments[: count_of(head)]
+        is_late = self._depth is not None and any(self._is_above(None, i, self._depth) for i in indices if i.free)
+        if is_late or any(isinstance(index, Num) for index in indices):
+            return definition(self.scope, term)
+        return None
+
+    def _fold(self, name: str, low: Term, high: Term, terms: Term) -> Theorem | None:
+        scope, term = self.scope, Op(name, low, high, terms)
+        length = constant(high - low + 1)
+        if name in ("least", "greatest") and length == 1:
+            return scope.use(f"folds.single_{name}", low, high, terms)
+        if name in ("sum", "prod") and length is not None and length <= 0:
+            return scope.use(analysis.reversed_sum if name == "sum" else "folds.empty_prod", low, high, terms)
+        if name == "sum" and isinstance(terms, Lam) and terms.variable not in terms.body.free:
+            return scope.use("sums.constant", low, high, terms.body)
+        is_short = length is not None and 0 < length <= MAX_WRITTEN
+        if not (is_short or self._is_above(_family(term), high, 0)):
+            return None
+        rule = analysis.longer_sum if name == "sum" else f"folds.longer_{name}"
+        return self._shorter(term, high, lambda less: scope.use(rule, low, less, terms))
+
+    def _shorter(self, term: Term, end: Term, rule: Callable[[Term], Theorem | None]) -> Theorem | None:
+        found = self.scope.is_index(end) and rule(normal(tidy(end - 1)))
+        found = found and self.scope.tidied(found)
+        return found if found and found.conclusion.args[0] is term else None
+
+
+def _family(term: Term) -> tuple[object, ...]:
+    """What the sums, or the powers, that differ only in their length have in common."""
+    return term.name, *(part.digest for part in (term.args[0], *term.args[2:]))
+
+
+def definition(scope: Scope, term: Term) -> Theorem | None:
+    """`term == …` for an element that a `let` gives."""
+    head = spine(term)[0]
+
+    def defined(rule: Rule) -> Term | None:
+        is_own = rule.is_definition and spine(rule.conclusion.args[0])[0] is head
+        return rule.conclusion.args[0] if is_own else None
+
+    return next((t for t in scope.instances(defined, term) if t.conclusion.args[0] is term), None)

@@ -1,0 +1,120 @@
+"""From the lines of an algorithm to its theorem: what is tried, and in which order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from verify.deadline import Deadline
+from verify.kernel import theorem as kernel
+from verify.kernel.algorithms import OUTCOMES
+from verify.kernel.normal import normal
+from verify.kernel.obligation import Obligation, obligation
+from verify.kernel.theorem import Theorem
+from verify.logic.claims import Claim
+from verify.logic.programs import program_of
+from verify.logic.sorts import REAL, VEC
+from verify.logic.terms import Op, Term, conjuncts, is_op, subterms
+from verify.logic.vocabulary.logic import FALSE
+from verify.prove import rules
+from verify.prove.theorems import induction, jensen, standing
+from verify.prove.theorems.induction import Induction
+from verify.prove.theorems.routine import routine
+from verify.prove.theorems.scope import Scope, Shared
+from verify.prove.theorems.step import Step
+
+
+def prove(
+    claim: Claim,
+    task: Obligation,
+    lemmas: Sequence[tuple[Claim, Theorem]],
+    deadline: Deadline,
+    notes: list[str],
+) -> Theorem | None:
+    program = program_of(claim)
+    scope = Scope(Shared(program, deadline, routine, notes, frozenset(task.variables)))
+    scope.variables = frozenset(task.variables)
+    for assumption in sorted(rules.assumptions(task), key=lambda t: t.conclusion.name != "integer"):
+        scope.learn(assumption)
+    if program:
+        formulas = [task.conclusion, *(obligation(other).conclusion for other, _ in lemmas)]
+        standing.establish(scope, program, moments=any(is_op(p, "E") for p in subterms(*formulas)))
+    for other, theorem in lemmas:
+        if stated := _about_the_same(scope, obligation(other), theorem):
+            scope.learn(stated, is_lemma=True)
+    found = _absurd(scope, task) if task.conclusion is FALSE else scope.show(task.conclusion, _whole)
+    return found and rules.close(task, found)
+
+
+def _about_the_same(scope: Scope, task: Obligation, theorem: Theorem) -> Theorem | None:
+    """An earlier claim's conclusion, if it is about these variables and its assumptions hold."""
+    if not set(task.variables) <= scope.variables:
+        return None
+    implication = kernel.specialise(theorem, *task.variables) if task.variables else theorem
+    shown = scope.each(conjuncts(implication.conclusion.args[0]), scope.side)
+    return None if shown is None else rules.detach(implication, *shown)
+
+
+def _whole(scope: Scope, goal: Term) -> Theorem | None:
+    return next(filter(None, _attempts(scope, goal)), None)
+
+
+def _attempts(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
+    is_bound = is_op(goal, "le", "lt") and any(p.sort == VEC for p in subterms(goal))
+    if not is_bound:
+        yield scope.shared.routine(scope, goal)
+    stronger, bounds = jensen.relaxed(scope, goal, _whole)
+    stronger = _cleared(scope, stronger)
+    inner = scope.plus(*bounds)
+    for step in (Step(), Step(thorough=True)):
+        if stronger is not goal:
+            last = inner.plus(kernel.assume(stronger)).show(goal, step)
+            found = last and next(filter(None, _by_steps(scope, stronger, step)), None)
+            yield last and found and kernel.modus_ponens(kernel.discharge(stronger, last), found)
+        if stronger is goal or not bounds:
+            yield from _by_steps(scope, goal, step)
+    if is_op(goal, "integrable") and bounds == []:
+        yield _dominated(scope, goal)
+
+
+def _by_steps(scope: Scope, goal: Term, step: Step) -> Iterator[Theorem | None]:
+    sizes = induction.sizes(scope, goal) if not is_op(goal, "integrable") else []
+    is_local = not sizes or sizes[0] not in scope.shared.declared
+    if is_local or not step.thorough:
+        yield scope.show(goal, step)
+    for size in sizes[:2]:
+        yield from Induction(scope, goal, size, step).attempts()
+    if step.thorough and not is_local:
+        yield scope.show(goal, step)
+
+
+def _dominated(scope: Scope, goal: Term) -> Theorem | None:
+    """A convex function of a mean is integrable, since Jensen's inequality bounds it."""
+    if goal.args[1].sort.parts[1] != REAL:
+        return None
+    _, bounds = jensen.relaxed(scope, Op("E", *goal.args[:2]) <= 0, _whole)
+    return scope.plus(*bounds).side(goal) if bounds else None
+
+
+def _cleared(scope: Scope, goal: Term) -> Term:
+    """`norm(v/c) <= b` as `norm(v) <= c*b`."""
+    match goal:
+        case Op("le", (Op("norm", (Op("div", (v, c)),)), bound)) if scope.side(c > 0):
+            return normal(Op("norm", v) <= c * bound)
+    return goal
+
+
+def _absurd(scope: Scope, task: Obligation) -> Theorem | None:
+    """From what is assumed outright, and of the first step."""
+    outcome = scope.fresh("ω", OUTCOMES)
+    inner = scope.plus()
+    for rule in scope.rules:
+        lows = {g.args[1]: g.args[0] for g in rule.guards if is_op(g, "le") and g.args[1] in set(rule.holes)}
+        binding = {hole: outcome if hole.sort == OUTCOMES else lows.get(hole) for hole in rule.holes}
+        first = {hole: value for hole, value in binding.items() if value is not None}
+        if len(first) == len(binding) and is_op(rule.conclusion, "le", "lt", "eq", "not"):
+            if not rule.is_definition and (fact := rule.at(first, scope.side)):
+                inner.learn(fact)
+    for step in (Step(), Step(thorough=True)):
+        if found := step(inner, FALSE):
+            return found
+    return None

@@ -1,0 +1,100 @@
+"""Induction over the steps of an algorithm, and rewriting by equals."""
+
+from verify.derive.derivation import Derivation
+from verify.derive.lemmas import lemma
+from verify.kernel.facts import logic
+from verify.logic.sorts import BOOL, REAL, Fun, Set
+from verify.logic.symbols import variables
+from verify.logic.terms import Term, Var
+from verify.logic.vocabulary.arithmetic import between, integer
+from verify.logic.vocabulary.logic import forall, implies
+from verify.prove.tactics.general import use
+
+first, last, k, j = variables("first last k j", REAL)
+x, y = variables("x y", Set("A"))
+t, F = Var("t", Set("B")), Var("F", Fun(Set("A"), Set("B")))
+holds, fails = variables("a b", BOOL)
+Q = Var("Q", Fun(REAL, BOOL))
+V, B, rate = variables("V B rate", Fun(REAL, REAL))
+ends = [integer(first), integer(last)]
+a_step, a_state = between(k, first, last - 1), between(k, first, last)
+
+
+@lemma([t, F, x, y], given=[t == F(x), x == y], then=t == F(y))
+def rewriting(p: Derivation) -> None:
+    """Equals may be replaced by equals on one side of an equation."""
+    p.qed([use(logic.congruence, F, x, y)])
+
+
+@lemma([holds, fails], given=[holds == fails, holds], then=fails)
+def forth(p: Derivation) -> None:
+    """An equivalence may be read from left to right."""
+
+
+@lemma([holds, fails], given=[holds == fails, fails], then=holds)
+def back(p: Derivation) -> None:
+    """An equivalence may be read from right to left."""
+
+
+@lemma(
+    [Q, first, last],
+    given=[*ends, Q(first), forall(k, implies(Q(k), Q(k + 1)), where=a_step)],
+    then=forall(k, Q(k), where=a_state),
+)
+def by_induction(p: Derivation) -> None:
+    """Induction over a range."""
+    n = p.induct("k", start=first)
+    p.qed([p.assumed(0)(n)])
+
+
+@lemma(
+    [Q, first, last],
+    given=[
+        *ends,
+        forall(k, implies(forall(j, Q(j), where=between(j, first, k - 1)), Q(k)), where=a_state),
+    ],
+    then=forall(k, Q(k), where=a_state),
+)
+def by_all_earlier(p: Derivation) -> None:
+    """Strong induction over a range."""
+    onward = p.assumed(0)
+
+    def earlier(n: Term) -> Term:
+        return forall(j, Q(j), where=between(j, first, n - 1))
+
+    with p.show(forall(k, implies(earlier(k), earlier(k + 1)), where=a_state)) as step:
+        n = p.fix("k")
+        p.have(Q(n), [onward(n)])
+        m = p.fix("j")
+        with p.case(m <= n - 1):
+            pass
+        p.have(implies(m > n - 1, m == n))
+    with p.show(earlier(first)) as none:
+        p.fix("j")
+    n = p.fix("k")
+    with p.show(forall(k, earlier(k), where=between(k, first, last + 1))) as always:
+        m = p.induct("m", [none], start=first)
+        p.have(earlier(m))
+        p.have(earlier(m + 1), [step(m)])
+    p.have(earlier(n), [always(n)])
+    p.qed([onward(n)])
+
+
+@lemma(
+    [V, B, rate, first, last],
+    given=[
+        *ends,
+        first <= last,
+        V(first) <= B(first),
+        forall(k, rate(k) >= 0, where=a_step),
+        forall(k, V(k + 1) - B(k + 1) <= rate(k) * (V(k) - B(k)), where=a_step),
+    ],
+    then=V(last) <= B(last),
+)
+def by_potential(p: Derivation) -> None:
+    """A potential that starts below a bound, and never gains on it, ends below it."""
+    sign, change = p.assumed(0), p.assumed(1)
+    with p.show(forall(k, V(k) <= B(k), where=a_state)) as always:
+        n = p.induct("k", start=first)
+        p.qed([sign(n), change(n)])
+    p.qed([always(last)])

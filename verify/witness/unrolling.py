@@ -1,0 +1,201 @@
+"""A claim about an algorithm, with its sizes fixed and its steps written out.
+
+Each instance of the result's assumptions extends to one of the whole claim's, with the same values.
+So a witness for a theorem is a witness for this claim, in which the sizes are variables too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from verify.kernel.errors import KernelError, require
+from verify.kernel.obligation import choices, in_total_logic
+from verify.logic.affine import affine, tidy
+from verify.logic.claims import Claim
+from verify.logic.errors import InputError
+from verify.logic.programs import Line, Loop, Program, lines_of, program_of, stem, within
+from verify.logic.sorts import REAL, VEC
+from verify.logic.substitution import replaced, substitute
+from verify.logic.terms import Lam, Num, Op, Term, Var, conjuncts, is_op, subterms
+from verify.logic.vocabulary.algorithms import FOLDS, LOOPS
+from verify.logic.vocabulary.functions import grad
+from verify.logic.vocabulary.logic import all_of, forall
+from verify.witness.steps import NOISE, STEPS, Path, Step, Steps, Undrawn, decided, whole
+
+# An assumption over a range without end has to hold at every later step. That is checked with each
+# recursion at a fixed point (1), or wherever the recursions go (0).
+SETTLED = Var("settled", REAL)
+LATER = Var("later step", REAL)
+# Steps that are written out after the free ones, so that the tail looks back at none of those.
+MARGIN = 1
+
+
+def sizes(claim: Claim) -> list[Var]:
+    """The variables that have to be fixed before the steps can be written out."""
+    if (program := program_of(claim)) is None:
+        return []
+    counting: list[Term] = []
+    parts = list(subterms(*claim.assumptions, claim.conclusion))
+    for part in parts:
+        if element := program.element(part):
+            counting += element[1]
+        elif is_op(part, *LOOPS, *FOLDS, "has_uniform", "expect_given"):
+            ends = part.args[1:] if part.name == "expect_given" else part.args
+            counting += [end for end in ends if not isinstance(end, Lam)]
+    used = frozenset[Var]().union(*(term.free for term in counting))
+    found = [v for v in claim.variables if v in used and v not in program.pieces]
+    found += [STEPS] if any(is_op(part, "onward") for part in parts) else []
+    found += [SETTLED] if any(map(_has_tail, program.lines)) else []
+    return found + ([NOISE] if any(draw.target.sort == VEC for draw in program.draws) else [])
+
+
+def at_sizes_of(claim: Claim, values: Mapping[Var, object]) -> Claim:
+    """The claim for which a witness with these values is meant."""
+    if program_of(claim) is None:
+        return claim
+    fixed = []
+    for size in sizes(claim):
+        value = values.get(size)
+        if not (isinstance(value, int | Fraction) and value.denominator == 1):
+            raise KernelError(f"the witness needs a whole number for {size.name}")
+        fixed.append(int(value))
+    return unrolled(claim, tuple(fixed))
+
+
+@lru_cache(maxsize=256)
+def unrolled(claim: Claim, values: tuple[int, ...]) -> Claim:
+    """`values` are those of `sizes(claim)`. Raises `KernelError` if that cannot be done."""
+    try:
+        in_total_logic(claim)  # which refuses an algorithm that is not well formed
+        fixed = {size: Num(value) for size, value in zip(sizes(claim), values, strict=True)}
+        result = _Unrolling(claim, Program(claim), fixed).written_out()
+        choices(result)
+    except (InputError, Undrawn) as error:
+        raise KernelError(f"the steps cannot be written out: {error}") from None
+    return result
+
+
+def _demand(line: Line) -> Term | None:
+    """What a line asks of a witness. To equate a term with itself asks that it is defined."""
+    if line.kind == "assumes":
+        return line.formula
+    match line.formula:
+        case Op("draws", (_, Op("has_uniform", (low, high)))):
+            return low <= high
+        case Op("draws", (_, Op("has_bernoulli", (p,)))):
+            return (p >= 0) & (p <= 1)
+        case Op("draws", (target, _)):
+            return target == target
+    indices = {loop.index for loop in line.loops}
+    used = [p for p in subterms(line.formula) if is_op(p, "argmin", "argmin_on") and p.free & indices]
+    return all_of(*(minimiser == minimiser for minimiser in used)) if used else None
+
+
+def _has_tail(line: Line) -> bool:
+    return any(loop.high is None for loop in line.loops) and _demand(line) is not None
+
+
+class _Unrolling(Steps):
+    def __init__(self, claim: Claim, program: Program, fixed: Step) -> None:
+        super().__init__(claim, program, fixed)
+        endless = [line.loops[0] for line in program.lines if line.loops]
+        lows = [whole(loop.low, fixed) for loop in endless if loop.high is None]
+        self._tail = Loop(LATER, Num(max(lows, default=0) + self.free_steps + MARGIN + 1), None)
+        self._settled = fixed.get(SETTLED) is Num(1)
+        self._anywhere: dict[Term, tuple[Var, Term | None]] = {}
+        self._pending: list[tuple[Line, Term]] = []
+
+    def written_out(self) -> Claim:
+        conclusion = [
+            formula
+            for line in lines_of(self.claim.conclusion)
+            for step in self.run(line.loops, self.fixed)
+            for _, formula in self.leaves(line.formula, step)
+        ]
+        assumed = [size == value for size, value in self.fixed.items()]
+        assumed += map(self._closed, [*self._assumptions(), *self.conditions])
+        for name, term in self.claim.lets:
+            if not self.program.sources(term) and term.free.isdisjoint(self.program.pieces):
+                self.lets[name] = self.term(term, self.fixed, ())
+        own = [v for v in self.claim.variables if v not in self.program.pieces]
+        variables = tuple(dict.fromkeys([*own, *self.fixed, *self.variables]))
+        kept = tuple(formula for formula in dict.fromkeys(assumed) if not decided(formula))
+        return Claim(variables, kept, all_of(*conclusion), tuple(self.lets.items()))
+
+    def _assumptions(self) -> Iterator[Term]:
+        for line in self.program.lines:
+            if (demand := _demand(line)) is not None:
+                for step in self.run(line.loops, self.fixed, whole(self._tail.low) - 1):
+                    yield from (formula for _, formula in self.leaves(demand, step))
+                self._pending += [(line, demand)] if _has_tail(line) else []
+        for line, demand in self._pending:  # which grows by the recursions that the tail meets
+            outer, *inner = line.loops
+            require(all(loop.high is not None for loop in inner), "an inner range has no end")
+            for step in self.run(inner, {**self.fixed, outer.index: LATER}):
+                yield from (formula for _, formula in self.leaves(demand, step))
+
+    def _closed(self, formula: Term) -> Term:
+        """For all later steps. There the subgradients are gradients, which needs no choice."""
+        varying = {LATER, *(point for point, _ in self._anywhere.values())}
+        if formula.free.isdisjoint(varying):
+            return formula
+        slopes = [p for p in subterms(formula) if is_op(p, "subgrad") and p.free & varying]
+        links = []
+        for link in conjuncts(replaced(formula, {p: grad(*p.args) for p in slopes})):
+            for point, guard in self._anywhere.values():
+                link = forall(point, link, where=guard) if point in link.free else link
+            links.append(within([self._tail], link) if LATER in link.free else link)
+        return all_of(*links)
+
+    def element(self, variable: Var, indices: Sequence[Term], path: Path) -> Term:
+        if all(LATER not in index.free for index in indices):
+            return super().element(variable, indices, path)
+        piece, first, step = self._along(variable, indices)
+        outer, last_free = piece.loops[0].index, whole(piece.loops[0].low, first) + self.free_steps
+        earliest = last_free + (piece.kind == "draws")
+        require(whole(outer, first) >= earliest, "the tail looks back at a free step")
+        if piece.kind == "draws":
+            return self.quiet(piece, step, path)
+        if piece.kind == "declares":
+            return self.given(piece, first, path)
+        formula = piece.formula.args[1]
+        if self.program.abbreviation(variable):
+            return self.term(formula, step, path)
+        if all(piece is not line for line, _ in self._pending):
+            self._pending.append((piece, (piece.target if self._settled else formula) == formula))
+        before = range(last_free, whole(self._tail.low))
+        values = [self.given(piece, {**first, outer: Num(k)}, path) for k in before]
+        for value in values:
+            self.conditions[value == (values[0] if self._settled else value)] = None
+        return values[0] if self._settled else self._point(variable, indices, formula)
+
+    def _along(self, variable: Var, indices: Sequence[Term]) -> tuple[Line, Step, Step]:
+        """The piece that gives an element at every later step: its first step, and any step."""
+        at_first = [Num(whole(index, {LATER: self._tail.low})) for index in indices]
+        if (found := self.piece(variable, at_first)) is None or not found[0].loops:
+            raise KernelError("the tail leaves the sequence")
+        piece, first = found
+        (outer, *inner), (step, agree) = piece.loops, piece.step_for(indices)
+        own = substitute(step[outer.index], self.fixed)
+        ends = [end for loop in inner for end in (loop.low, loop.high)]
+        still = [*(step[loop.index] for loop in inner), *(index for index, _ in agree)]
+        is_shift = affine(own).get(LATER) == 1 and LATER not in tidy(own - LATER).free
+        require(
+            is_shift
+            and outer.high is None
+            and all(LATER not in index.free for index in still)
+            and all(end is not None and outer.index not in end.free for end in ends),
+            "the tail has no closed form",
+        )
+        return piece, first, {**first, outer.index: own}
+
+    def _point(self, variable: Var, indices: Sequence[Term], formula: Term) -> Term:
+        """Any value at all, or any point of the set that the recursion projects onto."""
+        key = variable(*map(tidy, indices))
+        if key not in self._anywhere:
+            point = Var(f"later {stem(variable)} {len(self._anywhere) + 1}", key.sort)
+            is_projection = is_op(formula, "project") and isinstance(formula.args[0], Var)
+            self._anywhere[key] = point, formula.args[0](point) if is_projection else None
+        return self._anywhere[key][0]
