@@ -1,5 +1,10 @@
 """Induction over the steps of an algorithm, and rewriting by equals."""
 
+from verify.deadline import Deadline
+from verify.kernel import theorem as kernel
+from verify.kernel.theorem import Theorem
+from verify.prove import rules
+from verify.prove.ground import prove_from
 from verify.derive.derivation import Derivation
 from verify.derive.lemmas import lemma
 from verify.kernel.facts import logic
@@ -7,7 +12,7 @@ from verify.logic.sorts import BOOL, REAL, Fun, Set
 from verify.logic.symbols import variables
 from verify.logic.terms import Term, Var
 from verify.logic.vocabulary.arithmetic import between, integer
-from verify.logic.vocabulary.logic import forall, implies
+from verify.logic.vocabulary.logic import FALSE, forall, implies
 from verify.prove.tactics.general import use
 
 first, last, k, j = variables("first last k j", REAL)
@@ -62,22 +67,33 @@ def by_all_earlier(p: Derivation) -> None:
     def earlier(n: Term) -> Term:
         return forall(j, Q(j), where=between(j, first, n - 1))
 
-    with p.show(forall(k, implies(earlier(k), earlier(k + 1)), where=a_state)) as step:
+    steps = between(k, first, last + 1 - 1)
+    with p.show(forall(k, implies(earlier(k), earlier(k + 1)), where=steps)) as step:
         n = p.fix("k")
         p.have(Q(n), [onward(n)])
         m = p.fix("j")
         with p.case(m <= n - 1):
             pass
         p.have(implies(m > n - 1, m == n))
-    with p.show(earlier(first)) as none:
-        p.fix("j")
     n = p.fix("k")
-    with p.show(forall(k, earlier(k), where=between(k, first, last + 1))) as always:
-        m = p.induct("m", [none], start=first)
-        p.have(earlier(m))
-        p.have(earlier(m + 1), [step(m)])
-    p.have(earlier(n), [always(n)])
-    p.qed([onward(n)])
+    start = kernel.generalise(j, kernel.discharge(between(j, first, first - 1), _absurd(Q(j))))
+    always = rules.detach(
+        by_induction.at(earlier, first, last + 1),
+        start,
+        step.theorem,
+        *(p.have(integer(end)).theorem for end in (first, last + 1)),
+    )
+    inside = p.have(between(n, first, last + 1)).theorem
+    before = rules.detach(kernel.specialise(always, n), inside)
+    own = rules.detach(onward.at(n), p.have(between(n, first, last)).theorem)
+    p.qed([kernel.modus_ponens(own, before)])
+
+
+def _absurd(goal: Term) -> Theorem:
+    """Anything holds of an index in an empty range."""
+    inside = kernel.assume(between(j, first, first - 1))
+    found = prove_from([inside], FALSE, Deadline.after(10), effort="quick")
+    return rules.by_logic(goal, *filter(None, [found]))
 
 
 @lemma(
