@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from types import MappingProxyType
@@ -12,9 +12,11 @@ from typing import TypeVar
 from verify.logic.claims import Claim
 from verify.logic.classes import CLASSES
 from verify.logic.sorts import BOOL, Sort
-from verify.logic.terms import Lam, Num, Op, Term, Var
+from verify.logic.terms import Lam, Num, Op, Term, Var, is_op, subterms
+from verify.logic.vocabulary.algorithms import LOOPS, PIECES
 from verify.notation.layout import Declaration, layout, let_names
 from verify.notation.printing import INDICES, Level, Piece, Printer, by_sort, decimal, digits
+from verify.notation.pseudocode import Row, is_line, parameters, property_name
 from verify.notation.typography import name_latex, word_latex
 
 __all__ = ["ClaimParts", "claim_latex", "claim_parts", "introduced", "latex", "name_latex"]
@@ -48,7 +50,7 @@ class ClaimParts:
 
 def latex(term: Term, names: Mapping[Term, str] = MappingProxyType({})) -> str:
     """The term as a formula. `names` gives the parts to show by name, as `let_names` does."""
-    return _Latex([term], names).formula(term)
+    return _Latex([term], names).lines(term)
 
 
 def claim_parts(claim: Claim) -> ClaimParts:
@@ -57,7 +59,7 @@ def claim_parts(claim: Claim) -> ClaimParts:
     return ClaimParts(
         tuple(map(printer.declaration, parts.declarations)),
         tuple(printer.definition(name, term) for name, term in parts.definitions),
-        tuple(map(printer.formula, parts.assumptions)),
+        tuple(map(printer.lines, parts.assumptions)),
         printer.formula(claim.conclusion),
     )
 
@@ -98,7 +100,51 @@ class _Latex(Printer):
             source = f"{names} : {_set(sort)}"
         return r",\ ".join([source, *map(self._adjective, declared.properties)])
 
+    def lines(self, term: Term) -> str:
+        if not is_line(term) or term.name in LOOPS and not any(is_op(p, *PIECES) for p in subterms(term)):
+            return self.formula(term)
+        shown = [r"\quad " * depth + line for depth, line in self.algorithm(term)]
+        if len(shown) == 1:
+            return shown[0]
+        return r"\begin{array}{l} " + r" \\ ".join(shown) + r" \end{array}"
+
+    def row(self, row: Row) -> str:
+        term = row.term
+        if row.loop:
+            return rf"\text{{for }} {self._range(self.name(row.loop.index.name), term, self.formula)} :"
+        if term.name == "defines":
+            variables, body = parameters(term.args[1])
+            left = self.formula(term.args[0])
+            left += self.bracket(", ".join(self.name(v.name) for v in variables)) if variables else ""
+            return f"{left} = {self.formula(body)}"
+        if not is_line(term):
+            return rf"\text{{assume }} {self.formula(term)}"
+        target = term.args[0]
+        if term.name == "draws":
+            first = rf"\text{{draw }} {self.formula(target)}"
+        else:
+            sign = ":" if target.sort.kind == "Fun" else r"\in"
+            first = f"{self.formula(target)} {sign} {_set(target.sort)}"
+        return r",\ ".join([first, *(self._property(has) for has in row.properties if isinstance(has, Op))])
+
+    def _property(self, has: Op) -> str:
+        if not has.name.startswith("has_"):
+            return self._adjective(has)
+        listed = r", \dots, ".join(map(self.formula, has.args))
+        return rf"\text{{{property_name(has).replace('_', ' ')} }} {listed}"
+
+    @staticmethod
+    def _range(index: str, term: Term, show: Callable[[Term], str]) -> str:
+        low, *high = map(show, term.args[:-1])
+        return rf"{index} = {low}, \dots, {high[0]}" if high else rf"{index} \geq {low}"
+
+    def element(self, name: str, indices: str) -> str:
+        own = self.name(name)
+        return f"{{{own}}}_{{{indices}}}" if "_" in own else f"{own}_{{{indices}}}"
+
     def name(self, name: str) -> str:
+        if name.startswith("transpose(") and name.endswith(")"):
+            return rf"{{{name_latex(name[len('transpose(') : -1])}^{{\top}}}}"
         return name_latex(name)
 
     def bracket(self, source: str) -> str:
@@ -171,10 +217,20 @@ class _Latex(Printer):
 
     def _binding(self, term: Op) -> Piece | None:
         match term.name, term.args:
-            case "sum" | "series", (*ends, function):
+            case "each" | "onward", (*_, function):
+                index, body = self.binder(function, INDICES)
+                steps = self._range(index, term, self.at)
+                return Piece(rf"{body.source} \quad\text{{for }} {steps}", Level.BINDER)
+            case "least" | "greatest", (start, stop, function):
+                index, body = self.binder(function, INDICES)
+                sign = r"\min" if term.name == "least" else r"\max"
+                below = rf"{self.at(start)} \leq {index} \leq {self.at(stop)}"
+                return self._large(f"{sign}_{{{below}}}", body)
+            case "sum" | "series" | "total" | "prod", (*ends, function):
                 low, high, *_ = [*map(self.at, ends), r"\infty"]
                 index, body = self.binder(function, INDICES)
-                return self._large(rf"\sum_{{{index} = {low}}}^{{{high}}}", body)
+                sign = r"\prod" if term.name == "prod" else r"\sum"
+                return self._large(rf"{sign}_{{{index} = {low}}}^{{{high}}}", body)
             case "integral", (start, stop, function):
                 variable, body = self.binder(function)
                 sign = rf"\int_{{{self.at(start)}}}^{{{self.at(stop)}}}"

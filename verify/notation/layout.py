@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from verify.logic.claims import Claim
+from verify.logic.programs import arity
 from verify.logic.sorts import REAL, Sort
 from verify.logic.terms import Op, Term, Var, is_op, subterms
+from verify.notation.pseudocode import is_line
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +52,9 @@ def layout(claim: Claim) -> Layout:
             properties.setdefault(formula.args[0], []).append(formula)
         else:
             others.append(formula)
+    given = {part.args[0] for part in others if is_op(part, "draws")}
     groups = groupby(
-        (variable for variable in claim.variables if variable in used),
+        (v for v in claim.variables if v in used and v not in given and not arity(v)),
         key=lambda v: (v.sort, v in integers, v.name if v in properties else ""),
     )
     declarations = []
@@ -65,7 +68,7 @@ def layout(claim: Claim) -> Layout:
 
 def _is_property(formula: Op) -> bool:
     """Whether the formula reads as an adjective of a function or a law, as `smooth(f, L)` does."""
-    if not formula.args or formula.symbol.latex:
+    if not formula.args or formula.symbol.latex or is_line(formula):
         return False
     subject, *constants = formula.args
     return (

@@ -12,9 +12,12 @@ from fractions import Fraction
 from itertools import chain, count, groupby, pairwise
 from typing import ClassVar, NamedTuple
 
+from verify.kernel.algorithms import OUTCOMES
+from verify.logic.programs import arity, spine
 from verify.logic.sorts import Sort
 from verify.logic.substitution import apply
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
+from verify.notation.pseudocode import Row, family_name, rows
 
 # A formula of more nodes than this fills a screen, so its repeated parts get names.
 MAX_PLAIN_SIZE = 400
@@ -100,6 +103,16 @@ class Printer(ABC):
 
     @abstractmethod
     def where(self, body: str, definitions: Sequence[str]) -> str: ...
+
+    @abstractmethod
+    def element(self, name: str, indices: str) -> str: ...
+
+    @abstractmethod
+    def row(self, row: Row) -> str: ...
+
+    def algorithm(self, term: Term) -> list[tuple[int, str]]:
+        """Each line with its depth. An index keeps its own name throughout."""
+        return [(row.depth, self.row(row)) for row in rows(term)]
 
     def formula(self, term: Term) -> str:
         self._abbreviate(term)
@@ -260,7 +273,19 @@ class Printer(ABC):
                 while isinstance(function, App) and not self.is_named(function):
                     arguments.insert(0, function.argument)
                     function = function.function
+                arguments = [argument for argument in arguments if argument.sort != OUTCOMES]
+                if indices := arity(function):
+                    name = self.element(family_name(function), self.listed(arguments[:indices]))
+                    rest = arguments[indices:]
+                    return Piece(name + (self.bracket(self.listed(rest)) if rest else ""))
+                if not arguments:
+                    return self.piece(function)
                 return Piece(self.at(function, Level.ATOM) + self.bracket(self.listed(arguments)))
+            case Op("E", (law, function)) if law.sort.parts[0] == OUTCOMES:
+                body, step = self.opened(function)[1], spine(law)[1][1:2]
+                return self.operation(Op("expect_given", body, *step) if step else Op("expect", body))
+            case Op("checked", (_, value)):
+                return self.piece(value)
             case Op("and" | "or" as name, parts):
                 return self._connective(name, parts)
             case Op(name, (left, _)) if name in self.relations and left.sort.kind != "Bool":

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from types import MappingProxyType
 
 from verify.logic.claims import Claim
-from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Sort
+from verify.logic.sorts import BOOL, REAL, VEC, Dist, Sort
 from verify.logic.terms import Lam, Op, Term, Var
 from verify.notation.layout import Declaration, layout, let_names
 from verify.notation.printing import INDICES, Level, Piece, Printer, by_sort, decimal, digits
+from verify.notation.pseudocode import KEYWORDS, Row, is_line, parameters, property_name
 
-_KEYWORDS = {
-    REAL: "real",
-    VEC: "vector",
-    Fun(VEC, REAL): "function",
-    Fun(VEC, BOOL): "set",
-    Dist(VEC): "random",
-}
+_KEYWORDS = {**KEYWORDS, Dist(VEC): "random"}
+_FOLDS = {"total": "sum", "prod": "prod", "least": "min", "greatest": "max"}
 _ARITHMETIC = {
     "add": (" + ", Level.SUM),
     "sub": (" - ", Level.SUM),
@@ -26,12 +22,13 @@ _ARITHMETIC = {
     "div": ("/", Level.PRODUCT),
 }
 _SETS = {"Real": "ℝ", "Vec": "ℝⁿ", "Bool": "{true, false}"}
-_SPELLINGS = {"subgrad": "grad", "zero": "0"}
+_SPELLINGS = {"subgrad": "grad", "zero": "0", "argmin_on": "argmin", "expect": "E"}
 
 
 def text(term: Term, names: Mapping[Term, str] = MappingProxyType({})) -> str:
     """The term on one line. `names` gives the parts to show by name, as `let_names` does."""
-    return _Text([term], names).formula(term)
+    printer = _Text([term], names)
+    return printer.lines(term) if is_line(term) else printer.formula(term)
 
 
 def claim_text(claim: Claim) -> str:
@@ -52,7 +49,7 @@ def _lines(claim: Claim, printer: _Text) -> str:
         [
             *map(printer.declaration, parts.declarations),
             *(f"let {printer.definition(name, term)}" for name, term in parts.definitions),
-            *(f"assume {printer.formula(formula)}" for formula in parts.assumptions),
+            *map(printer.lines, parts.assumptions),
             f"claim: {printer.formula(claim.conclusion)}",
         ]
     )
@@ -96,6 +93,36 @@ class _Text(Printer):
         else:
             line, properties = f"function {names}", [_set(sort), *properties]
         return f"{line}: {', '.join(properties)}" if properties else line
+
+    def lines(self, term: Term) -> str:
+        return "\n".join("    " * depth + line for depth, line in self.algorithm(term))
+
+    def row(self, row: Row) -> str:
+        term, listed = row.term, ", ".join(map(self._property, row.properties))
+        if row.loop:
+            return f"for {self._range(row.loop.index.name, term, self.formula)}:"
+        if term.name == "defines":
+            variables, body = parameters(term.args[1])
+            marked = ", ".join("real " * (v.sort == REAL) + v.name for v in variables)
+            left = self.formula(term.args[0]) + (f"({marked})" if variables else "")
+            return f"let {left} = {self.formula(body)}"
+        if not is_line(term):
+            return f"assume {self.formula(term)}"
+        keyword = "random" if term.name == "draws" else _KEYWORDS.get(term.args[0].sort, "function")
+        return f"{keyword} {self.formula(term.args[0])}" + (f": {listed}" if listed else "")
+
+    def _property(self, has: Term) -> str:
+        constants = has.args if has.name.startswith("has_") else has.args[1:]
+        listed = (".." if has.name == "has_uniform" else ", ").join(map(self.formula, constants))
+        return property_name(has) + (f"({listed})" if constants else "")
+
+    @staticmethod
+    def _range(index: str, term: Term, show: Callable[[Term], str]) -> str:
+        low, *high = map(show, term.args[:-1])
+        return f"{index} in {low}..{high[0]}" if high else f"{index} >= {low}"
+
+    def element(self, name: str, indices: str) -> str:
+        return f"{name}[{indices}]"
 
     def name(self, name: str) -> str:
         return name
@@ -172,10 +199,16 @@ class _Text(Printer):
     def _binding(self, term: Op) -> str:
         """An operation that binds a variable, or nothing for any other."""
         match term.name, term.args:
-            case "sum" | "series", (*ends, function):
+            case "each" | "onward", (*_, function):
+                index, body = self.binder(function, INDICES)
+                return f"{self.within(body, Level.OR)} for {self._range(index, term, self.at)}"
+            case "expect_given", (body, step):
+                return f"E({self.at(body)} given {self.at(step)})"
+            case "sum" | "series" | "total" | "prod" | "least" | "greatest", (*ends, function):
                 low, high, *_ = [*(self.at(end, Level.SUM) for end in ends), "∞"]
                 index, body = self.binder(function, INDICES)
-                return f"sum({self.within(body, Level.OR)} for {index} in {low}..{high})"
+                word = _FOLDS.get(term.name, "sum")
+                return f"{word}({self.within(body, Level.OR)} for {index} in {low}..{high})"
             case "integral", (start, stop, function):
                 variable, body = self.binder(function)
                 span = f"{variable} from {self.at(start)} to {self.at(stop)}"

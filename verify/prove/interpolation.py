@@ -57,6 +57,21 @@ def instances(
     return [by_logic(part, theorem) for part, theorem in parts.items()]
 
 
+def values_alone(known: Sequence[Theorem], goal: Term) -> list[Theorem]:
+    """The signs of the classes' constants, and that no value is below a minimum."""
+    terms = list(subterms(goal, *(t.conclusion for t in known), under_binders=False))
+    found = [
+        _lemma(lemma, fact.conclusion.args, fact)
+        for fact in known
+        if is_op(fact.conclusion, *CLASSES)
+        for lemma in CLASSES[fact.conclusion.name].outright
+    ]
+    for fact in (fact for fact in known if is_op(fact.conclusion, "minimises")):
+        f, best = fact.conclusion.args
+        found += [_lemma("least_value", [f, best, x], fact) for x in _arguments(f, terms)]
+    return [by_logic(part, theorem) for theorem in found for part in conjuncts(theorem.conclusion)]
+
+
 def _lemma(name: str, values: Sequence[Term], *premises: Theorem) -> Theorem:
     return detach(instance(lemmas.theorem(f"{lemmas.PREFIX}convexity.{name}"), *values), *premises)
 
@@ -65,8 +80,9 @@ def _arguments(f: Term, terms: Sequence[Term]) -> list[Term]:
     """The points at which a function or its gradient is taken, earlier iterates first."""
     if isinstance(f, Lam):  # its values are written out, and show the points in its parts
         inner = subterms(*terms)
-        parts = (t for t in inner if isinstance(t, App) and spine(t)[0] in f.free)
-        points = [t.argument for t in parts if t.argument.sort == f.variable.sort]
+        uses = (t for t in inner if isinstance(t, App) or is_op(t, "grad"))
+        parts = (t.args[1] for t in uses if spine(t.args[0])[0] in f.free)
+        points = [x for x in parts if x.sort == f.variable.sort]
         own = [t.args[1] for t in terms if is_op(t, "grad") and t.args[0] is f]
         return list(dict.fromkeys([*(x for x in points if is_closed(x)), *own]))
     taken = (t for t in terms if (isinstance(t, App) or is_op(t, "grad")) and t.args[0] is f)

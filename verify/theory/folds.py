@@ -160,3 +160,17 @@ def jensen(p: Derivation) -> None:
     p.have(c * (level * weight + moment) <= c * values)
     p.have(c * moment == dot(g, x))
     p.have(c * (level * weight + moment) == f(x))
+
+
+@lemma(
+    [low, high, a, c],
+    given=[*not_empty, forall(i, c <= a(i), where=inside)],
+    then=c <= least(low, high, a),
+)
+def least_is_above(p: Derivation) -> None:
+    """A lower bound on each term is one on the least."""
+    each = p.assumed(0)
+    with p.show(forall(i, c <= least(low, i, a), where=inside)) as always:
+        n = p.induct("n", [single_least(low, low, a), each(low)], start=low)
+        p.qed([longer_least(low, n, a), each(n + 1)])
+    p.qed([always(high)])

@@ -1,18 +1,18 @@
 """Induction over the steps of an algorithm, and rewriting by equals."""
 
 from verify.deadline import Deadline
-from verify.kernel import theorem as kernel
-from verify.kernel.theorem import Theorem
-from verify.prove import rules
-from verify.prove.ground import prove_from
 from verify.derive.derivation import Derivation
 from verify.derive.lemmas import lemma
+from verify.kernel import theorem as kernel
 from verify.kernel.facts import logic
+from verify.kernel.theorem import Theorem
 from verify.logic.sorts import BOOL, REAL, Fun, Set
 from verify.logic.symbols import variables
 from verify.logic.terms import Term, Var
 from verify.logic.vocabulary.arithmetic import between, integer
 from verify.logic.vocabulary.logic import FALSE, forall, implies
+from verify.prove import rules
+from verify.prove.ground import prove_from
 from verify.prove.tactics.general import use
 
 first, last, k, j = variables("first last k j", REAL)

@@ -32,6 +32,15 @@ def total(parts: Iterable[Term], zero: Term | None = None) -> Term:
     return normal(reduce(operator.add, parts)) if parts else Num(0) if zero is None else zero
 
 
+def is_heavy(term: Term) -> bool:
+    """Whether a term is about vectors, and so is no coefficient. A root of such a sum is one."""
+    if is_op(term, "sqrt"):
+        return False
+    if is_op(term, "add", "sub", "neg", "mul", "div", "pow"):
+        return any(map(is_heavy, term.args))
+    return any(part.sort == VEC for part in subterms(term))
+
+
 def _added(*forms: Iterable[tuple[Term, Term]]) -> Linear:
     found: Linear = {}
     for part, weight in (pair for form in forms for pair in form):

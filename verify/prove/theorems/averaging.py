@@ -34,10 +34,13 @@ from verify.logic.sorts import REAL, VEC
 from verify.logic.terms import Lam, Num, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
 from verify.logic.vocabulary.arithmetic import between, dot
-from verify.logic.vocabulary.probability import E
+from verify.logic.vocabulary.logic import any_of
+from verify.logic.vocabulary.probability import E, integrable
 from verify.prove import handover
 from verify.prove.case import Case
+from verify.prove.rules import by_logic
 from verify.prove.theorems.algebra import ONE, linear, total
+from verify.prove.theorems.draws import is_draw
 from verify.prove.theorems.scope import Scope
 
 # What is known on average: a relation at one outcome, and how to get the fact about means.
@@ -132,7 +135,7 @@ def prove(
 ) -> Theorem | None:
     """`0 <= …`, where the right side is the mean of the gap, multiplied out."""
     goal = normal(Num(0) <= gap)
-    known = {fact.conclusion: fact for fact in facts if is_usable(mean, fact.conclusion)}
+    known = {fact.conclusion: fact for fact in facts}
     case = Case([((goal, False), 1), *(((formula, True), 2) for formula in (*known, *on_average))])
     conflict = None if case.clash is not None else handover.semidefinite(case, case.truth, deadline)
     if conflict is None:
@@ -146,16 +149,31 @@ def prove(
     return kernel.certify([*premises, *lifting.premises], lifted, certificate)
 
 
-def is_usable(mean: Mean, formula: Term) -> bool:
-    """A chosen subgradient need not be measurable, and a length that varies is no polynomial."""
+def usable(mean: Mean, facts: Sequence[Theorem]) -> list[Theorem]:
+    """The comparisons that can be averaged, with those that a known premise yields."""
+    known, found = {fact.conclusion: fact for fact in facts}, list[Theorem]()
+    for formula, fact in known.items():
+        if is_op(formula, "or") and is_op(denied := formula.args[0], "not") and denied.args[0] in known:
+            fact = by_logic(any_of(*formula.args[1:]), fact, known[denied.args[0]])
+        if _can_be_averaged(mean, fact.conclusion):
+            found.append(fact)
+    return found
+
+
+def _can_be_averaged(mean: Mean, formula: Term) -> bool:
+    """Not the range of an index, nor a length, which is no polynomial, nor what has no mean."""
     if not mean.varies(formula):
         return is_op(formula, "le", "lt", "eq", "not")
     if not is_op(formula, "le", "eq") or formula.args[0].sort not in (REAL, VEC):
         return False
     form = linear(formula.args[1] - formula.args[0], mean.varies, expand=True)
-    is_index = any(part is mean.at or (type(part).__name__ == "App" and part.sort == REAL and not any(p.sort == VEC for p in subterms(part))) for part in form) and len(form) <= 2
-    rough = ("choose", "norm") if mean.is_law else ("norm",)
-    return not is_index and not any(is_op(p, *rough) and mean.varies(p) for part in form for p in (part, *part.args))
+    parts = [part for part in form if mean.varies(part)]
+    if any(part is mean.at or is_op(part, "norm") or is_draw(mean.inner, part) and part.sort == REAL for part in parts):
+        return False
+    atoms = [a for part in parts for a in (part.args if is_op(part, "dot") else [part])]
+    return not mean.is_law or all(
+        mean.outer.side(integrable(*mean.over, Lam(mean.at, atom), 1 + (atom.sort == VEC))) for atom in atoms
+    )
 
 
 class _Lifting:

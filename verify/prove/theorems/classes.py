@@ -134,7 +134,12 @@ def _weakly_convex(gathering: Gathering) -> Iterator[Theorem | None]:
 
 
 def _extremes(gathering: Gathering) -> Iterator[Theorem | None]:
-    """The semidefinite search takes `max(a, b)` for any number, unless it is told otherwise."""
+    """The semidefinite search takes `max(a, b)` or a logarithm for any number, unless it is told otherwise."""
+    scope, logs = gathering.scope, [term for term in _closed(gathering) if is_op(term, "log")]
+    for a, b in permutations(logs, 2):
+        if scope.side((a.args[0] > 0) & (b.args[0] > 0)):
+            tangent = a - b <= (a.args[0] - b.args[0]) / b.args[0]
+            yield scope.arithmetic(tangent, effort="normal")
     for term in _closed(gathering):
         for part in term.args if is_op(term, "min", "max") else ():
             yield gathering.scope.arithmetic(part <= term if term.name == "max" else term <= part)

@@ -25,7 +25,8 @@ from verify.prove.theorems.scope import is_plain, lemma
 from verify.prove.theorems.unfolding import Unfolding, split
 
 MAX_INSTANCES = 40  # of one rule
-MAX_ROUNDS = 3
+# Each instance of a lemma about two steps calls for the one before it, so lemmas stop sooner.
+MAX_ROUNDS, LEMMA_ROUNDS = 3, 1
 # These are proved where they are needed, and say nothing to arithmetic.
 ON_DEMAND = ("known", "borel", "refines", "integrable", "almost_surely", "measurable")
 
@@ -33,22 +34,23 @@ ON_DEMAND = ("known", "borel", "refines", "integrable", "almost_surely", "measur
 class Gathering:
     """`facts` grows with each call of `about`. They are written out by `unfolding`."""
 
-    def __init__(self, unfolding: Unfolding, *, lemmas: bool = True) -> None:
+    def __init__(self, unfolding: Unfolding, *, lemmas: bool = True, points: bool = True) -> None:
         self.scope, self.unfolding, self._lemmas = unfolding.scope, unfolding, lemmas
         self.facts: dict[Term, Theorem] = {}
         self.terms: dict[Term, None] = {}
         self._elements: dict[Term, None] = {}
-        self._rules = list(self.scope.rules)
+        self._rules = [r for r in self.scope.rules if points or all(h.sort != VEC for h in r.holes)]
         self._tried: set[tuple[object, ...]] = set()
 
     def about(self, *terms: Term, before: Sequence[Term] = ()) -> list[Theorem]:
         """`before` are the terms as they were before they were written out."""
         self._elements.update(dict.fromkeys(elements_in(*before)))
         self._meet(*terms)
-        for _ in range(MAX_ROUNDS):
+        for turn in range(MAX_ROUNDS):
             size = len(self.facts)
-            for theorem in (*self._ground(), *self._of_folds(), *self._instances()):
-                self.add(theorem)
+            for source in (self._ground(), self._of_folds(), self._instances(turn)):
+                for theorem in [*source]:
+                    self.add(theorem)
             if len(self.facts) == size:
                 break
         used = frozenset[Var]().union(*(term.free for term in self.terms if is_closed(term)))
@@ -75,9 +77,7 @@ class Gathering:
             case Op("le", (Op("norm", _) as length, bound)):
                 for goal in (length**2 <= bound**2, bound >= 0):
                     found.append(self.scope.arithmetic(goal, [fact], "normal"))
-            case Op("or", parts):
-                denied = [part.args[0] for part in parts if is_op(part, "not")]
-                found += [self.scope.side(part) for part in denied if isinstance(part, App)]
+
         return filter(None, found)
 
     def _once(self, *key: object) -> bool:
@@ -91,28 +91,51 @@ class Gathering:
         for formula, theorem in tuple(self.scope.facts.items()):
             if is_plain(formula) or is_flag(formula) or formula.free.isdisjoint(used):
                 continue
-            elements = elements_in(formula)
+            is_recent = self._lemmas and self.scope.given and formula not in self.scope.given
+            elements = [] if is_recent else elements_in(formula)
             if (not elements or any(e in self._elements for e in elements)) and self._once(formula):
                 yield theorem
 
     def _of_folds(self) -> Iterator[Theorem]:
+        shared = self.scope.shared
+
         for term in tuple(self.terms):
             if not (is_op(term, "sum", "least", "greatest") and is_closed(term) and self._once(term)):
                 continue
             if term.name != "sum":
                 rule = "folds.below_each" if term.name == "least" else "folds.above_each"
                 self._rules += rules_of(lemma(rule, *term.args))
-            elif found := self._sign(term) if term.sort == REAL else self._length(term):
-                yield found
+            if term not in shared.unsigned and term not in shared.signing and len(shared.signing) < 2:
+                shared.signing.add(term)
+                found = self._sign(term) if term.sort == REAL else self._length(term)
+                shared.signing.remove(term)
+                if found:
+                    yield found
+                elif not shared.signing:
+                    shared.unsigned.add(term)
 
-    def _sign(self, total: Term) -> Theorem | None:
-        summand = normal(apply(total.args[2], Var("?j", REAL)))
+
+
+    def _sign(self, fold: Term) -> Theorem | None:
+        """Of a sum or a least term, unless its terms are values of functions or inner products."""
+        j = self.scope.fresh("j", REAL, fold)
+        use, summand = self.scope.use, normal(apply(fold.args[2], j))
+        if fold.name == "least" and isinstance(summand, App) and summand.argument.sort == VEC:
+            best = (f.args[1] for f in self.scope.facts if is_op(f, "minimises") and f.args[0] is summand.function)
+            for x in best:
+                each = lemma("convexity.least_value", summand.function, x, summand.argument)
+                inside = between(j, *fold.args[:2])
+                known = self.scope.side(each.conclusion.args[0])
+                always = known and kernel.generalise(j, kernel.discharge(inside, kernel.modus_ponens(each, known)))
+                return always and use("folds.least_is_above", *fold.args, summand.function(x), given=[always])
         atoms = linear(summand, lambda part: not is_plain(part))
-        if any(is_op(a, "dot") or (isinstance(a, App) and a.argument.sort == VEC) for a in atoms):
+        if any(is_op(a, "dot", "E") or (isinstance(a, App) and a.argument.sort == VEC) for a in atoms):
             return None
-        use = self.scope.use
-        found = use("sums.nonnegative", *total.args)
-        return found and (use("folds.positive_sum", *total.args) or found)
+        if fold.name != "sum":
+            return use("folds.least_is_above", *fold.args, 0) if fold.name == "least" else None
+        found = use("sums.nonnegative", *fold.args)
+        has_vectors = any(part.sort == VEC for part in subterms(summand))
+        return found if has_vectors or not found else use("folds.positive_sum", *fold.args) or found
 
     def _length(self, total: Term) -> Theorem | None:
         low, high, terms = total.args
@@ -127,13 +150,16 @@ class Gathering:
                 return self.scope.use("folds.bounded_sum", *total.args, bound)
         return None
 
-    def _instances(self) -> Iterator[Theorem]:
+    def _instances(self, turn: int) -> Iterator[Theorem]:
         points = self._points()
         for rule in tuple(self._rules):
             head = rule.conclusion
             if rule.is_definition or is_flag(head) or is_op(head, *ON_DEMAND):
                 continue
-            if (rule.is_lemma and not self._lemmas) or any(h.sort.kind == "Fun" for h in rule.holes):
+            is_wanted = self._lemmas and turn < LEMMA_ROUNDS
+            if rule.is_lemma and not is_wanted and any(p.sort == VEC for p in subterms(head)):
+                continue
+            if any(hole.sort.kind == "Fun" for hole in rule.holes):
                 continue
             for binding in islice(self._bindings(rule, points), MAX_INSTANCES):
                 if self._once(rule, *(binding[hole] for hole in rule.holes)):
@@ -172,7 +198,8 @@ class Gathering:
         for element in self._elements:
             for key, offset in _places(element):
                 latest[key] = max(offset, latest.get(key, offset))
-        for pattern in rule.patterns:
+        most = max((len(pattern.free.intersection(rule.holes)) for pattern in rule.patterns), default=0)
+        for pattern in (p for p in rule.patterns if len(p.free.intersection(rule.holes)) == most):
             for element in tuple(self._elements):
                 if (binding := match(pattern, element, rule.holes, {})) is not None:
                     own = (normal(substitute(other, binding)) for other in rule.patterns)

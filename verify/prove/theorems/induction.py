@@ -17,8 +17,8 @@ from verify.logic.terms import Lam, Num, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.logic import any_of
 from verify.notation.text import text
 from verify.prove.interpolation import is_closed
-from verify.prove.theorems.algebra import ONE
-from verify.prove.theorems.potentials import Guesses, Potential
+from verify.prove.theorems.algebra import ONE, is_zero, written
+from verify.prove.theorems.potentials import Guesses, Potential, form_of
 from verify.prove.theorems.rules import elements_in
 from verify.prove.theorems.scope import Scope, Tactic, lemma
 from verify.prove.theorems.step import Step
@@ -66,10 +66,10 @@ class Induction:
         own = guesses.at(self.goal, everywhere=not guesses.is_tuned) if guesses else substitute(self.goal, {self.size: k})
         if any(is_op(part, "least", "greatest") for part in subterms(own)):
             own = substitute(self.goal, {self.size: k})
+        for potential, start in ((p, start + extra) for extra in (0, 1) for p, start in starts):
+            if start <= first + 1:
+                yield self._from(start, first, self._by_potential(potential, k, start))
         for extra in range(3):
-            for potential, start in starts if extra < 2 else ():
-                if start + extra <= first + 1:
-                    yield self._from(start + extra, first, self._by_potential(potential, k, start + extra))
             yield self._from(first + extra, first, self._by_invariant(Lam(k, own), first + extra))
 
     def _from(self, start: int, first: int, later: Tactic) -> Theorem | None:
@@ -102,9 +102,16 @@ class Induction:
             return all((constant(substitute(p.args[1] - p.args[0], at)) or 0) >= -1 for p in folds)
 
         start = next((n for n in range(min(first, 0) - 1, first + 2) if is_given(n)), None)
+        if start is not None and self._is_singular(substitute(terms, {k: Num(start)})):
+            start += 1
         if start is not None and start < min(first, 0) and is_given(start - 1):
             start = first
         return start if is_inner or is_given(SAMPLE) else None
+
+    @staticmethod
+    def _is_singular(term: Term) -> bool:
+        parts = subterms(normal(term))
+        return any(is_op(part, "log", "div") and is_zero(part.args[-1]) for part in parts)
 
     def _by_potential(self, potential: Potential, k: Var, start: int) -> Tactic:
         value, bound, rate = potential.value, potential.bound, potential.rate
@@ -136,7 +143,7 @@ class Induction:
         guard, wanted = kernel.specialise(kernel.assume(change), k).conclusion.args
         inner = scope.plus(kernel.assume(guard))
         found = inner.show(one_step(potential, k), self.step)
-        found = found and inner.by_rewriting(wanted, Unfolding(inner, [wanted], None), lambda written: inner.arithmetic(written, [inner.rewritten(found, Unfolding(inner, [wanted], None))]))
+        found = found and inner.by_rewriting(wanted, Unfolding(inner, [wanted], None), lambda goal: inner.arithmetic(goal, [inner.rewritten(found, Unfolding(inner, [wanted], None))]))
         return found and kernel.generalise(k, kernel.discharge(guard, found))
 
     def _by_invariant(self, invariant: Term, start: int) -> Tactic:
@@ -163,8 +170,9 @@ class Induction:
 
 
 def one_step(potential: Potential, k: Var) -> Term:
-    value, bound, rate = potential.value, potential.bound, potential.rate
+    value, rate = potential.value, potential.rate
+    bound = potential.bound if potential.lasting is None else potential.lasting
     after, then = (normal(substitute(term, {k: k + 1})) for term in (value, bound))
-    if rate is None:
-        return after <= (value if bound is Num(0) else value + (then - bound))
-    return after - then <= rate * (value - bound)
+    rest = written(form_of(then - (bound if rate is None else rate * bound)))
+    before = value if rate is None else rate * value
+    return after <= (before if rest is Num(0) else before + rest)

@@ -13,8 +13,8 @@ from verify.logic.substitution import apply, replaced
 from verify.logic.terms import Lam, Op, Term, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
 from verify.prove.interpolation import is_closed
-from verify.prove.theorems.algebra import ONE, linear
-from verify.prove.theorems.potentials import is_heavy
+from verify.prove.theorems.algebra import ONE, linear, simplified
+from verify.prove.theorems.algebra import is_heavy
 from verify.prove.theorems.scope import Scope, Tactic
 
 
@@ -50,7 +50,10 @@ def _bounds(scope: Scope, atom: Term, close: Tactic) -> Iterator[Theorem | None]
         x, weight = next(iter(summand.items())) if len(summand) == 1 else (apply(terms, j), ONE)
         if total in set(subterms(function := Lam(w, replaced(atom, {point: w})))):
             return
-        whole = scope.show(form[total] * summation(low, high, Lam(j, weight)) == 1, close)
+        weights = normal(summation(low, high, Lam(j, weight)))
+        whole = scope.side(form[total] * weights == 1)
+        if not whole and (closed := scope.show(weights == simplified(1 / form[total]), close)):
+            whole = scope.arithmetic(form[total] * weights == 1, [closed], "normal")
         values = (function, low, high, Lam(j, weight), Lam(j, x), terms, form[total], point)
         yield whole and scope.use("folds.jensen", *values, given=[whole])
         return

@@ -114,6 +114,12 @@ def of_draws(mean: Mean, formulas: Sequence[Term]) -> OnAverage:
             found[normal(spread)] = partial(measures.moment, scope, *mean.over, draw, bound, about)
     for total in (u for u in atoms if is_op(u, "sum") and mean.varies(u)):
         found |= _Batch.facts(mean, total, others)
+    return found | of_conditional_means(mean, formulas)
+
+
+def of_conditional_means(mean: Mean, formulas: Sequence[Term]) -> OnAverage:
+    scope, w = mean.outer, mean.at
+    found: OnAverage = {}
     for term in subterms(*formulas, under_binders=False):
         match term:
             case Op("E", (App(past, at), inner)) if at is w and term.sort == REAL and w not in inner.free:

@@ -21,6 +21,7 @@ from verify.prove.theorems.algebra import (
     ONE,
     Linear,
     factored,
+    is_heavy,
     is_zero,
     linear,
     product,
@@ -28,7 +29,7 @@ from verify.prove.theorems.algebra import (
     times,
     written,
 )
-from verify.prove.theorems.rules import Rule, as_element
+from verify.prove.theorems.rules import Rule, as_element, elements_in
 from verify.prove.theorems.scope import Scope, is_plain
 from verify.prove.theorems.unfolding import split
 
@@ -43,20 +44,30 @@ class Potential:
     value: Term
     bound: Term
     rate: Term | None = None
-
-
-def is_heavy(term: Term) -> bool:
-    """Whether a term is about vectors, and so is no coefficient. A root of such a sum is one."""
-    if is_op(term, "sqrt"):
-        return False
-    if is_op(term, "add", "sub", "neg", "mul", "div", "pow"):
-        return any(map(is_heavy, term.args))
-    return any(part.sort == VEC for part in subterms(term))
+    lasting: Term | None = None  # the part of the bound that does not shrink by the rate itself
 
 
 def form_of(term: Term) -> Linear:
     varies = is_heavy if is_heavy(term) else _has_state
-    return {atom: c for atom, c in linear(normal(term), varies).items() if not is_zero(c)}
+    found: Linear = {}
+    for atom, weight in linear(normal(term), varies).items():
+        for part, own in _inside(atom).items():
+            found[part] = found[part] + times(weight, own) if part in found else times(weight, own)
+    return {atom: weight for atom, weight in found.items() if not is_zero(weight)}
+
+
+def _inside(atom: Term) -> Linear:
+    """With the weights taken out of an expectation, and out of an inner product with a sum."""
+    if is_op(atom, "E") and atom.args[0] is LAW and atom.sort == REAL:
+        parts = linear(normal(apply(atom.args[1], OUTCOME)), lambda part: OUTCOME in part.free)
+        return {_mean(part): weight for whole, c in parts.items() for part, weight in ((p, times(c, w)) for p, w in _inside(whole).items())}
+    if is_op(atom, "dot") and any(is_op(part, "sum") for part in subterms(atom)):
+        return linear(atom, is_heavy, expand=True)
+    return {atom: ONE}
+
+
+def _mean(term: Term) -> Term:
+    return normal(E(LAW, Lam(OUTCOME, term)) if OUTCOME in term.free else term)
 
 
 def _has_state(term: Term) -> bool:
@@ -73,18 +84,21 @@ class Guesses:
         self.is_tuned = any(size in rule.conclusion.args[1].free for rule in self.updates)
         self.is_random = any(is_op(part, "E") for part in subterms(goal))
         small, large = goal.args
-        has_root = any(is_op(p, "sqrt") and size in p.free for p in subterms(large, under_binders=False))
-        has_length = any(is_op(a, "norm") and self._is_initial(a) for a in form_of(large))
-        if has_root and has_length:
-            small, large = small**2, _squared(large)
         self.gap = form_of(small - large)
 
     def __iter__(self) -> Iterator[Potential]:
         yield from self._geometric()
         yield from self._from_lemmas()
+        if self._powers:
+            return
         if not self.is_tuned:
             yield from self._from_the_bound()
         yield from self._from_the_step_size()
+
+    @property
+    def _powers(self) -> list[Term]:
+        parts = subterms(self.goal.args[1], under_binders=False)
+        return [part for part in parts if is_op(part, "pow", "prod") and self.size in part.args[1].free]
 
     def at(self, term: Term, shift: int = 0, *, everywhere: bool = True) -> Term:
         """With k for the size. The ends of sums and the coefficients are `shift` steps further.
@@ -99,8 +113,8 @@ class Guesses:
         if term is self.size:
             return moved if everywhere else term
         parts = [self.at(arg, shift, everywhere=everywhere) for arg in term.args]
-        if is_op(term, "sum", "prod", "pow"):
-            parts[1] = self.at(term.args[1], shift)
+        if is_op(term, "sum", "prod", "pow") and self.size in term.args[1].free:
+            parts[1] = tidy(self.at(term.args[1], shift))
         return normal(rebuild(term, tuple(parts)))
 
     def _is_initial(self, atom: Term) -> bool:
@@ -124,14 +138,13 @@ class Guesses:
         element = head(normal(tidy(self.k + offset)))
         return element(OUTCOME) if element.sort.kind == "Fun" else element
 
-    def _mean(self, term: Term) -> Term:
-        return normal(E(LAW, Lam(OUTCOME, term)) if OUTCOME in term.free else term)
+
 
     def _read_at(self, atom: Term, offset: int) -> Term:
         """An atom of the bound, with the state at a step in the place of the starting values."""
         starts = {part: start for part in subterms(atom) if (start := self._start(part))}
         first = min(index for _, index in starts.values())
-        return self._mean(replaced(atom, {p: self._state(head, offset + index - first) for p, (head, index) in starts.items()}))
+        return _mean(replaced(atom, {p: self._state(head, offset + index - first) for p, (head, index) in starts.items()}))
 
     def _scaled(self) -> Linear:
         """So that the bound's starting term, or else a sum, has a weight that is free of the size."""
@@ -163,41 +176,37 @@ class Guesses:
         return Potential(written(value), written(form_of(rest)))
 
     def _geometric(self) -> Iterator[Potential]:
-        powers = [
-            part
-            for part in subterms(self.goal.args[1], under_binders=False)
-            if is_op(part, "pow", "prod") and self.size in part.args[1].free
-        ]
         everywhere = not self.is_tuned
-        for power in powers[:1]:
+        for power in self._powers[:1]:
             if power.name == "prod":
                 rate = normal(apply(power.args[2], self.at(normal(tidy(power.args[1] + 1)))))
             else:
                 steps = constant(substitute(power.args[1], {self.size: self.size + 1}) - power.args[1])
                 rate = power.args[0] if steps == 1 else power.args[0] ** Num(steps or 1)
             small, large = (self.at(side, everywhere=everywhere) for side in self.goal.args)
-            yield Potential(small, large, rate)
+            lasting = written(form_of(replaced(large, {self.at(power, everywhere=everywhere): Num(0)})))
+            yield Potential(small, large, rate, lasting)
             decaying = {a: c for a, c in self.gap.items() if power in set(subterms(c))}
             weights = {a: simplified(-c / power) for a, c in decaying.items()}
             if any(map(self._is_initial, weights)):
                 state = {self._read_at(a, 0) if self._is_initial(a) else a: c for a, c in weights.items()}
                 if self.k in (value := written(state)).free and not is_zero(value - small):
-                    yield Potential(value, large, rate)
+                    yield Potential(value, large, rate, lasting)
 
     def _from_the_bound(self) -> Iterator[Potential]:
         form = self._scaled()
         initial = {atom: weight for atom, weight in form.items() if self._is_initial(atom)}
         rest = {atom: weight for atom, weight in form.items() if atom not in initial}
         if not initial:
-            yield self._potential(self._moving(rest))
             return
         first = min(start[1] for atom in initial for p in subterms(atom) if (start := self._start(p)))
         options = sorted(every((0, -1), (0, 1)), key=lambda o: not self._vanishes(self._moving(rest, o[0]), first - o[1]))
         for shift, offset in options:
             state = {self._read_at(atom, offset): -self.at(weight) for atom, weight in initial.items()}
             yield self._potential(self._moving(rest, shift), state)
-            if (shift, offset) == options[0]:
+            if offset == 0:
                 for x, ahead in momentum.steady_points(self.updates, self.k):
+
                     moved = {normal(replaced(atom, {x: ahead})): weight for atom, weight in state.items()}
                     yield self._potential(self._moving(rest, shift), moved)
 
@@ -216,9 +225,11 @@ class Guesses:
         found: Linear = {}
         for atom, weight in form.items():
             inner = normal(apply(atom.args[1], OUTCOME)) if is_op(atom, "E") else atom
-            if is_op(inner, "sum") and self.k in inner.args[1].free:
-                for part, own in form_of(apply(inner.args[2], inner.args[1])).items():
-                    found[self._mean(part)] = times(weight, own)
+            sums = [p for p in (inner, *inner.args) if is_op(p, "sum") and self.k in p.args[1].free]
+            if sums and (inner is sums[0] or is_op(inner, "dot")):
+                last = replaced(inner, {sums[0]: apply(sums[0].args[2], sums[0].args[1])})
+                for part, own in form_of(_shifted(last, self.k, 0)).items():
+                    found[_mean(part)] = times(weight, own)
             elif is_op(atom, "least") and self.k in weight.free:
                 found[atom] = simplified(weight - substitute(weight, {self.k: self.k - 1}))
         return found
@@ -230,11 +241,11 @@ class Guesses:
         ends = [p.args[1] for atom in form for p in subterms(atom) if is_op(p, "sum") and self.k in p.args[1].free]
         points = [v for v in self.goal.free if v.sort == VEC and not self._start(v)]
         points += [f.args[1] for f in self.scope.facts if is_op(f, "minimises")]
-        for head, offset, eta in momentum.step_sizes(self.updates, self.k):
+        for head, offset, eta in momentum.step_sizes(self.updates, self.k) if added else ():
             for last, z in every([split(end)[1] for end in ends[:1]] or (-1, 0), dict.fromkeys(points)):
                 step = normal(substitute(eta, {self.k: normal(tidy(self.k + int(last) + 1 - offset))}))
-                weight = simplified((added[0] if added else ONE) / (2 * step))
-                distance = self._mean(norm(self._state(head, int(last) + 1) - z) ** 2)
+                weight = simplified(added[0] / (2 * step))
+                distance = _mean(norm(self._state(head, int(last) + 1) - z) ** 2)
                 yield self._potential(form, {distance: weight})
                 for bound in self._initial_bounds(z) if self.is_tuned else ():
                     yield self._potential(form, {distance: weight, ONE: weight * bound * self.k / self.size})
@@ -260,8 +271,13 @@ class Guesses:
             latest = {a: c for a, c in state.items() if a not in set(earlier.values())} or state
             if not state:
                 continue
-            for atom in [a for a in added if a in step and a is not ONE][:1]:
-                ratio = added[atom] / step[atom]
+            ratios = [added[a] / step[a] for a in added if a in step and a is not ONE]
+            others = [c for a, c in step.items() if a not in state and is_heavy(a)]
+            if added and others and not ratios and any(spine(e)[1] and self.k in e.free for e in elements_in(*added)):
+                latest_added = max(split(spine(e)[1][0])[1] for e in elements_in(*added) if self.k in e.free)
+                if latest_added == max(split(spine(e)[1][0])[1] for e in elements_in(*step) if self.k in e.free):
+                    ratios = [next(c for a, c in added.items() if a is not ONE) / others[0]]
+            for ratio in ratios[:1]:
                 yield self._potential(form, {a: ratio * c for a, c in latest.items()})
             if shift == 0 and not added and len(rule.holes) == 1:
                 small, large = _shifted(substitute(rule.conclusion, {rule.holes[0]: self.k}), self.k, 0).args
@@ -278,7 +294,7 @@ class Guesses:
         found: Linear = {}
         for atom, weight in form_of(small - large).items():
             is_conditional = is_op(atom, "E") and isinstance(atom.args[0], App)
-            found[self._mean(apply(atom.args[1], OUTCOME) if is_conditional else atom)] = weight
+            found[_mean(apply(atom.args[1], OUTCOME) if is_conditional else atom)] = weight
         return found
 
 
@@ -288,8 +304,3 @@ def _shifted(term: Term, k: Var, shift: int) -> Term:
     sums = [p for p in subterms(moved) if is_op(p, "add", "sub") and p.free == {k} and constant(p - k) is not None]
     return normal(replaced(moved, {part: tidy(part) for part in sums}))
 
-
-def _squared(term: Term) -> Term:
-    if is_op(term, "mul", "div"):
-        return rebuild(term, tuple(map(_squared, term.args)))
-    return term.args[0] if is_op(term, "sqrt") else term**2

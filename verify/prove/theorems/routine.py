@@ -50,8 +50,8 @@ def _is_affine(scope: Scope, goal: Term) -> bool:
 
 def _signs(scope: Scope) -> list[Theorem]:
     """What the classes say of their constants."""
-    declared = [t for f, t in scope.facts.items() if is_op(f, *CLASSES) and f.args[0].sort.parts[1].kind == "Real"]
-    return [t for t in interpolation.instances(declared, Op("true"), pairs="few") if is_plain(t.conclusion)]
+    found = interpolation.values_alone([*scope.facts.values()], Op("true"))
+    return [theorem for theorem in found if is_plain(theorem.conclusion)]
 
 
 def _nearby(scope: Scope, goal: Term) -> Theorem | None:
@@ -59,7 +59,7 @@ def _nearby(scope: Scope, goal: Term) -> Theorem | None:
     if found := scope.arithmetic(goal):
         return found
     for depth in (None, 1) if elements_in(goal) else (None,):
-        gathering = Gathering(unfolding := Unfolding(scope, [goal], depth))
+        gathering = Gathering(unfolding := Unfolding(scope, [goal], depth), lemmas=False)
 
         def close(written: Term, gathering: Gathering = gathering) -> Theorem | None:
             gathering.about(written, before=[goal])

@@ -74,6 +74,8 @@ class Rule:
         for step in self.path:
             if isinstance(step, Var):
                 theorem = kernel.specialise(theorem, values[step])
+            elif step is None and is_op(theorem.conclusion, "or"):
+                theorem = by_logic(theorem.conclusion.args[-1], theorem, *shown)
             elif step is None:
                 theorem = detach(theorem, *shown)
             else:
@@ -91,6 +93,9 @@ def rules_of(theorem: Theorem, *, is_lemma: bool = False) -> Iterator[Rule]:
         elif is_op(formula, "implies"):
             premises = (*guards, *conjuncts(formula.args[0]))
             yield from walk(formula.args[1], (*path, None), premises, False)
+        elif is_op(formula, "or") and path and all(is_op(p, "not") for p in formula.args[:-1]):
+            premises = (*guards, *(c for part in formula.args[:-1] for c in conjuncts(part.args[0])))
+            yield from walk(formula.args[-1], (*path, None), premises, False)
         elif is_op(formula, "and", "true"):
             parts = conjuncts(formula)
             for k, part in enumerate(parts):

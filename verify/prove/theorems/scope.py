@@ -55,6 +55,9 @@ class Shared:
 
     shown: defaultdict[Term, list[Theorem]] = field(default_factory=lambda: defaultdict(list))
     under_way: list[Term] = field(default_factory=list)
+    # The sums whose sign is being sought, and those for which none was found.
+    signing: set[Term] = field(default_factory=set)
+    unsigned: set[Term] = field(default_factory=set)
 
 
 class Scope:
@@ -65,6 +68,7 @@ class Scope:
         self.hypotheses: frozenset[Term] = parent.hypotheses if parent else frozenset()
         self.variables: frozenset[Var] = parent.variables if parent else frozenset()
         self._failed: set[Term] = set()
+        self.given: frozenset[Term] = frozenset(parent.given or parent.facts) if parent else frozenset()
 
     @property
     def deadline(self) -> Deadline:

@@ -11,24 +11,26 @@ from verify.deadline import Deadline
 from verify.kernel.errors import KernelError
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
-from verify.logic.programs import spine
+from verify.logic.programs import arity, spine
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, substitute
 from verify.logic.terms import App, Lam, Num, Op, Term, is_op, subterms
-from verify.prove import handover, interpolation
+from verify.prove import abstraction, handover, interpolation
+from verify.prove.atoms.inventory import atoms_in
 from verify.prove.ground import prove_from
-from verify.prove.ladder import in_full
+from verify.prove.ladder import NEEDS_FACTS, in_full
 from verify.prove.theorems import averaging, classes, measures, noise
-from verify.prove.theorems.algebra import linear, times, total
+from verify.prove.theorems.algebra import ONE, is_heavy, linear, times, total
 from verify.prove.theorems.averaging import Mean, OnAverage, needed
 from verify.prove.theorems.draws import draws_in
 from verify.prove.theorems.gathering import Gathering
-from verify.prove.theorems.rules import elements_in
 from verify.prove.theorems.scope import Scope
 from verify.prove.theorems.unfolding import Unfolding
 
 # Seconds for one search in a first round, in which most candidates are wrong.
 BRIEF = 2.5
+# Seconds for plain arithmetic on a bound about vectors. It succeeds at once, or the squares do.
+GLANCE = 0.15
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,15 @@ class Step:
     """A `thorough` one goes on where the semidefinite search, and a little arithmetic, fail."""
 
     thorough: bool = False
+    everything: bool = False  # whether facts count that have nothing in common with the goal
+    depths: tuple[int, ...] = (0, 1)
 
     def __call__(self, scope: Scope, goal: Term) -> Theorem | None:
         if not is_op(goal, "le", "lt", "eq", "not", "or", "false"):
             return scope.shared.routine(scope, goal)
         seen = set[Term]()
         has_lemmas = any(rule.is_lemma for rule in scope.rules)
-        for depth in (None, 0, 1) if has_lemmas else (0, 1):
+        for depth in (None, *self.depths) if has_lemmas else self.depths:
             with suppress(KernelError):
                 if found := _Attempt(self, scope, goal, depth, seen).run():
                     return found
@@ -52,24 +56,38 @@ class Step:
         return scope.deadline.share(0.4, float("inf") if self.thorough else BRIEF)
 
 
+def is_polynomial(*formulas: Term) -> bool:
+    rough = (*(name for name in NEEDS_FACTS if name not in ("pow", "max", "min", "log")),)
+    return not any(is_op(atom, *rough) for formula in formulas for atom in atoms_in(formula))
+
+
+def by_squares(facts: Sequence[Theorem], goal: Term, deadline: Deadline) -> Theorem | None:
+    if is_polynomial(goal):
+        return handover.directly(facts, goal, deadline)
+    return prove_from(facts, goal, deadline, effort="squares")
+
+
 class _Attempt:
     """With no depth, the steps are known only through the lemmas."""
 
     def __init__(self, step: Step, scope: Scope, goal: Term, depth: int | None, seen: set[Term]):
         self.step, self.scope, self.goal, self.depth, self.seen = step, scope, goal, depth, seen
-        self.unfolding = Unfolding(scope, [goal], depth)
+        self.stated = [goal, *scope.facts]
+        self.unfolding = Unfolding(scope, self.stated, depth)
 
     def run(self) -> Theorem | None:
         return self.scope.by_rewriting(self.goal, self.unfolding, self._written_out)
 
     def _written_out(self, goal: Term) -> Theorem | None:
-        gathering = Gathering(self.unfolding)
-        for fact in self.scope.facts.values() if is_op(goal, "false") else ():
+        gathering = Gathering(self.unfolding, points=self.depth is not None)
+        for fact in self.scope.facts.values() if self.step.everything else ():
             gathering.add(fact)
         gathering.about(goal, before=[self.goal])
         means = [p for p in subterms(goal, under_binders=False) if is_op(p, "E")]
         if means:
             return self._in_the_mean(goal, means[-1].args[:1], gathering)
+        if self.depth is None:
+            return self._by_lemmas(goal, gathering.about())
         for fact in [*measures.bounded_means(self.scope, [*gathering.facts.values()])]:
             gathering.add(fact)
         classes.extend(gathering)
@@ -84,29 +102,48 @@ class _Attempt:
                 return found
         return None
 
+    def _by_lemmas(self, goal: Term, facts: list[Theorem]) -> Theorem | None:
+        """As a recurrence in numbers: each term about vectors is a number that is known no further."""
+        facts += interpolation.values_alone(facts, goal)
+        facts = [fact for fact in facts if is_op(fact.conclusion, "le", "lt", "eq", "not")]
+        sides = [p for f in (goal, *(t.conclusion for t in facts)) for p in subterms(f, under_binders=False) if is_op(p, "le", "lt")]
+        atoms = [*dict.fromkeys(a for side in sides for part in side.args for a in linear(part, is_heavy) if a is not ONE)]
+        facts += filter(None, (self.scope.arithmetic(a >= 0) for a in atoms if is_op(a, "pow", "norm")))
+
+        def prover(premises: Sequence[Theorem], plain: Term) -> Theorem | None:
+            time = partial(self.step.time, self.scope)
+            found = prove_from(premises, plain, time().share(1, GLANCE), effort="quick")
+            found = found or by_squares(premises, plain, time())
+            return found or prove_from(premises, plain, time().share(0.3), effort="normal")
+
+        return abstraction.for_any(atoms, facts, goal, prover)
+
     def _is_a_family(self, total: Term) -> bool:
-        """Whether a sum is about vectors, and its end is no step that the goal speaks of."""
-        steps = {v for element in elements_in(self.goal) for v in element.free}
-        has_vectors = any(part.sort == VEC for part in subterms(total))
-        return has_vectors and (total.args[1].free & self.scope.integers).isdisjoint(steps)
+        """Whether a sum is about vectors, and does not run along the steps of a recursion."""
+        parts, program = list(subterms(total)), self.scope.shared.program
+        pieces = program.pieces.items() if program else ()
+        stepping = {v.name for v, own in pieces if len(own) > 1 and arity(v) == 1}
+        along = (p for p in parts if isinstance(p, App) and p.function.name in stepping)
+        has_vectors = any(part.sort == VEC for part in parts)
+        return has_vectors and all(map(interpolation.is_closed, along)) and not any(is_op(p, "E") for p in parts)
 
     def _searches(
         self, goal: Term, facts: list[Theorem], families: Sequence[tuple[Term, ...]], gathering: Gathering
     ) -> Iterator[Theorem | None]:
         time = partial(self.step.time, self.scope)
-        yield prove_from(facts, goal, time(), effort="quick")
-        few = interpolation.instances(facts, goal, pairs="few")
         has_vectors = any(part.sort == VEC for part in subterms(goal))
+        yield prove_from(facts, goal, time().share(1, GLANCE) if has_vectors else time(), effort="quick")
+        few = interpolation.instances(facts, goal, pairs="few")
         is_bound = is_op(goal, "le", "lt", "false")
-        yield handover.directly([*facts, *few], goal, time()) if is_bound and has_vectors else None
+        yield by_squares([*facts, *few], goal, time()) if is_bound and has_vectors else None
         every = interpolation.instances(facts, goal, pairs="all") if few else []
-        yield handover.directly([*facts, *every], goal, time()) if is_bound and len(every) > len(few) else None
+        yield by_squares([*facts, *every], goal, time()) if is_bound and len(every) > len(few) else None
         for ends in families:
             with suppress(KernelError):
                 yield self._in_the_mean(goal, ends, gathering)
         if self.step.thorough:
             yield from in_full(facts, goal, time(), last=True)
-        else:
+        elif not (is_bound and has_vectors and is_polynomial(goal)):
             yield prove_from([*facts, *every], goal, time().share(0.3), effort="normal")
 
     def _in_the_mean(self, goal: Term, over: tuple[Term, ...], outer: Gathering) -> Theorem | None:
@@ -115,7 +152,7 @@ class _Attempt:
             return self.scope.arithmetic(goal, map(needed, both))
         if not is_op(goal, "le") or (len(over) == 2 and not self.scope.side(over[0] <= over[1])):
             return None
-        if not isinstance(over[0], App) and (found := prove_from(outer.about(), goal, self.step.time(self.scope), effort="quick")):
+        if not isinstance(over[0], App) and (found := prove_from(outer.about(), goal, self.step.time(self.scope).share(1, GLANCE), effort="quick")):
             return found
         return _Lowering(self, Mean.of(self.scope, over, goal), goal, outer).run()
 
@@ -125,8 +162,9 @@ class _Lowering:
 
     def __init__(self, attempt: _Attempt, mean: Mean, goal: Term, outer: Gathering) -> None:
         self.attempt, self.mean, self.goal, self.outer = attempt, mean, goal, outer
-        self.unfolding = Unfolding(mean.inner, [attempt.goal], attempt.depth)
-        self.unfolding.meet(*(normal(apply(p.args[1], mean.at)) for p in subterms(goal) if is_op(p, "E")))
+        self.unfolding = Unfolding(mean.inner, attempt.stated, attempt.depth)
+        means = [p for p in subterms(goal, *outer.facts, under_binders=False) if self._is_mean(p)]
+        self.unfolding.meet(*(normal(apply(p.args[-1], mean.at)) for p in means))
 
     def run(self) -> Theorem | None:
         mean, scope = self.mean, self.mean.outer
@@ -146,9 +184,16 @@ class _Lowering:
     def _attempts(self, gap: Term, on_average: OnAverage) -> Iterator[Theorem | None]:
         mean, attempt = self.mean, self.attempt
         gathering = Gathering(self.unfolding)
-        gathering.about(gap, *on_average, before=[attempt.goal])
+        facts = gathering.about(gap, *on_average, before=[attempt.goal])
+        if attempt.depth is None:
+            facts = [fact for fact in facts if not _is_of_a_draw(fact.conclusion)]
+            facts = averaging.usable(mean, [*facts, *interpolation.values_alone(facts, Num(0) <= gap)])
+            towers = noise.of_conditional_means(mean, [gap, *(fact.conclusion for fact in facts)])
+            extra = {r: proof for r, proof in towers.items() if not any(draws_in(mean.inner, mean.at, r.args[0]))}
+            yield averaging.prove(mean, gap, facts, on_average | self._settled(extra), attempt.step.time(mean.outer))
+            return
         is_random = mean.is_law and any(draws_in(mean.inner, mean.at, gap))
-        if mean.is_law and not is_random and not on_average and not any(is_op(t, "E") for f in gathering.facts for t in subterms(f) if not _is_of_a_draw(f)):
+        if mean.is_law and not is_random and not on_average and attempt.depth != 1 and not any(is_op(t, "E") for f in gathering.facts for t in subterms(f) if not _is_of_a_draw(f)):
             each = mean.inner.show(Num(0) <= gap, attempt.step)
             yield each and mean.sign(gap, [each])
         for fact in [*measures.bounded_means(mean.inner, [*gathering.facts.values()])]:
@@ -160,9 +205,11 @@ class _Lowering:
                 facts = [f for f in gathering.about(*extra) if not _is_of_a_draw(f.conclusion)]
                 marks = Op("and", Num(0) <= gap, Num(0) <= gap, *extra)
                 facts += interpolation.instances(facts, marks, pairs=pairs)
+                facts = averaging.usable(mean, facts)
                 formulas = [gap, *extra, *(fact.conclusion for fact in facts)]
-                extra |= noise.of_sums(mean, formulas) if mean.is_law else {}
-            formulas = [f for f in formulas if f.sort == REAL or averaging.is_usable(mean, f)]
+                if not (mean.is_law and (sums := self._settled(noise.of_sums(mean, formulas))).keys() - extra.keys()):
+                    break
+                extra |= sums
             more = noise.of_draws(mean, formulas) if mean.is_law else noise.over_a_range(mean, formulas)
             extra |= self._settled(more)
             if (key := Op("and", marks, *formulas[1:], *extra)) not in attempt.seen:

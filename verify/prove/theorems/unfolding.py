@@ -84,6 +84,10 @@ class Unfolding:
                 known = scope.arithmetic(test) or scope.arithmetic(~test)
                 value = a if known and known.conclusion is test else b
                 return known and by_logic(term == value, known, lemma(logic.conditional, test, a, b))
+            case Op("log", (Num(1),)):
+                return scope.arithmetic(term == 0, effort="normal")
+            case Op("sqrt", (Num(0 | 1) as number,)):
+                return scope.arithmetic(term == number, effort="normal")
             case Op("mul", (Num(0 | 1) as number, v)) if v.sort == VEC:
                 return scope.identity(term == (v if number is ONE else ZERO))
             case Op("add", (a, b)) if a is ZERO or b is ZERO:

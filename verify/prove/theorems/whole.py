@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from verify.deadline import Deadline
 from verify.kernel import theorem as kernel
@@ -13,7 +14,7 @@ from verify.kernel.theorem import Theorem
 from verify.logic.claims import Claim
 from verify.logic.programs import program_of
 from verify.logic.sorts import REAL, VEC
-from verify.logic.terms import Op, Term, conjuncts, is_op, subterms
+from verify.logic.terms import Op, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.logic import FALSE
 from verify.prove import rules
 from verify.prove.theorems import induction, jensen, standing
@@ -41,7 +42,7 @@ def prove(
     for other, theorem in lemmas:
         if stated := _about_the_same(scope, obligation(other), theorem):
             scope.learn(stated, is_lemma=True)
-    found = _absurd(scope, task) if task.conclusion is FALSE else scope.show(task.conclusion, _whole)
+    found = _absurd(scope) if task.conclusion is FALSE else scope.show(task.conclusion, _whole)
     return found and rules.close(task, found)
 
 
@@ -67,7 +68,9 @@ def _attempts(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
     inner = scope.plus(*bounds)
     for step in (Step(), Step(thorough=True)):
         if stronger is not goal:
-            last = inner.plus(kernel.assume(stronger)).show(goal, step)
+            assumed = kernel.assume(stronger)
+            last = inner.arithmetic(goal, [assumed, *_signs(scope, goal)], "normal")
+            last = last or inner.plus(assumed).show(goal, step)
             found = last and next(filter(None, _by_steps(scope, stronger, step)), None)
             yield last and found and kernel.modus_ponens(kernel.discharge(stronger, last), found)
         if stronger is goal or not bounds:
@@ -79,12 +82,13 @@ def _attempts(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
 def _by_steps(scope: Scope, goal: Term, step: Step) -> Iterator[Theorem | None]:
     sizes = induction.sizes(scope, goal) if not is_op(goal, "integrable") else []
     is_local = not sizes or sizes[0] not in scope.shared.declared
-    if is_local or not step.thorough:
-        yield scope.show(goal, step)
+    yield scope.show(goal, step if is_local else replace(step, depths=()))
     for size in sizes[:2]:
         yield from Induction(scope, goal, size, step).attempts()
-    if step.thorough and not is_local:
+    if not is_local:
         yield scope.show(goal, step)
+    if not sizes and scope.shared.program:
+        yield _at_the_first_step(scope).show(goal, replace(step, everything=True))
 
 
 def _dominated(scope: Scope, goal: Term) -> Theorem | None:
@@ -96,15 +100,32 @@ def _dominated(scope: Scope, goal: Term) -> Theorem | None:
 
 
 def _cleared(scope: Scope, goal: Term) -> Term:
-    """`norm(v/c) <= b` as `norm(v) <= c*b`."""
+    """`norm(v/c) <= b` as `norm(v) <= c*b`, and a bound with a root and a length in squares."""
     match goal:
+        case Op("le", (small, Op("mul" | "div", _) as large)) if {"sqrt", "norm"} <= {p.name for p in _factors(large)}:
+            return normal(small**2 <= _squared(large))
         case Op("le", (Op("norm", (Op("div", (v, c)),)), bound)) if scope.side(c > 0):
             return normal(Op("norm", v) <= c * bound)
     return goal
 
 
-def _absurd(scope: Scope, task: Obligation) -> Theorem | None:
-    """From what is assumed outright, and of the first step."""
+def _signs(scope: Scope, goal: Term) -> list[Theorem]:
+    factors = (factor for factor in _factors(goal.args[1]) if type(factor) is Var)
+    return [sign for factor in factors if (sign := scope.side(factor >= 0))]
+
+
+def _factors(term: Term) -> list[Term]:
+    return [f for part in term.args for f in _factors(part)] if is_op(term, "mul", "div") else [term]
+
+
+def _squared(term: Term) -> Term:
+    if is_op(term, "mul", "div"):
+        return Op(term.name, *map(_squared, term.args))
+    return term.args[0] if is_op(term, "sqrt") else term**2
+
+
+def _at_the_first_step(scope: Scope) -> Scope:
+    """With what is assumed of the first step as plain facts."""
     outcome = scope.fresh("ω", OUTCOMES)
     inner = scope.plus()
     for rule in scope.rules:
@@ -112,9 +133,11 @@ def _absurd(scope: Scope, task: Obligation) -> Theorem | None:
         binding = {hole: outcome if hole.sort == OUTCOMES else lows.get(hole) for hole in rule.holes}
         first = {hole: value for hole, value in binding.items() if value is not None}
         if len(first) == len(binding) and is_op(rule.conclusion, "le", "lt", "eq", "not"):
-            if not rule.is_definition and (fact := rule.at(first, scope.side)):
+            if not (rule.is_definition or rule.is_lemma) and (fact := rule.at(first, scope.side)):
                 inner.learn(fact)
-    for step in (Step(), Step(thorough=True)):
-        if found := step(inner, FALSE):
-            return found
-    return None
+    return inner
+
+
+def _absurd(scope: Scope) -> Theorem | None:
+    inner = _at_the_first_step(scope)
+    return Step(everything=True)(inner, FALSE) or Step(thorough=True, everything=True)(inner, FALSE)
