@@ -154,7 +154,7 @@ class Gathering:
         points = self._points()
         for rule in tuple(self._rules):
             head = rule.conclusion
-            if rule.is_definition or is_flag(head) or is_op(head, *ON_DEMAND):
+            if rule.is_definition or is_flag(head) or is_op(head, *ON_DEMAND) or _is_idle(rule):
                 continue
             is_wanted = self._lemmas and turn < LEMMA_ROUNDS
             if rule.is_lemma and not is_wanted and any(p.sort == VEC for p in subterms(head)):
@@ -162,7 +162,8 @@ class Gathering:
             if any(hole.sort.kind == "Fun" for hole in rule.holes):
                 continue
             for binding in islice(self._bindings(rule, points), MAX_INSTANCES):
-                if self._once(rule, *(binding[hole] for hole in rule.holes)):
+                is_new = self._once(rule, *(binding[hole] for hole in rule.holes))
+                if is_new and not self.scope.deadline.passed:
 
                     if theorem := rule.at(binding, self.scope.side):
                         yield theorem
@@ -226,11 +227,18 @@ class Gathering:
         if any(is_op(guard, "integer") and guard.args[0] is hole for guard in rule.guards):
             indices = (index for element in self._elements for index in spine(element)[1])
             own = [term for term in self.terms if term in self.scope.integers]
-            return [*dict.fromkeys([*(normal(tidy(i)) for i in indices if i.sort == REAL), *own])]
+            return [*dict.fromkeys([*(normal(tidy(i)) for i in indices if self.scope.is_index(i)), *own])]
         if hole.sort != REAL:
             return []
         numbers = [t for t in self.terms if type(t) is Var and t.sort == REAL and is_closed(t)]
         return _stationary(normal(substitute(rule.conclusion, binding)), hole) or [*numbers, Num(0), Num(1)]
+
+
+def _is_idle(rule: Rule) -> bool:
+    """Whether it only says, of each step, that a range holds it or that some term is defined."""
+    if not rule.holes or rule.conclusion.free.isdisjoint(rule.holes):
+        return bool(rule.holes) and (rule.is_lemma or not is_plain(rule.conclusion))
+    return is_plain(rule.conclusion) and (rule.conclusion.name != "le" or rule.conclusion.depth < 4)
 
 
 def _use(term: Term) -> tuple[Term, Term] | None:

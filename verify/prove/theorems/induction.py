@@ -40,7 +40,8 @@ def sizes(scope: Scope, goal: Term) -> list[Var]:
     program = scope.shared.program
     loops = [line.loops[0] for line in program.lines if line.kind == "defines" and line.loops] if program else []
     ends = {v for loop in loops if loop.high is not None for v in loop.high.free}
-    return sorted(dict.fromkeys(found), key=lambda v: v not in ends and not any(v in e.free for e in elements_in(goal)))
+    steps = [v for v in found if v in ends or any(v in e.free for e in elements_in(goal))]
+    return [*dict.fromkeys(steps or found)]
 
 
 def least(scope: Scope, size: Term) -> int | None:

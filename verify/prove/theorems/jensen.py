@@ -13,8 +13,7 @@ from verify.logic.substitution import apply, replaced
 from verify.logic.terms import Lam, Op, Term, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
 from verify.prove.interpolation import is_closed
-from verify.prove.theorems.algebra import ONE, linear, simplified
-from verify.prove.theorems.algebra import is_heavy
+from verify.prove.theorems.algebra import ONE, is_heavy, linear, simplified
 from verify.prove.theorems.scope import Scope, Tactic
 
 

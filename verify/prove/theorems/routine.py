@@ -6,7 +6,6 @@ from verify.kernel.algorithms import DEFINED
 from verify.kernel.facts import calculus
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
-from verify.logic.classes import CLASSES
 from verify.logic.programs import spine
 from verify.logic.sorts import VEC
 from verify.logic.terms import App, Lam, Op, Term, is_op, subterms

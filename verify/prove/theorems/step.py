@@ -84,7 +84,9 @@ class _Attempt:
             gathering.add(fact)
         gathering.about(goal, before=[self.goal])
         means = [p for p in subterms(goal, under_binders=False) if is_op(p, "E")]
-        if means:
+        if any(is_op(part, "E") for part in subterms(goal)):
+            means = means or [p for p in subterms(*gathering.facts, under_binders=False) if is_op(p, "E")]
+        if means and not is_op(goal, "false"):
             return self._in_the_mean(goal, means[-1].args[:1], gathering)
         if self.depth is None:
             return self._by_lemmas(goal, gathering.about())
