@@ -5,9 +5,12 @@ from .derive.lemmas import lemma as lemma
 from .derive.run import proves as proves
 from .language.paper import Scope as Scope, Section as Section
 from .language.properties import (
+    cocoercive as cocoercive,
     lipschitz as lipschitz,
     smooth as smooth,
     strongly_convex as strongly_convex,
+    strongly_monotone as strongly_monotone,
+    weakly_convex as weakly_convex,
 )
 from .logic.errors import InputError as InputError
 from .logic.sorts import (
@@ -22,6 +25,16 @@ from .logic.sorts import (
 )
 from .logic.symbols import function as function, variables as variables
 from .logic.terms import Lam as Lam, Num as Num, Term as Term, Var as Var, conjuncts as conjuncts
+from .logic.vocabulary.algorithms import (
+    each as each,
+    expect as expect,
+    expect_given as expect_given,
+    greatest as greatest,
+    least as least,
+    onward as onward,
+    prod as prod,
+    total as total,
+)
 from .logic.vocabulary.analysis import (
     bounded as bounded,
     complete as complete,
@@ -70,6 +83,7 @@ from .logic.vocabulary.decisions import (
 from .logic.vocabulary.draws import drawn as drawn, expected as expected
 from .logic.vocabulary.functions import (
     argmin as argmin,
+    argmin_on as argmin_on,
     convex as convex,
     convex_set as convex_set,
     differentiable as differentiable,
@@ -95,6 +109,11 @@ from .logic.vocabulary.logic import (
     ite as ite,
     pair as pair,
     snd as snd,
+)
+from .logic.vocabulary.operators import (
+    eigenvalues as eigenvalues,
+    monotone as monotone,
+    symmetric as symmetric,
 )
 from .logic.vocabulary.probability import (
     E as E,

@@ -44,6 +44,8 @@ def choices(claim: Claim) -> dict[Term, Var]:
     They are arbitrary choices, not functions of their arguments: equal points that are written
     differently may have different subgradients.
     """
+    claim = in_total_logic(claim) if program_of(claim) else claim
+
     parts = list(subterms(*claim.assumptions, claim.conclusion))
     names = {term: name for name, term in claim.lets}
     binders = [part for part in parts if isinstance(part, Lam)]
@@ -81,7 +83,7 @@ def in_total_logic(claim: Claim) -> Claim:
 
 def obligation(claim: Claim) -> Obligation:
     total = in_total_logic(claim)
-    chosen, assumed = choices(total if program_of(claim) else claim), list(total.assumptions)
+    chosen, assumed = choices(claim), list(total.assumptions)
     declared = conjuncts(all_of(*assumed))
     known_convex = {part.args[0] for part in declared if is_op(part, "convex", "strongly_convex")}
     assumed += [_property(choice, known_convex) for choice in chosen]

@@ -10,8 +10,12 @@ from types import TracebackType
 from typing import Any, Self, TypeAlias
 
 from verify.language import errata
+from verify.language.blocks import apart
+from verify.language.properties import Property
+from verify.language.sequences import Algorithm
 from verify.logic.claims import AddedHypothesis, Claim, Entry, Erratum, Failure, Kind, Severity
 from verify.logic.errors import InputError, Location, SortError
+from verify.logic.programs import program_of
 from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Sort
 from verify.logic.symbols import function
 from verify.logic.terms import Term, TermLike, Var, as_term, is_op, subterms
@@ -21,7 +25,6 @@ from verify.logic.vocabulary.probability import moment
 
 # The number of a result, or any id: 1, "eq-2", "descent-step".
 Reference: TypeAlias = int | str
-Property: TypeAlias = Callable[[Term], Term]
 
 # While a lemma module runs, the loader's list of all that it states, in whichever section.
 stated: ContextVar[list[Line] | None] = ContextVar("stated", default=None)
@@ -78,7 +81,7 @@ class Section:
         return Scope(self, "", title, ())
 
 
-class Scope:
+class Scope(Algorithm):
     """Declarations and assumptions, which hold for every statement made after them."""
 
     def __init__(self, section: Section, result: str, title: str, uses: tuple[str, ...]) -> None:
@@ -249,7 +252,8 @@ class Scope:
             raise InputError(f"{name} is declared twice")
 
     def _claim(self, statement: Term) -> Claim:
-        return Claim(tuple(self._variables), tuple(self._assumptions), statement, tuple(self._lets))
+        claim = Claim(tuple(self._variables), tuple(self._assumptions), statement, tuple(self._lets))
+        return apart(claim) if program_of(claim) else claim
 
     def _add(
         self, id: str, kind: Kind, statement: Term | None, title: str, uses: Iterable[Reference]

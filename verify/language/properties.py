@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import overload
+from typing import TypeAlias, overload
 
-from verify.language.paper import Property
 from verify.logic.symbols import Argument, Symbol
 from verify.logic.terms import Term, TermLike
-from verify.logic.vocabulary import functions
+from verify.logic.vocabulary import functions, operators
+
+Property: TypeAlias = Callable[[Term], Term]
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,6 @@ class ClassMaker:
 lipschitz = ClassMaker(functions.lipschitz)
 smooth = ClassMaker(functions.smooth)
 strongly_convex = ClassMaker(functions.strongly_convex)
+weakly_convex = ClassMaker(functions.weakly_convex)
+strongly_monotone = ClassMaker(operators.strongly_monotone)
+cocoercive = ClassMaker(operators.cocoercive)

@@ -11,7 +11,7 @@ from verify.logic.claims import Claim
 from verify.logic.sorts import REAL, Sort
 from verify.logic.substitution import apply, fresh, reduced, replaced
 from verify.logic.terms import Lam, Op, Term, Var, conjuncts, is_op, subterms
-from verify.logic.vocabulary.functions import is_subgradient, minimises
+from verify.logic.vocabulary.functions import property_of
 from verify.logic.vocabulary.logic import all_of
 from verify.models.construction.plans import Stage, plan
 
@@ -47,9 +47,7 @@ def context(claim: Claim) -> Goal:
     assumptions = [replaced(part, chosen) for a in claim.assumptions for part in conjuncts(a)]
     for term, variable in chosen.items():
         args = [replaced(arg, chosen) for arg in term.args]
-        assumptions.append(
-            (minimises if term.name == "argmin" else is_subgradient)(*args, variable)
-        )
+        assumptions.append(property_of(term.name, args, variable))
         needed = frozenset[Var]().union(*(arg.free for arg in args))
         after = [position for position, earlier in enumerate(variables, 1) if earlier in needed]
         variables.insert(max(after, default=0), variable)

@@ -20,7 +20,7 @@ _MARKS = {"star": "*", "plus": "+", "minus": "-"}
 _COMBINING = {"\u0304": "_bar", "\u0302": "_hat", "\u0303": "_tilde"}
 _NAME = re.compile(
     r"(?P<stem>[A-Za-z]+)(?P<digits>[0-9]*)(?P<suffixes>(?:_[A-Za-z0-9]+)*)(?P<primes>'*)"
-    r"(?:\[(?P<index>-?[0-9]+)\])?"
+    r"(?:\[(?P<index>[-+0-9A-Za-z', ]+)\])?"
 )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from verify.logic.claims import Claim
+from verify.logic.programs import program_of
 from verify.logic.terms import Term
 from verify.logic.vocabulary.logic import TRUE
 from verify.notation.latex import claim_latex, claim_parts, latex, name_latex
@@ -60,9 +61,25 @@ def instance(
 
     values = witnesses.describe(witness)
     declared = [variable.name for variable in claim.variables if variable.name in values]
+    names, run, plot = let_names(claim), Instance({}).run, None
+    if program_of(claim):
+        from verify.outcomes import runs
+        from verify.witness.unrolling import at_sizes_of
+
+        names = let_names(at_sizes_of(claim, witness.values))
+        run, plot = runs.table(claim, witness), None if broken is None else runs.plot(claim, witness)
+        whole = {v.name for v in witness.values if v.sort.kind == "Fun" or v.name in declared}
+        values = {name: value for name, value in values.items() if name in whole or _is_choice(name)}
     return Instance(
         {name: values[name] for name in (*declared, *sorted(values))},
-        None if broken is None else formula(broken, let_names(claim)),
+        None if broken is None else formula(broken, names),
         tuple(map(witnesses.show, sides or ())),
         witnesses.dump(witness),
+        run,
+        plot,
     )
+
+
+def _is_choice(name: str) -> bool:
+    """Of a run's values: not an element, which its table shows, nor how it was written out."""
+    return "[" not in name and " " not in name

@@ -18,16 +18,17 @@ from verify.kernel.certificate import (
 )
 from verify.kernel.lifting import Lifting
 from verify.kernel.normal import normal
-from verify.kernel.obligation import choices
+from verify.kernel.obligation import choices, in_total_logic
 from verify.kernel.theorem import Theorem
 from verify.logic.claims import Claim
+from verify.logic.programs import program_of
 from verify.logic.sorts import REAL
 from verify.logic.substitution import replaced
 from verify.logic.terms import Num, Term, is_op, subterms
 from verify.notation.latex import name_latex
 from verify.notation.layout import let_names
 from verify.notation.tidying import tidied
-from verify.outcomes import describing
+from verify.outcomes import describing, inductions
 from verify.outcomes.results import Formula, Line
 from verify.outcomes.summands import Addition, Summand, addition, stated
 from verify.store import applying, lemmas, proofs
@@ -93,7 +94,7 @@ class _Certificates:
 
     def __init__(self, claim: Claim) -> None:
         self._chosen = choices(claim)
-        self._written = let_names(claim)
+        self._written = let_names(claim) | let_names(in_total_logic(claim))
         self._names: dict[Term, str] = {}
         for term, name in self._written.items():
             if (known := normal(replaced(term, self._chosen))).args:
@@ -102,8 +103,12 @@ class _Certificates:
         self._scalars = [variable for variable in claim.variables if variable.sort == REAL]
         self._numbers: dict[Theorem, int] = {}
         self._sources: dict[Term, Theorem] = {}
+        self._is_algorithm = program_of(claim) is not None
 
     def lines(self, theorem: Theorem) -> Iterator[Line]:
+        if self._is_algorithm:
+            self._names = inductions.step_names(theorem) | self._names
+            yield from inductions.outline(theorem, self._formula)
         for term, variable in self._chosen.items():
             if term not in self._written:
                 yield Line(0, "Write", describing.definition(variable.name, term, self._written))
@@ -120,12 +125,17 @@ class _Certificates:
             self._numbers[step] = shown[key]
         if any(line.words == _ADD for line in lines):
             yield _LEGEND
-        yield from lines or [Line(0, "It follows at once.", None, *self._origin(theorem))]
+        if self._is_algorithm and not lines:
+            yield Line(0, "The rest is arithmetic.")
+        else:
+            yield from lines or [Line(0, "It follows at once.", None, *self._origin(theorem))]
 
     def _is_worth_writing(self, step: Theorem) -> bool:
         """Neither mere logic, nor a law of arithmetic in variables that the claim does not have."""
         if step.rule != "certify" or isinstance(step.inputs[2], Clash):
             return False
+        if self._is_algorithm:
+            return inductions.is_main(step)
         return bool(proofs.premises(step)) or step.conclusion.free <= self._variables
 
     def _step(self, step: Theorem, number: int) -> Iterator[Line]:

@@ -59,6 +59,8 @@ class Instance:
     broken: Formula | None = None
     sides: tuple[str, ...] = ()
     data: object = field(default=None, repr=False)
+    run: tuple[tuple[str, ...], ...] = ()  # of an algorithm: the headings, and a row for each step
+    plot: Plot | None = None
 
 
 @dataclass(frozen=True)

@@ -118,6 +118,11 @@ def values(instance: Instance) -> list[str]:
     return [_equation(name, value) for name, value in instance.values.items()]
 
 
+def run_table(instance: Instance) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*instance.run, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in instance.run]
+
+
 def _equation(name: str, value: str) -> str:
     """`f(w) = …` for a function that is given as `w ↦ …`."""
     parameters = []

@@ -18,7 +18,7 @@ from verify.deadline import Deadline
 from verify.logic.claims import Claim
 from verify.logic.programs import program_of
 from verify.logic.sorts import REAL
-from verify.logic.terms import Num, Var
+from verify.logic.terms import Num, Var, subterms
 from verify.refute.data import as_data
 from verify.refute.diophantine import solutions
 from verify.refute.formulas import Unsupported
@@ -27,8 +27,8 @@ from verify.refute.judge import Judge
 from verify.refute.problem import Cases, Problem, Reading
 from verify.refute.program import Program
 from verify.refute.sampling import sample
-from verify.refute.sizes import runs
-from verify.refute.templates import Candidate, candidates
+from verify.refute.sizes import Run, runs
+from verify.refute.templates import Candidate, candidates, with_one_error
 from verify.witness.evaluation import check
 from verify.witness.evaluation.values import Witness
 
@@ -51,10 +51,12 @@ TWO_ATOM_ROUNDS, MORE_ATOMS = 2, 3
 
 # The quick stage looks at so many runs of an algorithm, and an instance has so many steps.
 QUICK_RUNS, INSTANCE_STEPS = 12, 2
-# A new run is opened after this many attempts at the first, and each waits a little longer.
-TURN, LATENESS = 1.0, 0.05
+# A new run is opened after each turn. An attempt costs one, and more on a run of many terms.
+# Each costs more than the one before, as the rounds do.
+TURN, TERMS_PER_TURN, LATER = 1.5, 150, 1.3
 
 Attempt: TypeAlias = Callable[[], Witness | None]
+Attempts: TypeAlias = Iterator[tuple[float, Witness | None]]
 
 
 def refute(
@@ -106,7 +108,7 @@ class _Hunt:
         if program_of(self.claim) and not rounds:
             fresh = islice(fresh, QUICK_RUNS)
         # Each waits with the time that it has had, weighted by how late it came.
-        waiting: list[tuple[float, int, Iterator[Witness | None]]] = []
+        waiting: list[tuple[float, int, Attempts]] = []
         opened = 0
         with ctx.workprec(PRECISION):
             while not deadline.passed:
@@ -118,22 +120,27 @@ class _Hunt:
                 if not waiting:
                     return None
                 waited, number, search = heappop(waiting)
-                for witness in islice(search, 1):
+                for cost, witness in islice(search, 1):
                     if witness:
                         return witness
-                    heappush(waiting, (waited + 1 + number * LATENESS, number, search))
+                    heappush(waiting, (waited + cost, number, search))
         return None
 
     def _searches(
         self, deadline: Deadline, rounds: int, least: int
-    ) -> Iterator[Iterator[Witness | None]]:
+    ) -> Iterator[Attempts]:
         found = runs(self.claim)
         # An instance in which no step is made would say nothing of the assumptions on the steps.
-        first = list(islice(found, least and QUICK_RUNS))
-        first.sort(key=lambda run: any(n < least for v, n in run[0].items() if v in self._declared))
+        first: list[Run] = []
+        for run in islice(found, least and QUICK_RUNS):
+            is_long = all(n >= least for size, n in run[0].items() if size in self._declared)
+            first.insert(0 if is_long else len(first), run)
+            if is_long:
+                break
         for sizes, written in chain(first, found):
             for candidate in candidates(written):
-                yield self._search(candidate, sizes, deadline, rounds)
+                for each in (*(with_one_error(candidate) if sizes else ()), candidate):
+                    yield self._search(each, sizes, deadline, rounds)
 
     @cached_property
     def _declared(self) -> frozenset[Var]:
@@ -141,23 +148,24 @@ class _Hunt:
 
     def _search(
         self, candidate: Candidate, sizes: dict[Var, int], deadline: Deadline, rounds: int
-    ) -> Iterator[Witness | None]:
-        """The result of each attempt."""
+    ) -> Attempts:
+        """The cost and the result of each attempt."""
 
         def verdict(found: Witness) -> Witness | None:
             return found if self.verdict(self.claim, candidate.witness(found)) else None
 
         claim, is_own = candidate.claim, candidate.claim is self.claim
         judge = Judge(partial(self.verdict, claim) if is_own else verdict, deadline, self.random, self.shrinks)
+        cost = 1 + sum(1 for _ in subterms(*claim.assumptions, claim.conclusion)) / TERMS_PER_TURN
         with suppress(Unsupported):
-            for attempt in _attempts(claim, self.cases_of, judge, rounds):
+            for number, attempt in enumerate(_attempts(claim, self.cases_of, judge, rounds)):
                 try:
                     found = attempt()
                 except Unsupported:
                     continue
                 for size in sizes.keys() & self._declared:
                     self.reached[size] = max(sizes[size], self.reached.get(size, sizes[size]))
-                yield found if is_own or not found else self.verdict(self.claim, candidate.witness(found))
+                yield cost * LATER**number, found if is_own or not found else self.verdict(self.claim, candidate.witness(found))
 
 
 def covers(claim: Claim) -> bool:

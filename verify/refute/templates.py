@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from verify.kernel.obligation import choices
@@ -16,7 +16,7 @@ from verify.logic.errors import InputError
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import apply, substitute
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op, rebuild, subterms
-from verify.logic.vocabulary.arithmetic import ZERO, dot, norm
+from verify.logic.vocabulary.arithmetic import ZERO, dot, maximum, norm
 from verify.logic.vocabulary.functions import CHOICES, argmin, project
 from verify.logic.vocabulary.logic import TRUE, all_of
 from verify.logic.vocabulary.operators import OPERATOR
@@ -26,6 +26,7 @@ from verify.refute.problem import FUNCTION, SET
 from verify.witness.evaluation.values import Formula, Witness
 
 MAX_INSTANCES = 36  # of one `for all`
+FEW_ERRORS = 3  # fewer are varied one by one as easily
 FAR = 10**6
 _W = Var("w", VEC)
 _SOLVED = ("argmin", "argmin_on", "prox", "subgrad", "convex", "strongly_convex", "smooth")
@@ -60,11 +61,35 @@ def candidates(claim: Claim) -> list[Candidate]:
     if is_other or (is_plain and not operators and not summed):
         same = {variable: variable for variable in choices(claim).values()}
         return [Candidate(claim, claim, {}, same)]
+    is_sum = not any(is_op(part, "mul", "div") for part in subterms(*summed))
+    ways = [(summands, kept) for kept in (None, *summands[: 2 * is_sum])]
+    # An equation between gradients is linear in the tilt of a quadratic, and so can be solved.
+    equations = [part for part in parts if is_op(part, "eq") and part.args[0] is not part.args[1]]
+    implicit = dict.fromkeys(p.args[0] for p in subterms(*equations) if is_op(p, "grad"))
+    ways += [([f], None) for f in implicit if isinstance(f, Var) and not summands]
     found = []
-    for kept, turning in product([None, *summands[:2]], (False, True) if operators else (False,)):
+    for (plain, kept), turning in product(ways, (False, True) if operators else (False,)):
         with suppress(Unsupported, InputError):
-            found.append(_Relaxation(claim, summands, kept, turning).candidate())
+            found.append(_Relaxation(claim, plain, kept, turning).candidate())
     return found
+
+
+def with_one_error(candidate: Candidate) -> list[Candidate]:
+    """Where each step has a vector within some distance of another, all stray the same way."""
+    error, claim, equations = Var("common.error", VEC), candidate.claim, list[Term]()
+    for formula in claim.assumptions:
+        match formula:
+            case Op("le", (Op("norm", (Op("sub", (Var() as own, centre)),)), _)) if "[" in own.name:
+                equations.append(own == centre + error)
+            case Op("le", (Op("norm", (Var() as own,)), _)) if "[" in own.name:
+                equations.append(own == error)
+    if len(equations) < FEW_ERRORS:
+        return []
+    tied = Claim((*claim.variables, error), (*equations, *claim.assumptions), claim.conclusion, claim.lets)
+    before, after = choices(claim), choices(tied)
+    renamed = {before[term]: after[term] for term in before}
+    images = {v: renamed.get(image, image) for v, image in candidate.images.items()}
+    return [replace(candidate, claim=tied, images=images)]
 
 
 class _Relaxation:
@@ -87,6 +112,8 @@ class _Relaxation:
                 a, centre = self._new(f, "curvature", REAL), self._new(f, "tilt", VEC)
                 self._stand_in(f, a / 2 * norm(_W) ** 2 + dot(centre, _W), (a, a, Num(0)))
         facts = [part for formula in claim.assumptions for part in conjuncts(formula)]
+        ranged = subterms(*(part for part in facts if is_op(part, "forall")))
+        self._balls = {v: self._ball(v) for v in ranged if isinstance(v, Var) and v.sort == SET}
         turned = {part.args[1]: part.args[0] for part in facts if is_op(part, "adjoint")}
         for variable in claim.variables:
             if variable.sort == OPERATOR and variable not in turned:
@@ -97,6 +124,13 @@ class _Relaxation:
     def _new(self, owner: Term, role: str, sort: Sort) -> Var:
         self._unknowns.append(Var(f"{owner.name} {role}.{role}", sort))
         return self._unknowns[-1]
+
+    def _ball(self, region: Var) -> tuple[Term, Term]:
+        """The kernel decides a `for all` over a set only if that is bounded."""
+        centre, radius = self._new(region, "centre", VEC), self._new(region, "radius", REAL)
+        self._formulas[region] = Lam(_W, norm(_W - centre) ** 2 <= radius**2)
+        self._conditions.append(radius > 0)
+        return centre, radius
 
     def _stand_in(self, variable: Term, body: Term, spectrum: tuple[Term, Term, Term]) -> None:
         self._formulas[Var(variable.name, variable.sort)] = Lam(_W, body)
@@ -131,7 +165,7 @@ class _Relaxation:
             assumed += map(self._plain, islice(self._instances(part, points), MAX_INSTANCES))
         images = {v: self._plain(term) for term, v in choices(claim).items()}
         own = [variable for variable in claim.variables if variable not in self._formulas]
-        relaxed = Claim((*own, *self._unknowns), (*assumed, *self._conditions), conclusion)
+        relaxed = Claim((*own, *self._unknowns), (*assumed, *dict.fromkeys(self._conditions)), conclusion)
         named: dict[Term, Var] = {**{v: v for v in self._unknowns}, **choices(relaxed)}
         kept = {v: named[image] for v, image in images.items() if image in named}
         return Candidate(relaxed, claim, self._formulas, kept)
@@ -146,7 +180,11 @@ class _Relaxation:
             bound, far = predicate.variable, self._direction()
             uses = [p for p in subterms(predicate.body) if isinstance(p, App) and p.argument is bound]
             sets = [p.function for p in uses if p.sort.kind == "Bool"]
+            if not sets and (f := _bounded_below(predicate)):
+                yield apply(predicate, argmin(f[0]))
+                return
             ends = [project(sets[0], sign * FAR * far) for sign in (1, -1)] if sets else []
+
             values = ends or [far, FAR * far, ZERO, *points[:3]]
         for value in values:
             yield from self._instances(apply(predicate, value), points)
@@ -169,12 +207,16 @@ class _Relaxation:
         formula = self._formulas.get(first, first) if isinstance(first, Var) else first
         if isinstance(term, App) and isinstance(formula, Lam):
             return self._plain(apply(formula, args[1]))
+        if first in self._balls and is_op(term, "project", "convex_set"):
+            centre, radius = self._balls[first]
+            away = args[-1] - centre if term.name == "project" else None
+            return TRUE if away is None else centre + radius / maximum(radius, norm(away)) * away
         if not isinstance(term, Op) or not args or first.sort not in (FUNCTION, OPERATOR):
             return args[1] if is_op(term, "checked") else rebuild(term, args)
         if isinstance(first, Lam) or first in self._spectra:
             return self._of_a_formula(term.name, first, args[1:])
         if term.name == "argmin_on":
-            return project(args[1], argmin(first))
+            return self._plain(project(args[1], argmin(first)))
         return Op("smooth", *args) if term.name == "weakly_convex" else rebuild(term, args)
 
     def _of_a_formula(self, name: str, function: Term, rest: tuple[Term, ...]) -> Term:
@@ -225,6 +267,13 @@ def _class(name: str, spectrum: tuple[Term, Term, Term], constants: tuple[Term, 
         case "eigenvalues", (mu, L):
             return (mu <= low) & (high <= L)
     return TRUE
+
+
+def _bounded_below(predicate: Lam) -> list[Term]:
+    match predicate.body:
+        case Op("le", (bound, App(f, _))) | Op("ge", (App(f, _), bound)):
+            return [] if predicate.variable in bound.free else [f]
+    return []
 
 
 def _points(*formulas: Term) -> Iterator[Term]:

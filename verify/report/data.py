@@ -125,7 +125,7 @@ def _witness(witness: Instance | None) -> dict[str, Any]:
     if witness is None:
         return {"witness": None}
     broken = witness.broken and witness.broken.text
-    return {"witness": dict(witness.values), **_present(broken=broken, sides=witness.sides)}
+    return {"witness": dict(witness.values), **_present(broken=broken, sides=witness.sides, run=witness.run)}
 
 
 def _present(**fields: object) -> dict[str, object]:

@@ -130,7 +130,8 @@ def _repair(run: Run, repair: Check, printed: Check) -> Iterator[str]:
 def _evidence(run: Run, check: Check, witness_heading: str) -> Iterator[str]:
     if check.witness:
         yield f"{witness_heading}:"
-        yield from _indented([*wording.values(check.witness), *wording.breach(check)])
+        yield from _indented([*wording.values(check.witness), *wording.run_table(check.witness)])
+        yield from _indented(wording.breach(check))
     if check.proof:
         yield "The assumptions contradict each other:" if check.verdict == "vacuous" else "Proof:"
         yield from _indented(_proof(run, check))

@@ -17,7 +17,8 @@ from verify.kernel.theorem import Theorem
 from verify.language.errata import implications
 from verify.logic.claims import Claim
 from verify.logic.errors import InputError
-from verify.logic.terms import Term, subterms
+from verify.logic.programs import program_of
+from verify.logic.terms import Term, Var, subterms
 from verify.outcomes import describing
 from verify.outcomes.results import Verdict
 from verify.runner import identities, moduli
@@ -50,6 +51,7 @@ GUARD_EXAMPLES = 20
 PREMISE_SECONDS = 1.0
 # Writing a proof out is no part of deciding it, so it has a limit of its own.
 EXPLAIN_SECONDS = 60
+MAX_NOTES = 3  # on the ways in which an induction was tried
 WITNESS_STAGES = ("refutation", "property test")
 
 
@@ -126,14 +128,16 @@ class Decision:
             yield Stage("earlier search", self._recall_search, 0.5)
             search = "searched" not in evidence.material
         # A cited entry is searched for only once, which must not be in haste.
-        briefly = search and not self.entry.uses
+        briefly = search and not self.entry.uses and not self._is_algorithm
         if briefly and self._unproved:
             yield Stage("brief proof search", self._prove, BRIEF_PROOF, engine=prover)
         if briefly and self._unproved:
             yield Stage("brief refutation", self._refute, BRIEF_REFUTATION, engine=refuter)
         if search and self._unproved:
-            yield Stage("proof search", self._prove, 0.6, engine=prover)
-        if search and self._unproved:
+            yield Stage("proof search", self._prove, 0.45 if self._is_algorithm else 0.6, engine=prover)
+        if search and self._unproved and self._is_algorithm:
+            yield from self._without_a_proof()
+        elif search and self._unproved:
             yield Stage("refutation", self._refute, 0.7, engine=refuter)
         if search and self._open and evidence.instance is None:
             yield Stage("instance search", self._find_instance, 0.25)
@@ -149,15 +153,28 @@ class Decision:
             yield Stage("second opinion", self._ask_sympy, 0.3)
         if self._open and moduli.moduli(self.claim):
             yield Stage("constants of the classes", self._free_moduli, 0.3)
-        if self._open or (self.from_module and self._verdict in ("proved", "cited")):
+        is_guarded = self.from_module and self._verdict in ("proved", "cited")
+        if (self._open or is_guarded) and not self._is_algorithm:
             yield Stage("property test", self._test, 1, engine="verify.models.tester")
         if search and self._verdict == "tested" and self._unproved and not evidence.check.faults:
             yield Stage("record of the search", self._record_search, 1)
 
+    def _without_a_proof(self) -> Iterator[Stage]:
+        """No test of a few sizes stands for all of them, so the refuter gets what time is left."""
+        yield Stage("instance search", self._find_instance, 0.1, engine="verify.refute")
+        if self.evidence.instance is None:
+            yield Stage("vacuity", self._prove_vacuous, 0.2)
+        if self._open:
+            yield Stage("refutation", self._refute, 0.9)
+
+    @property
+    def _is_algorithm(self) -> bool:
+        return program_of(self.claim) is not None
+
     def _to_break(self) -> Iterator[Stage]:
         if self._open:
             yield Stage("refutation", self._refute, 0.6, engine="verify.refute")
-        if self._open:
+        if self._open and not self._is_algorithm:
             yield Stage("property test", self._test, 0.6, engine="verify.models.tester")
 
     @property
@@ -257,9 +274,11 @@ class Decision:
     def _refute(self, deadline: Deadline, *, quick: bool = False) -> None:
         from verify.refute import refute
 
-        witness = refute(self.claim, deadline, quick=quick)
-        if witness is None or self.evidence.offer_witness(witness):
-            self.evidence.tried("refutation: no witness found")
+        reached: dict[Var, int] = {}
+        witness = refute(self.claim, deadline, quick=quick, reached=reached)
+        if (witness is None or self.evidence.offer_witness(witness)) and not (quick and reached):
+            sizes = " and ".join(sorted(f"{size.name} = {most}" for size, most in reached.items()))
+            self.evidence.tried("refutation: no witness found" + (sizes and f", up to {sizes}"))
 
     def _derive(self, deadline: Deadline) -> None:
         try:
@@ -269,10 +288,14 @@ class Decision:
             self.evidence.tried(f"derivation: {error}")
 
     def _prove(self, deadline: Deadline) -> None:
-        if proved := self.library.searched(self.entry, self.claim, deadline):
+        notes: list[str] = []
+        if proved := self.library.searched(self.entry, self.claim, deadline, notes):
             self.evidence.offer_proof(proved)
-        else:
-            self.evidence.tried("proof search: no certificate found")
+            return
+        # How far a step got says more than that a guess was of no use.
+        telling = sorted(dict.fromkeys(notes), key=lambda note: note.endswith("give the claim"))
+        for note in telling[:MAX_NOTES] or ["no certificate found"]:
+            self.evidence.tried(f"proof search: {note}")
 
     def _recall_search(self, deadline: Deadline) -> None:
         if self.library.was_searched(self.entry, self.stored, self.settings.timeout, deadline):
@@ -300,8 +323,10 @@ class Decision:
         """Candidates, from the refuter and then from the property tester."""
         from verify.refute import find_instance
 
-        if witness := find_instance(claim, deadline.share(0.5)):
+        if witness := find_instance(claim, deadline.share(1 if self._is_algorithm else 0.5)):
             yield witness
+        if self._is_algorithm:
+            return
         from verify.models.tester import instance
 
         if witness := instance(claim, seed=self.settings.seed, deadline=deadline):
@@ -359,7 +384,8 @@ class Decision:
         amended = replace(self.claim, assumptions=(*self.claim.assumptions, *own))
         if self._meets(amended, self.evidence.instance):
             return
-        possible = may_hold(self.claim, own, seed=self.settings.seed, deadline=deadline.share(0.3))
+        seed, share = self.settings.seed, deadline.share(0.3)
+        possible = not self._is_algorithm and may_hold(self.claim, own, seed=seed, deadline=share)
         if not possible and any(self._instances(amended, deadline.share(0.5))):
             return
         if not possible or prove_vacuous(amended, deadline.share(1, PREMISE_SECONDS)):

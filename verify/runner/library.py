@@ -118,12 +118,14 @@ class Library:
         source = written.source(entry.id)
         return Proved.of(derivation.theorem, outline=derivation.outline, source=source)
 
-    def searched(self, entry: Entry, claim: Claim, deadline: Deadline) -> Proved | None:
+    def searched(
+        self, entry: Entry, claim: Claim, deadline: Deadline, notes: list[str] | None = None
+    ) -> Proved | None:
         """An automatic proof, from those of the entry's citations that are proved."""
         from verify.prove.search import prove
 
         lemmas = list(self.lemmas(entry, deadline).values())
-        theorem = prove(claim, lemmas, deadline)
+        theorem = prove(claim, lemmas, deadline, notes)
         if theorem is None:
             return None
         _require_proves(theorem, claim)

@@ -70,7 +70,7 @@ def _declared(formulas: Sequence[Term]) -> Iterator[Term]:
         match reduced(formula):
             case Op("and", parts):
                 yield from _declared(parts)
-            case Op("forall", (Lam(_, inner),)) | Op("implies", (_, inner)):
+            case Op("forall" | "each" | "onward", (*_, Lam(_, inner))) | Op("implies", (_, inner)):
                 yield from _declared([inner])
             case Op(name, _) as has if name in CLASSES:
                 yield has

@@ -120,7 +120,7 @@ def statement(name: str) -> Fact | Compiled:
 
 def is_logic(name: str) -> bool:
     """Whether this fact or lemma is a rule of reasoning, which no proof in a paper would cite."""
-    return name.removeprefix(PREFIX).startswith("logic.")
+    return name.removeprefix(PREFIX).startswith(("logic.", "steps.", "means."))
 
 
 def is_routine(name: str) -> bool:

@@ -24,11 +24,11 @@ from verify.logic.vocabulary.logic import all_of
 # A range without end has one step and so many more that are free. After those, a declared
 # sequence stays as it is, and a random vector is its mean.
 STEPS = Var("free steps", REAL)
-# A random vector is its mean (0), moves one step either way (1), or has a law at each node (2).
-NOISE = Var("noise", REAL)
+# A random vector is its mean (0), moves by one vector either way (1), or has a law at each node (2).
+NOISE = Var("kind of noise", REAL)
 
 MAX_STEPS = 200
-MAX_WORK = 200_000  # terms written out
+MAX_WORK = 30_000  # terms written out
 
 Path: TypeAlias = tuple[int, ...]  # the outcome of each draw so far
 Step: TypeAlias = Mapping[Var, Term]
@@ -38,6 +38,10 @@ _FOLDED: dict[str, Callable[[Term, Term], Term]] = {
     "least": minimum,
     "greatest": maximum,
 }
+
+
+class TooLarge(KernelError):
+    """These sizes are beyond what is written out, and so are all greater ones."""
 
 
 class Undrawn(Exception):
@@ -101,7 +105,8 @@ class Steps:
         def walk(term: Term) -> Term:
             if term not in done:
                 self._work += 1
-                require(self._work < MAX_WORK, "the steps are too many to be written out")
+                if self._work > MAX_WORK:
+                    raise TooLarge("the steps are too many to be written out")
                 done[term] = self._written(term, step, path, walk)
             return done[term]
 
@@ -165,7 +170,9 @@ class Steps:
             if piece.kind == "declares":
                 value: Term = self._new(name + self._node(path), piece.target.sort)
             elif piece.kind == "draws":
-                value = self._outcomes(path[:-1])[path[-1]][1]
+                chance, value = self._outcomes(path[:-1])[path[-1]]
+                if chance is not Num(1):
+                    self.lets[f"chance of {name}{self._node(path)}"] = chance
             else:
                 value = self.term(piece.formula.args[1], step, path)
             self._elements[name, path] = value
@@ -201,7 +208,7 @@ class Steps:
         if not self._noise:
             self._bound_moments(properties, centre, Num(0))
             return [(Num(1), centre)]
-        noise = self._new(f"noise of {name}", VEC)
+        noise = self._new(f"noise of {name if self._noise == 2 else stem(spine(draw.target)[0])}", VEC)
         if self._noise == 1:
             self._bound_moments(properties, centre, norm(noise) ** 2)
             return [(Num(Fraction(1, 2)), centre + noise), (Num(Fraction(1, 2)), centre - noise)]

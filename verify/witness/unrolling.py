@@ -26,7 +26,7 @@ from verify.witness.steps import NOISE, STEPS, Path, Step, Steps, Undrawn, decid
 
 # An assumption over a range without end has to hold at every later step. That is checked with each
 # recursion at a fixed point (1), or wherever the recursions go (0).
-SETTLED = Var("settled", REAL)
+SETTLED = Var("settled tail", REAL)
 LATER = Var("later step", REAL)
 # Steps that are written out after the free ones, so that the tail looks back at none of those.
 MARGIN = 1

@@ -24,7 +24,7 @@ MONOTONE = ("monotone", "strongly_monotone", "cocoercive")
 
 def extend(gathering: Gathering) -> None:
     """Add what `interpolation` needs in order to treat these as it does declared functions."""
-    for source in (_defined_functions, _sets, _operators, _weakly_convex, _extremes):
+    for source in (_defined_functions, _sets, _operators, _weakly_convex, of_numbers):
         for theorem in [*filter(None, source(gathering))]:
             gathering.add(theorem)
 
@@ -133,7 +133,7 @@ def _weakly_convex(gathering: Gathering) -> Iterator[Theorem | None]:
             yield gathering.scope.use("operators.above_a_dome", *fact.args, x, y)
 
 
-def _extremes(gathering: Gathering) -> Iterator[Theorem | None]:
+def of_numbers(gathering: Gathering) -> Iterator[Theorem | None]:
     """The semidefinite search takes `max(a, b)` or a logarithm for any number, unless it is told otherwise."""
     scope, logs = gathering.scope, [term for term in _closed(gathering) if is_op(term, "log")]
     for a, b in permutations(logs, 2):
@@ -141,5 +141,6 @@ def _extremes(gathering: Gathering) -> Iterator[Theorem | None]:
             tangent = a - b <= (a.args[0] - b.args[0]) / b.args[0]
             yield scope.arithmetic(tangent, effort="normal")
     for term in _closed(gathering):
+        yield scope.arithmetic(1 + term.args[0] <= term, effort="normal") if is_op(term, "exp") else None
         for part in term.args if is_op(term, "min", "max") else ():
             yield gathering.scope.arithmetic(part <= term if term.name == "max" else term <= part)

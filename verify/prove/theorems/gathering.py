@@ -128,6 +128,8 @@ class Gathering:
                 known = self.scope.side(each.conclusion.args[0])
                 always = known and kernel.generalise(j, kernel.discharge(inside, kernel.modus_ponens(each, known)))
                 return always and use("folds.least_is_above", *fold.args, summand.function(x), given=[always])
+        if fold.name == "sum" and is_op(summand, "pow") and summand.args[1] is j and j not in summand.args[0].free:
+            return use("sums.geometric", *fold.args[:2], summand.args[0])
         atoms = linear(summand, lambda part: not is_plain(part))
         if any(is_op(a, "dot", "E") or (isinstance(a, App) and a.argument.sort == VEC) for a in atoms):
             return None
@@ -154,7 +156,7 @@ class Gathering:
         points = self._points()
         for rule in tuple(self._rules):
             head = rule.conclusion
-            if rule.is_definition or is_flag(head) or is_op(head, *ON_DEMAND) or _is_idle(rule):
+            if rule.is_definition or is_flag(head) or is_op(head, *ON_DEMAND):
                 continue
             is_wanted = self._lemmas and turn < LEMMA_ROUNDS
             if rule.is_lemma and not is_wanted and any(p.sort == VEC for p in subterms(head)):
@@ -199,8 +201,9 @@ class Gathering:
         for element in self._elements:
             for key, offset in _places(element):
                 latest[key] = max(offset, latest.get(key, offset))
-        most = max((len(pattern.free.intersection(rule.holes)) for pattern in rule.patterns), default=0)
-        for pattern in (p for p in rule.patterns if len(p.free.intersection(rule.holes)) == most):
+        holes = {hole for hole in rule.holes if hole.sort != OUTCOMES}
+        most = max((len(pattern.free & holes) for pattern in rule.patterns), default=0)
+        for pattern in (pattern for pattern in rule.patterns if len(pattern.free & holes) == most):
             for element in tuple(self._elements):
                 if (binding := match(pattern, element, rule.holes, {})) is not None:
                     own = (normal(substitute(other, binding)) for other in rule.patterns)
@@ -232,13 +235,6 @@ class Gathering:
             return []
         numbers = [t for t in self.terms if type(t) is Var and t.sort == REAL and is_closed(t)]
         return _stationary(normal(substitute(rule.conclusion, binding)), hole) or [*numbers, Num(0), Num(1)]
-
-
-def _is_idle(rule: Rule) -> bool:
-    """Whether it only says, of each step, that a range holds it or that some term is defined."""
-    if not rule.holes or rule.conclusion.free.isdisjoint(rule.holes):
-        return bool(rule.holes) and (rule.is_lemma or not is_plain(rule.conclusion))
-    return is_plain(rule.conclusion) and (rule.conclusion.name != "le" or rule.conclusion.depth < 4)
 
 
 def _use(term: Term) -> tuple[Term, Term] | None:

@@ -41,7 +41,7 @@ def sizes(scope: Scope, goal: Term) -> list[Var]:
     loops = [line.loops[0] for line in program.lines if line.kind == "defines" and line.loops] if program else []
     ends = {v for loop in loops if loop.high is not None for v in loop.high.free}
     steps = [v for v in found if v in ends or any(v in e.free for e in elements_in(goal))]
-    return [*dict.fromkeys(steps or found)]
+    return sorted(dict.fromkeys(steps or found), key=lambda size: size not in ends)
 
 
 def least(scope: Scope, size: Term) -> int | None:
@@ -144,7 +144,13 @@ class Induction:
         guard, wanted = kernel.specialise(kernel.assume(change), k).conclusion.args
         inner = scope.plus(kernel.assume(guard))
         found = inner.show(one_step(potential, k), self.step)
-        found = found and inner.by_rewriting(wanted, Unfolding(inner, [wanted], None), lambda goal: inner.arithmetic(goal, [inner.rewritten(found, Unfolding(inner, [wanted], None))]))
+        if found is None:
+            return None
+        unfolding = Unfolding(inner, [wanted], None)
+        facts = [inner.rewritten(found, unfolding)]
+        divisors = [p.args[1] for p in subterms(potential.bound) if is_op(p, "div") and k in p.args[1].free]
+        facts += filter(None, (inner.side(part > 0) for part in divisors if is_op(part, "pow")))
+        found = inner.by_rewriting(wanted, unfolding, lambda goal: inner.arithmetic(goal, facts, "normal"))
         return found and kernel.generalise(k, kernel.discharge(guard, found))
 
     def _by_invariant(self, invariant: Term, start: int) -> Tactic:

@@ -6,20 +6,21 @@ from collections.abc import Iterator
 
 from verify.kernel import theorem as kernel
 from verify.kernel.algorithms import OUTCOMES
-from verify.kernel.facts import calculus, measure
+from verify.kernel.certificate import Cases, Clash
+from verify.kernel.facts import calculus, logic, measure
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, dot, norm
-from verify.logic.vocabulary.probability import E, borel
+from verify.logic.vocabulary.probability import E, borel, integrable
 from verify.prove.interpolation import is_closed
 from verify.prove.rules import by_logic
 from verify.prove.theorems import functions
 from verify.prove.theorems.draws import Draw, draw_of, draws_in, is_draw
 from verify.prove.theorems.gathering import Gathering
-from verify.prove.theorems.scope import Scope, Tactic
+from verify.prove.theorems.scope import Scope, Tactic, lemma
 from verify.prove.theorems.unfolding import Unfolding, definition
 
 ONE, TWO = Num(1), Num(2)
@@ -97,8 +98,7 @@ class _Integrable:
         def of(part: Term) -> Term:
             return Lam(w, part)
 
-        def same(other: Term) -> Theorem | None:
-            return scope.use("conditioning.same_integrable", law, of(body), of(other), self.order)
+
 
         u = scope.fresh("u", VEC, body)
         match body:
@@ -125,8 +125,11 @@ class _Integrable:
             case Op("sum", (low, high, terms)) if w not in (low + high).free:
                 j = scope.fresh("j", REAL, body)
                 yield use("of_finite_sum", low, high, Lam(j, of(apply(terms, j))))
-            case Op("ite", _) if written := Unfolding(scope, [], None)(body):
-                yield same(written.conclusion.args[1])
+            case Op("ite", (test, a, b)) if w not in test.free:
+                cases = [self._in_the_case(body, *case) for case in ((test, a), (~test, b))]
+                if cases[0] and cases[1]:
+                    goal = normal(integrable(law, of(body), self.order))
+                    yield kernel.certify([cases[0], cases[1]], goal, Cases(test, Clash(), Clash()))
             case Op("E", (App(past, at), inner)) if at is w and w not in inner.free and self.order is ONE:
                 yield scope.use("conditioning.tower", law, past, inner, of(body))
             case Op("project" | "prox" as name, (*rest, point)) if all(w not in r.free for r in rest):
@@ -139,6 +142,13 @@ class _Integrable:
                     yield use("of_gradient", of(point), *scope.note(smooth).conclusion.args)
             case App(f, point) if w not in f.free and point.sort == VEC:
                 yield from self._value(f, point)
+
+    def _in_the_case(self, choice: Term, case: Term, value: Term) -> Theorem | None:
+        assumed, w = kernel.assume(case), self.w
+        same = by_logic(choice == value, assumed, lemma(logic.conditional, *choice.args))
+        values = (self.law, Lam(w, choice), Lam(w, value), self.order)
+        found = self.scope.plus(assumed).use("conditioning.same_integrable", *values, given=[kernel.generalise(w, same)])
+        return found and kernel.discharge(case, found)
 
     def _value(self, f: Term, point: Term) -> Iterator[Theorem | None]:
         scope, w, at = self.scope, self.w, Lam(self.w, point)

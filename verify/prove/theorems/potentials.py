@@ -14,7 +14,7 @@ from verify.logic.programs import spine
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced, substitute
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, rebuild, subterms
-from verify.logic.vocabulary.arithmetic import norm
+from verify.logic.vocabulary.arithmetic import exp, norm
 from verify.logic.vocabulary.probability import E
 from verify.prove.theorems import momentum
 from verify.prove.theorems.algebra import (
@@ -98,7 +98,8 @@ class Guesses:
     @property
     def _powers(self) -> list[Term]:
         parts = subterms(self.goal.args[1], under_binders=False)
-        return [part for part in parts if is_op(part, "pow", "prod") and self.size in part.args[1].free]
+        ends = {"pow": 1, "prod": 1, "exp": 0}
+        return [p for p in parts if is_op(p, *ends) and self.size in p.args[ends[p.name]].free]
 
     def at(self, term: Term, shift: int = 0, *, everywhere: bool = True) -> Term:
         """With k for the size. The ends of sums and the coefficients are `shift` steps further.
@@ -180,14 +181,20 @@ class Guesses:
         for power in self._powers[:1]:
             if power.name == "prod":
                 rate = normal(apply(power.args[2], self.at(normal(tidy(power.args[1] + 1)))))
+            elif power.name == "exp":
+                rate = exp(simplified(substitute(power.args[0], {self.size: self.size + 1}) - power.args[0]))
             else:
                 steps = constant(substitute(power.args[1], {self.size: self.size + 1}) - power.args[1])
                 rate = power.args[0] if steps == 1 else power.args[0] ** Num(steps or 1)
             small, large = (self.at(side, everywhere=everywhere) for side in self.goal.args)
-            lasting = written(form_of(replaced(large, {self.at(power, everywhere=everywhere): Num(0)})))
+            own = self.at(power, everywhere=everywhere)
+            form = form_of(large)
+            below = [atom for atom, weight in form.items() if factored(weight)[1].get(own, 0) < 0]
+            rate = 1 / rate if below else rate
+            lasting = written({a: replaced(c, {own: Num(0)}) for a, c in form.items() if a not in set(below)})
             yield Potential(small, large, rate, lasting)
             decaying = {a: c for a, c in self.gap.items() if power in set(subterms(c))}
-            weights = {a: simplified(-c / power) for a, c in decaying.items()}
+            weights = {a: simplified(-c * power if below else -c / power) for a, c in decaying.items()}
             if any(map(self._is_initial, weights)):
                 state = {self._read_at(a, 0) if self._is_initial(a) else a: c for a, c in weights.items()}
                 if self.k in (value := written(state)).free and not is_zero(value - small):

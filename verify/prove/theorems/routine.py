@@ -6,9 +6,11 @@ from verify.kernel.algorithms import DEFINED
 from verify.kernel.facts import calculus
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
+from verify.logic.affine import affine
 from verify.logic.programs import spine
 from verify.logic.sorts import VEC
 from verify.logic.terms import App, Lam, Op, Term, is_op, subterms
+from verify.logic.vocabulary.arithmetic import integer
 from verify.prove import interpolation
 from verify.prove.interpolation import is_closed
 from verify.prove.rules import by_logic
@@ -37,7 +39,10 @@ def routine(scope: Scope, goal: Term) -> Theorem | None:
     if isinstance(goal, App):
         found = None if is_flag(goal) else _member(scope, goal.function, goal.argument)
         return found or _at_the_start(scope, goal)
-    if is_op(goal, "le", "lt", "eq", "not", "or", "integer"):
+    if is_op(goal, "integer"):
+        parts = scope.each((integer(part) for part in affine(goal.args[0])), scope.side)
+        return None if parts is None else scope.arithmetic(goal, parts)
+    if is_op(goal, "le", "lt", "eq", "not", "or"):
         return _nearby(scope, goal) or _at_the_start(scope, goal)
     return None
 

@@ -62,6 +62,17 @@ class Rule:
     def patterns(self) -> list[Term]:
         return [e for e in elements_in(self.conclusion) if not e.free.isdisjoint(self.holes)]
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether it only says, of each step, that a range holds it or that some term is defined."""
+        formula = self.conclusion
+        if formula.free.isdisjoint(self.holes):
+            return bool(self.holes) and (self.is_lemma or any(v.sort != REAL for v in formula.free))
+        whole = {guard.args[0] for guard in self.guards if is_op(guard, "integer")}
+        if not all(v.sort == REAL and (v in whole or v not in set(self.holes)) for v in formula.free):
+            return False
+        return formula.name != "le" or not any(part.args for part in affine(formula.args[1] - formula.args[0]))
+
     def at(self, binding: Mapping[Var, Term], show: Callable[[Term], Theorem | None]) -> Theorem | None:
         """The conclusion, if `show` gets each guard."""
         values = {hole: binding.get(hole, hole) for hole in self.holes}
@@ -125,7 +136,7 @@ def match(pattern: Term, term: Term, holes: tuple[Var, ...], binding: Binding) -
             return None
     elif pattern is unbound[0]:
         return binding | {unbound[0]: term} if is_closed(term) else None
-    elif len(unbound) == 1 and is_op(pattern, "add", "sub"):
+    elif len(unbound) == 1 and is_op(pattern, "add", "sub") and unbound[0].sort == term.sort == REAL:
         rest = tidy(substitute(pattern, binding) - unbound[0])
         if affine(pattern).get(unbound[0]) == 1 and unbound[0] not in rest.free and is_closed(term):
             return binding | {unbound[0]: normal(tidy(term - rest))}

@@ -86,7 +86,7 @@ class Scope:
         self._failed = set()
         for rule in rules_of(theorem, is_lemma=is_lemma):
             if rule.holes or rule.guards or rule.is_definition:
-                self.rules.append(rule)
+                self.rules += [] if rule.is_idle else [rule]
             elif fact := rule.at({}, self.side):
                 for cached in ("integers", "plain"):
                     vars(self).pop(cached, None)

@@ -57,7 +57,7 @@ class Step:
 
 
 def is_polynomial(*formulas: Term) -> bool:
-    rough = (*(name for name in NEEDS_FACTS if name not in ("pow", "max", "min", "log")),)
+    rough = (*(name for name in NEEDS_FACTS if name not in ("pow", "max", "min", "log", "exp")),)
     return not any(is_op(atom, *rough) for formula in formulas for atom in atoms_in(formula))
 
 
@@ -89,7 +89,7 @@ class _Attempt:
         if means and not is_op(goal, "false"):
             return self._in_the_mean(goal, means[-1].args[:1], gathering)
         if self.depth is None:
-            return self._by_lemmas(goal, gathering.about())
+            return self._by_lemmas(goal, [*gathering.about(), *filter(None, classes.of_numbers(gathering))])
         for fact in [*measures.bounded_means(self.scope, [*gathering.facts.values()])]:
             gathering.add(fact)
         classes.extend(gathering)
@@ -127,7 +127,7 @@ class _Attempt:
         stepping = {v.name for v, own in pieces if len(own) > 1 and arity(v) == 1}
         along = (p for p in parts if isinstance(p, App) and p.function.name in stepping)
         has_vectors = any(part.sort == VEC for part in parts)
-        return has_vectors and all(map(interpolation.is_closed, along)) and not any(is_op(p, "E") for p in parts)
+        return has_vectors and all(map(interpolation.is_closed, along))
 
     def _searches(
         self, goal: Term, facts: list[Theorem], families: Sequence[tuple[Term, ...]], gathering: Gathering
@@ -188,6 +188,7 @@ class _Lowering:
         gathering = Gathering(self.unfolding)
         facts = gathering.about(gap, *on_average, before=[attempt.goal])
         if attempt.depth is None:
+            facts += filter(None, classes.of_numbers(gathering))
             facts = [fact for fact in facts if not _is_of_a_draw(fact.conclusion)]
             facts = averaging.usable(mean, [*facts, *interpolation.values_alone(facts, Num(0) <= gap)])
             towers = noise.of_conditional_means(mean, [gap, *(fact.conclusion for fact in facts)])
@@ -204,10 +205,10 @@ class _Lowering:
         for pairs in ("few", "all"):
             extra = dict(on_average)
             for _ in range(2):  # a sum brings in its term at the index, and that brings in its class
-                facts = [f for f in gathering.about(*extra) if not _is_of_a_draw(f.conclusion)]
+                facts = gathering.about(*extra)
                 marks = Op("and", Num(0) <= gap, Num(0) <= gap, *extra)
                 facts += interpolation.instances(facts, marks, pairs=pairs)
-                facts = averaging.usable(mean, facts)
+                facts = averaging.usable(mean, [f for f in facts if not _is_of_a_draw(f.conclusion)])
                 formulas = [gap, *extra, *(fact.conclusion for fact in facts)]
                 if not (mean.is_law and (sums := self._settled(noise.of_sums(mean, formulas))).keys() - extra.keys()):
                     break

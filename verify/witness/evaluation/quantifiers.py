@@ -13,7 +13,7 @@ from functools import reduce
 
 from verify.logic.sorts import BOOL, REAL, VEC, Sort
 from verify.logic.terms import Var
-from verify.witness.evaluation import classes, corners, points, profiles
+from verify.witness.evaluation import classes, extremes, points, profiles
 from verify.witness.evaluation.forms import Form, generators, greatest
 from verify.witness.evaluation.numbers import HALF, ONE, ZERO, at_most, is_exact, less, same
 from verify.witness.evaluation.regions import Region
@@ -84,8 +84,9 @@ def forall(scope: Scope, sort: Sort, predicate: Value) -> bool:
     if where.members is not None:
         return every(predicate, where.members)
     if sort == VEC and isinstance(predicate, Closure):
-        if (answer := attempt(corners.decide, predicate)) is not None:
-            return bool(answer)
+        for way in (extremes.at_corners, extremes.at_the_minimiser, extremes.by_tangents):
+            if (answer := attempt(way, predicate)) is not None:
+                return bool(answer)
     return where.all(predicate, True)
 
 

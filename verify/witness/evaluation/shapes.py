@@ -12,7 +12,17 @@ from verify.witness.evaluation import algebra, bounds, guesses, points
 from verify.witness.evaluation.algebra import Matrix, Row, combined, diagonal, outer
 from verify.witness.evaluation.forms import Atom, Coordinate, generators, greatest, least
 from verify.witness.evaluation.jets import Jet
-from verify.witness.evaluation.numbers import HALF, ONE, ZERO, Number, at_most, less, same, sign
+from verify.witness.evaluation.numbers import (
+    HALF,
+    ONE,
+    ZERO,
+    Number,
+    at_most,
+    less,
+    reciprocal,
+    same,
+    sign,
+)
 from verify.witness.evaluation.points import coordinates, shaped
 from verify.witness.evaluation.profiles import ROOT, is_smooth
 from verify.witness.evaluation.truth import Undecided, attempt, every
@@ -109,6 +119,12 @@ class Shape:
         raise Undecided("no minimiser is known exactly")
 
     def prox(self, step: Number, x: Value) -> Value:
+        lower, upper = self._curvature
+        if lower is not None and upper is not None and attempt(lambda: self.differentiable):
+            a = lower[0][0]  # a round quadratic has a formula, which also serves an inexact x
+            if attempt(algebra.spectrum_above, lower, a) and attempt(algebra.spectrum_below, upper, a):
+                pull = points.times(step, self.gradient(points.times(ZERO, self.argument)))
+                return points.times(reciprocal(ONE + step * a), points.minus(x, pull))
         penalty = points.square(points.minus(self.argument, x)) * HALF
         return self.with_result(step * self.result + penalty).minimiser
 

@@ -1,4 +1,4 @@
-"""An inequality for all the points of convex sets: a convex function is greatest at a corner."""
+"""An inequality for all vectors, decided at the points where it is nearest to failing."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ from verify.logic.sorts import VEC
 from verify.logic.terms import App, Lam, Op, Term, Var, conjuncts, is_op
 from verify.witness.evaluation import classes
 from verify.witness.evaluation.interpolation import Polytope
-from verify.witness.evaluation.numbers import ZERO, less
+from verify.witness.evaluation.numbers import ZERO, less, same
+from verify.witness.evaluation.points import dot, minus
 from verify.witness.evaluation.scopes import Closure, Scope
 from verify.witness.evaluation.shapes import Shape
 from verify.witness.evaluation.truth import Undecided, every
@@ -20,7 +21,40 @@ from verify.witness.evaluation.values import Value
 FAR = Fraction(10**30)
 
 
-def decide(predicate: Closure) -> bool:
+def at_the_minimiser(predicate: Closure) -> bool:
+    """Of ∀u: a ≤ f(u)."""
+    u = predicate.term.variable
+    match predicate.term.body:
+        case Op("le", (bound, App(f, point))) | Op("ge", (App(f, point), bound)):
+            if point is u and u not in bound.free | f.free:
+                return bool(predicate(classes.shape(predicate.scope.value(f)).minimiser))
+    raise Undecided("this is no lower bound on a function")
+
+
+def by_tangents(predicate: Closure) -> bool:
+    """Of ∀u, v: a ≤ b, where b − a is how far a convex function is above its tangent at v."""
+    scope, u, body = predicate.scope, predicate.term.variable, predicate.term.body
+    if not (is_op(body, "forall") and isinstance(inner := body.args[0], Lam)):
+        raise Undecided("this is not about two points")
+    bound, (*conditions, last) = [u, inner.variable], conjuncts(inner.body)
+    if inner.variable.sort == VEC and inner.variable is not u:
+        match last:
+            case Op("le", (small, large)) | Op("ge", (large, small)):
+                (unknowns, x), (_, y) = (scope.world.unknown(VEC) for _ in bound)
+                origin, gap = scope.world.origin(VEC), large - small
+                here, there = (_at(scope, bound, (point, origin), gap) for point in (x, y))
+                function = Shape(unknowns, x, here)
+                above = here - there - dot(function.gradient(y), minus(x, y))
+                if (
+                    all(_at(scope, bound, (x, y), condition) for condition in conditions)
+                    and function.convex(ZERO)
+                    and same(_at(scope, bound, (x, y), gap), above)
+                ):
+                    return True
+    raise Undecided("the two sides do not touch where the points meet")
+
+
+def at_corners(predicate: Closure) -> bool:
     """Of ∀u, v, …: u ∈ C and v ∈ D and … imply a ≤ b, where a − b is convex."""
     scope, bound, body = predicate.scope, [predicate.term.variable], predicate.term.body
     regions: dict[Term, Term] = {}

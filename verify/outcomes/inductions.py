@@ -1,0 +1,97 @@
+"""The outline of a proof about an algorithm: its potential, the one step, and the sum."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import cast
+
+from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
+from verify.logic.affine import tidy
+from verify.logic.programs import arity, sequence, spine
+from verify.logic.sorts import REAL, VEC
+from verify.logic.substitution import apply, fresh, replaced
+from verify.logic.terms import Num, Term, Var, is_op, subterms
+from verify.notation.text import text
+from verify.outcomes.results import Formula, Line
+from verify.store import applying, lemmas, proofs
+
+_RULES = {
+    f"{lemmas.PREFIX}{name}": name.partition(".")[2]
+    for name in ("steps.by_potential", "steps.by_induction", "folds.jensen")
+}
+
+
+def step_names(theorem: Theorem) -> dict[Term, str]:
+    """`x[k + 1]` for the formula that the proof puts in its place."""
+    names: dict[Term, str] = {}
+    for step in proofs.steps(theorem):
+        if is_op(step.conclusion, "eq") and step.conclusion.args[0].sort in (REAL, VEC):
+            element, value = step.conclusion.args
+            if arity(spine(element)[0]) and is_op(value, *_UPDATES):
+                names.setdefault(value, text(element))
+    return names
+
+
+_UPDATES = ("add", "sub", "div", "project", "prox")
+
+
+def is_main(step: Theorem) -> bool:
+    """Whether a step of arithmetic adds up inequalities about vectors. The others are routine."""
+
+    def has_vectors(formula: Term) -> bool:
+        return is_op(formula, "le", "lt", "or") and any(p.sort == VEC for p in subterms(formula))
+
+    is_bound = has_vectors(step.conclusion) or is_op(step.conclusion, "false")
+    premises = sum(has_vectors(premise.conclusion) for premise in proofs.premises(step))
+    return is_bound and premises > 1
+
+
+def outline(theorem: Theorem, shown: Callable[[Term], Formula]) -> Iterator[Line]:
+    seen: set[Term] = set()
+    for step in proofs.steps(theorem):
+        general = applying.source(step)
+        if general and (rule := _RULES.get(str(general.inputs[0]))) and step.conclusion not in seen:
+            seen.add(step.conclusion)
+            values = cast("tuple[Term, ...]", step.inputs[1:])
+            k = fresh("k", REAL, step.conclusion.free)
+            if rule == "jensen":
+                yield Line(0, "By Jensen's inequality,", shown(step.conclusion.args[1]))
+            elif rule == "by_potential":
+                yield from _potential(k, lambda term: shown(_tidied(term)), *values)
+            else:
+                claim = shown(_tidied(apply(values[0], k)))
+                yield Line(0, f"By induction on {k.name} from {text(values[1])},", claim)
+
+
+def _potential(
+    k: Var, shown: Callable[[Term], Formula], value: Term, bound: Term, rate: Term, *ends: Term
+) -> Iterator[Line]:
+    taken = value.free | bound.free | rate.free
+    name = "V" if all(variable.name.partition("[")[0] != "V" for variable in taken) else "Phi"
+    own = sequence(name, 1, REAL)
+    factor, before, after = normal(apply(rate, k)), normal(apply(bound, k)), apply(bound, k + 1)
+    yield Line(0, "Take the potential", shown(own(k) == apply(value, k)))
+    moving = _moving(before, k)
+    if factor is not Num(1):
+        step = own(k + 1) - after <= factor * (own(k) - before)
+    elif moving is None:
+        step = own(k + 1) <= own(k)
+    else:
+        step = own(k + 1) - own(k) <= replaced(moving, {k: k + 1}) - moving
+    yield Line(0, f"Each step, for {k.name} from {text(ends[0])}, gives", shown(step))
+    words = "Summing over the steps," if factor is Num(1) else "Unrolling the steps,"
+    yield Line(0, words, shown(own(ends[1]) <= apply(bound, ends[1])))
+
+
+def _moving(bound: Term, k: Var) -> Term | None:
+    """The bound without its last summand, if that is the potential's value at the start."""
+    if k not in bound.free:
+        return None
+    return bound.args[0] if is_op(bound, "add") and k not in bound.args[1].free else bound
+
+
+def _tidied(term: Term) -> Term:
+    term = normal(term)
+    indices = (i for part in subterms(term) if arity(spine(part)[0]) for i in spine(part)[1])
+    return replaced(term, {index: tidy(index) for index in indices if index.sort == REAL})
