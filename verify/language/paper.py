@@ -252,7 +252,9 @@ class Scope(Algorithm):
             raise InputError(f"{name} is declared twice")
 
     def _claim(self, statement: Term) -> Claim:
-        claim = Claim(tuple(self._variables), tuple(self._assumptions), statement, tuple(self._lets))
+        claim = Claim(
+            tuple(self._variables), tuple(self._assumptions), statement, tuple(self._lets)
+        )
         return apart(claim) if program_of(claim) else claim
 
     def _add(

@@ -38,7 +38,9 @@ def is_whole(term: Term, integers: set[Term]) -> bool:
         return all(is_whole(part, integers) for part in term.args)
     if is_op(term, "pow") and (exponent := constant(term.args[1])) is not None:
         return exponent >= 0 and exponent.denominator == 1 and is_whole(term.args[0], integers)
-    return spine(term)[0] in integers or ((value := constant(term)) is not None and value.denominator == 1)
+    return spine(term)[0] in integers or (
+        (value := constant(term)) is not None and value.denominator == 1
+    )
 
 
 def _require_plain(program: Program, line: Line, integers: set[Term]) -> None:
@@ -115,7 +117,9 @@ def _uses(
 def _uses_under(
     program: Program, owner: Term, binder: Lam, loops: tuple[Loop, ...]
 ) -> Iterator[tuple[Element, tuple[Loop, ...]]]:
-    bound = fresh(binder.variable.name, binder.variable.sort, [*owner.free, *(k.index for k in loops)])
+    bound = fresh(
+        binder.variable.name, binder.variable.sort, [*owner.free, *(k.index for k in loops)]
+    )
     if is_op(owner, *FOLDS, *LOOPS):
         loop, _ = Loop.opened(owner)
         loops = (*loops, Loop(bound, loop.low, loop.high))
@@ -166,7 +170,9 @@ def _require_untied(program: Program, line: Line) -> None:
         ]
         if is_op(link, "eq") and not any("free" in kind for kind in kinds.values()):
             drawn = any(kind == {"draws"} for kind in kinds.values())
-            fixed += [part for part in parts if isinstance(part, Var) and part not in program.pieces]
+            fixed += [
+                part for part in parts if isinstance(part, Var) and part not in program.pieces
+            ]
             is_vector = link.args[0].sort == VEC
             tied += [
                 part

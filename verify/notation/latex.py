@@ -101,7 +101,11 @@ class _Latex(Printer):
         return r",\ ".join([source, *map(self._adjective, declared.properties)])
 
     def lines(self, term: Term) -> str:
-        if not is_line(term) or term.name in LOOPS and not any(is_op(p, *PIECES) for p in subterms(term)):
+        if (
+            not is_line(term)
+            or term.name in LOOPS
+            and not any(is_op(p, *PIECES) for p in subterms(term))
+        ):
             return self.formula(term)
         shown = [r"\quad " * depth + line for depth, line in self.algorithm(term)]
         if len(shown) == 1:
@@ -115,7 +119,9 @@ class _Latex(Printer):
         if term.name == "defines":
             variables, body = parameters(term.args[1])
             left = self.formula(term.args[0])
-            left += self.bracket(", ".join(self.name(v.name) for v in variables)) if variables else ""
+            left += (
+                self.bracket(", ".join(self.name(v.name) for v in variables)) if variables else ""
+            )
             return f"{left} = {self.formula(body)}"
         if not is_line(term):
             return rf"\text{{assume }} {self.formula(term)}"
@@ -125,7 +131,9 @@ class _Latex(Printer):
         else:
             sign = ":" if target.sort.kind == "Fun" else r"\in"
             first = f"{self.formula(target)} {sign} {_set(target.sort)}"
-        return r",\ ".join([first, *(self._property(has) for has in row.properties if isinstance(has, Op))])
+        return r",\ ".join(
+            [first, *(self._property(has) for has in row.properties if isinstance(has, Op))]
+        )
 
     def _property(self, has: Op) -> str:
         if not has.name.startswith("has_"):

@@ -283,7 +283,9 @@ class Printer(ABC):
                 return Piece(self.at(function, Level.ATOM) + self.bracket(self.listed(arguments)))
             case Op("E", (law, function)) if law.sort.parts[0] == OUTCOMES:
                 body, step = self.opened(function)[1], spine(law)[1][1:2]
-                return self.operation(Op("expect_given", body, *step) if step else Op("expect", body))
+                return self.operation(
+                    Op("expect_given", body, *step) if step else Op("expect", body)
+                )
             case Op("checked", (_, value)):
                 return self.piece(value)
             case Op("and" | "or" as name, parts):

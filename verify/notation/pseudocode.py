@@ -48,7 +48,12 @@ def rows(term: Term, depth: int = 0) -> Iterator[Row]:
 
 def _describes(formula: Term, subject: Term) -> bool:
     is_about = isinstance(formula, Op) and bool(formula.args) and formula.args[0] is subject
-    return is_about and subject.sort.kind == "Fun" and not is_line(formula) and formula.name != "adjoint"
+    return (
+        is_about
+        and subject.sort.kind == "Fun"
+        and not is_line(formula)
+        and formula.name != "adjoint"
+    )
 
 
 def property_name(has: Term) -> str:

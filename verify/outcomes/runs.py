@@ -19,7 +19,9 @@ from verify.witness.unrolling import at_sizes_of, sizes
 
 MAX_ROWS = 64
 # As `witness/steps.py` names an element: x[3], g[0, 1], or g[0] after 2.1 in a tree of draws.
-_ELEMENT = re.compile(r"(?P<name>[^\[]+)\[(?P<step>-?\d+)(?P<rest>[^\]]*)\](?: after (?P<node>.*))?")
+_ELEMENT = re.compile(
+    r"(?P<name>[^\[]+)\[(?P<step>-?\d+)(?P<rest>[^\]]*)\](?: after (?P<node>.*))?"
+)
 
 
 def table(claim: Claim, witness: Witness) -> tuple[tuple[str, ...], ...]:
@@ -31,7 +33,11 @@ def table(claim: Claim, witness: Witness) -> tuple[tuple[str, ...], ...]:
     own = [(variable.name, variable) for variable in written.variables]
     for name, term in (*own, *written.lets):
         found = _ELEMENT.fullmatch(name)
-        if found and term.sort.kind != "Fun" and not name.startswith(("mean of", "noise of", "odds of")):
+        if (
+            found
+            and term.sort.kind != "Fun"
+            and not name.startswith(("mean of", "noise of", "odds of"))
+        ):
             with suppress(Undecided):
                 value = show(evaluator.value(term), witness.dimension)
                 row = cells.setdefault((int(found["step"]), found["node"] or ""), {})

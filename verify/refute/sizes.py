@@ -33,7 +33,9 @@ def runs(claim: Claim) -> Iterator[Run]:
     counts = [size for size in every if size not in _WAYS and size is not STEPS]
     facts = [part for formula in claim.assumptions for part in conjuncts(formula)]
     allowed = {size: _allowed(size, facts) for size in counts}
-    if STEPS in set(every) and (not counts or any(p.name == "onward" for p in subterms(claim.conclusion))):
+    if STEPS in set(every) and (
+        not counts or any(p.name == "onward" for p in subterms(claim.conclusion))
+    ):
         allowed[STEPS] = list(range(MAX_GROWTH + 1))
     has_mean = any(part.name == "has_mean" for part in subterms(*claim.assumptions))
     too_large: list[tuple[int, ...]] = []
@@ -41,7 +43,11 @@ def runs(claim: Claim) -> Iterator[Run]:
         for extra in _spread(growth, [len(values) for values in allowed.values()]):
             chosen = {size: allowed[size][k] for size, k in zip(allowed, extra, strict=True)}
             numbers = {size: Num(value) for size, value in chosen.items()}
-            if any(decided(substitute(fact, numbers)) is False for fact in facts if fact.free <= {*chosen}):
+            if any(
+                decided(substitute(fact, numbers)) is False
+                for fact in facts
+                if fact.free <= {*chosen}
+            ):
                 continue
             for way in product(*(_WAYS[size] for size in every if size in _WAYS)):
                 values = {STEPS: max([0, *chosen.values()]), **chosen}
@@ -49,7 +55,9 @@ def runs(claim: Claim) -> Iterator[Run]:
                 if growth > MAX_TREE_GROWTH and values.get(NOISE, 0) > has_mean:
                     continue
                 place = (*extra, values.get(NOISE, 0))
-                if any(all(a >= b for a, b in zip(place, known, strict=True)) for known in too_large):
+                if any(
+                    all(a >= b for a, b in zip(place, known, strict=True)) for known in too_large
+                ):
                     continue
                 try:
                     written = unrolled(claim, tuple(values[size] for size in every))

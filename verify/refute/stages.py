@@ -126,9 +126,7 @@ class _Hunt:
                     heappush(waiting, (waited + cost, number, search))
         return None
 
-    def _searches(
-        self, deadline: Deadline, rounds: int, least: int
-    ) -> Iterator[Attempts]:
+    def _searches(self, deadline: Deadline, rounds: int, least: int) -> Iterator[Attempts]:
         found = runs(self.claim)
         # An instance in which no step is made would say nothing of the assumptions on the steps.
         first: list[Run] = []
@@ -155,7 +153,9 @@ class _Hunt:
             return found if self.verdict(self.claim, candidate.witness(found)) else None
 
         claim, is_own = candidate.claim, candidate.claim is self.claim
-        judge = Judge(partial(self.verdict, claim) if is_own else verdict, deadline, self.random, self.shrinks)
+        judge = Judge(
+            partial(self.verdict, claim) if is_own else verdict, deadline, self.random, self.shrinks
+        )
         cost = 1 + sum(1 for _ in subterms(*claim.assumptions, claim.conclusion)) / TERMS_PER_TURN
         with suppress(Unsupported):
             for number, attempt in enumerate(_attempts(claim, self.cases_of, judge, rounds)):
@@ -165,7 +165,12 @@ class _Hunt:
                     continue
                 for size in sizes.keys() & self._declared:
                     self.reached[size] = max(sizes[size], self.reached.get(size, sizes[size]))
-                yield cost * LATER**number, found if is_own or not found else self.verdict(self.claim, candidate.witness(found))
+                yield (
+                    cost * LATER**number,
+                    found
+                    if is_own or not found
+                    else self.verdict(self.claim, candidate.witness(found)),
+                )
 
 
 def covers(claim: Claim) -> bool:

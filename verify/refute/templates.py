@@ -55,7 +55,9 @@ def candidates(claim: Claim) -> list[Candidate]:
     parts = list(subterms(*claim.assumptions, claim.conclusion))
     operators = [v for v in claim.variables if v.sort == OPERATOR]
     summed = [part.args[0] for part in parts if is_op(part, *_SOLVED) and type(part.args[0]) is Lam]
-    summands = [v for v in claim.variables if v.sort == FUNCTION and any(v in f.free for f in summed)]
+    summands = [
+        v for v in claim.variables if v.sort == FUNCTION and any(v in f.free for f in summed)
+    ]
     is_plain = not any(is_op(p, "forall", "checked", "argmin_on", "weakly_convex") for p in parts)
     is_other = any(v.sort not in (REAL, VEC, FUNCTION, SET, OPERATOR) for v in claim.variables)
     if is_other or (is_plain and not operators and not summed):
@@ -85,7 +87,9 @@ def with_one_error(candidate: Candidate) -> list[Candidate]:
                 equations.append(own == error)
     if len(equations) < FEW_ERRORS:
         return []
-    tied = Claim((*claim.variables, error), (*equations, *claim.assumptions), claim.conclusion, claim.lets)
+    tied = Claim(
+        (*claim.variables, error), (*equations, *claim.assumptions), claim.conclusion, claim.lets
+    )
     before, after = choices(claim), choices(tied)
     renamed = {before[term]: after[term] for term in before}
     images = {v: renamed.get(image, image) for v, image in candidate.images.items()}
@@ -165,7 +169,9 @@ class _Relaxation:
             assumed += map(self._plain, islice(self._instances(part, points), MAX_INSTANCES))
         images = {v: self._plain(term) for term, v in choices(claim).items()}
         own = [variable for variable in claim.variables if variable not in self._formulas]
-        relaxed = Claim((*own, *self._unknowns), (*assumed, *dict.fromkeys(self._conditions)), conclusion)
+        relaxed = Claim(
+            (*own, *self._unknowns), (*assumed, *dict.fromkeys(self._conditions)), conclusion
+        )
         named: dict[Term, Var] = {**{v: v for v in self._unknowns}, **choices(relaxed)}
         kept = {v: named[image] for v, image in images.items() if image in named}
         return Candidate(relaxed, claim, self._formulas, kept)
@@ -178,7 +184,9 @@ class _Relaxation:
         values: list[Term] = [*_SAMPLES] if predicate.variable.sort == REAL else []
         if predicate.variable.sort == VEC:
             bound, far = predicate.variable, self._direction()
-            uses = [p for p in subterms(predicate.body) if isinstance(p, App) and p.argument is bound]
+            uses = [
+                p for p in subterms(predicate.body) if isinstance(p, App) and p.argument is bound
+            ]
             sets = [p.function for p in uses if p.sort.kind == "Bool"]
             if not sets and (f := _bounded_below(predicate)):
                 yield apply(predicate, argmin(f[0]))
@@ -221,7 +229,9 @@ class _Relaxation:
 
     def _of_a_formula(self, name: str, function: Term, rest: tuple[Term, ...]) -> Term:
         if function.sort == OPERATOR:
-            return _class(name, self._spectra[function], rest) if function in self._spectra else TRUE
+            return (
+                _class(name, self._spectra[function], rest) if function in self._spectra else TRUE
+            )
         if self._kept in function.free and name not in ("grad", "lipschitz"):
             return self._of_the_kept(name, function, rest)
 
@@ -277,5 +287,9 @@ def _bounded_below(predicate: Lam) -> list[Term]:
 
 
 def _points(*formulas: Term) -> Iterator[Term]:
-    used = (p.args[1] for p in subterms(*formulas, under_binders=False) if type(p) is App or is_op(p, "grad"))
+    used = (
+        p.args[1]
+        for p in subterms(*formulas, under_binders=False)
+        if type(p) is App or is_op(p, "grad")
+    )
     return iter(dict.fromkeys(point for point in used if point.sort == VEC))

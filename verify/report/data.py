@@ -125,7 +125,10 @@ def _witness(witness: Instance | None) -> dict[str, Any]:
     if witness is None:
         return {"witness": None}
     broken = witness.broken and witness.broken.text
-    return {"witness": dict(witness.values), **_present(broken=broken, sides=witness.sides, run=witness.run)}
+    return {
+        "witness": dict(witness.values),
+        **_present(broken=broken, sides=witness.sides, run=witness.run),
+    }
 
 
 def _present(**fields: object) -> dict[str, object]:

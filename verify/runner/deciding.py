@@ -134,7 +134,9 @@ class Decision:
         if briefly and self._unproved:
             yield Stage("brief refutation", self._refute, BRIEF_REFUTATION, engine=refuter)
         if search and self._unproved:
-            yield Stage("proof search", self._prove, 0.45 if self._is_algorithm else 0.6, engine=prover)
+            yield Stage(
+                "proof search", self._prove, 0.45 if self._is_algorithm else 0.6, engine=prover
+            )
         if search and self._unproved and self._is_algorithm:
             yield from self._without_a_proof()
         elif search and self._unproved:

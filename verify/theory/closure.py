@@ -97,7 +97,9 @@ def convex_multiple(p: Derivation) -> None:
 def convex_total(p: Derivation) -> None:
     """The modulus of a sum over a range."""
     each = p.assumed(0)
-    with p.show(forall([x, y, t], _below_chord(total, count * mu, x, y, t), where=a_share)) as chords:
+    with p.show(
+        forall([x, y, t], _below_chord(total, count * mu, x, y, t), where=a_share)
+    ) as chords:
         at = p.fix("x"), p.fix("y"), p.fix("t")
         small, large = (Lam(i, side) for side in _below_chord(family(i), mu, *at).args)
         with p.show(forall(i, small(i) <= large(i), where=inside)) as termwise:
@@ -126,10 +128,15 @@ def smooth_sum(p: Derivation) -> None:
     """The smoothness constants of a sum add up."""
     both = Lam(w, f(w) + h(w))
     p.have(L + M >= 0, [convexity.smooth_is_differentiable(*of) for of in ((f, L), (h, M))])
-    with p.show(forall([x, y], norm(grad(both, x) - grad(both, y)) <= (L + M) * norm(x - y))) as near:
+    with p.show(
+        forall([x, y], norm(grad(both, x) - grad(both, y)) <= (L + M) * norm(x - y))
+    ) as near:
         u, v = p.fix("x"), p.fix("y")
         first, second = grad(f, u) - grad(f, v), grad(h, u) - grad(h, v)
-        p.have(grad(both, u) - grad(both, v) == first + second, [use(calculus.sum_rule, f, h, point) for point in (u, v)])
+        p.have(
+            grad(both, u) - grad(both, v) == first + second,
+            [use(calculus.sum_rule, f, h, point) for point in (u, v)],
+        )
         p.have(norm(grad(both, u) - grad(both, v)) <= norm(first) + norm(second))
         p.qed([convexity.gradient_is_lipschitz(*of, u, v) for of in ((f, L), (h, M))])
     p.qed([of_gradients(both, L + M), near])
@@ -144,10 +151,15 @@ def smooth_multiple(p: Derivation) -> None:
     """The smoothness constant of a multiple."""
     scaled = Lam(w, c * f(w))
     p.have(c * L >= 0, [convexity.smooth_is_differentiable(f, L)])
-    with p.show(forall([x, y], norm(grad(scaled, x) - grad(scaled, y)) <= c * L * norm(x - y))) as near:
+    with p.show(
+        forall([x, y], norm(grad(scaled, x) - grad(scaled, y)) <= c * L * norm(x - y))
+    ) as near:
         u, v = p.fix("x"), p.fix("y")
         change = grad(f, u) - grad(f, v)
-        p.have(grad(scaled, u) - grad(scaled, v) == c * change, [use(calculus.scale_rule, c, f, point) for point in (u, v)])
+        p.have(
+            grad(scaled, u) - grad(scaled, v) == c * change,
+            [use(calculus.scale_rule, c, f, point) for point in (u, v)],
+        )
         p.have(norm(grad(scaled, u) - grad(scaled, v)) == c * norm(change))
         p.qed([convexity.gradient_is_lipschitz(f, L, u, v)])
     p.have(smooth(scaled, c * L), [of_gradients(scaled, c * L), near])
@@ -164,7 +176,9 @@ def smooth_total(p: Derivation) -> None:
     each = p.assumed(0)
     with p.show(forall(i, differentiable(family(i)), where=inside)):
         p.qed([each(p.fix("i"))])
-    with p.show(forall([x, y], norm(grad(total, x) - grad(total, y)) <= count * L * norm(x - y))) as near:
+    with p.show(
+        forall([x, y], norm(grad(total, x) - grad(total, y)) <= count * L * norm(x - y))
+    ) as near:
         u, v = p.fix("x"), p.fix("y")
         change = Lam(i, grad(family(i), u) - grad(family(i), v))
         with p.show(forall(i, norm(change(i)) <= L * norm(u - v), where=inside)) as termwise:

@@ -70,7 +70,9 @@ def all_at_once(p: Derivation) -> None:
         return almost_surely(X, up_to(n))
 
     p.have(sure(low - 1), [integrability.surely(X, up_to(low - 1))])
-    with p.show(forall(j, implies(sure(j), sure(j + 1)), where=between(j, low - 1, high - 1))) as step:
+    with p.show(
+        forall(j, implies(sure(j), sure(j + 1)), where=between(j, low - 1, high - 1))
+    ) as step:
         n = p.fix("n")
         with p.show(forall(x, up_to(n + 1)(x), where=up_to(n)(x) & P(n + 1, x))) as longer:
             p.fix("x")
@@ -93,7 +95,11 @@ def known_constant(p: Derivation) -> None:
     p.fix("x")
 
 
-@lemma([K, part, F], given=[known(K, part), forall(a, known(K, F(a)))], then=known(K, Lam(x, F(part(x), x))))
+@lemma(
+    [K, part, F],
+    given=[known(K, part), forall(a, known(K, F(a)))],
+    then=known(K, Lam(x, F(part(x), x))),
+)
 def known_through(p: Derivation) -> None:
     """A function of what is settled is settled."""
     each = p.assumed(0)
@@ -172,7 +178,8 @@ H = Var("H", Fun(A, M, REAL))
 @lemma(
     [K, part, H, x],
     given=[known(K, part), integrable(K(x), H(part(x)), 1)],
-    then=integrable(K(x), Lam(y, H(part(y), y)), 1) & (E(K(x), Lam(y, H(part(y), y))) == E(K(x), H(part(x)))),
+    then=integrable(K(x), Lam(y, H(part(y), y)), 1)
+    & (E(K(x), Lam(y, H(part(y), y))) == E(K(x), H(part(x)))),
 )
 def frozen(p: Derivation) -> None:
     """Given the past, what it settles may be held fixed."""
@@ -253,7 +260,10 @@ def second_moment(p: Derivation) -> None:
     """A bound on the second moment given the past is one on the second moment."""
     exists, bound, size = p.assumed(0), p.assumed(1), Lam(y, norm(g(y)) ** 2)
     p.have(measurable(X, K) & (bind(X, K) == X), [refines])
-    p.have(measurable(X, size), [use(measure.differentiable_is_measurable, X, g, lambda w: norm(w) ** 2)])
+    p.have(
+        measurable(X, size),
+        [use(measure.differentiable_is_measurable, X, g, lambda w: norm(w) ** 2)],
+    )
     p.have(measurable(bind(X, K), size))
     with p.show(forall(x, integrable(K(x), size, 1) & (E(K(x), size) <= v(x)))) as given:
         z = p.fix("x")
@@ -267,7 +277,9 @@ def second_moment(p: Derivation) -> None:
     p.qed([expectation.monotone(X, inner, v)])
 
 
-@lemma([X, f, g], given=[measurable(X, f), measurable(X, g)], then=measurable(X, Lam(x, f(x) - g(x))))
+@lemma(
+    [X, f, g], given=[measurable(X, f), measurable(X, g)], then=measurable(X, Lam(x, f(x) - g(x)))
+)
 def measurable_difference(p: Derivation) -> None:
     """A difference of measurable functions is measurable."""
     z = Var("z", Pair(VEC, VEC))
@@ -314,7 +326,9 @@ def variance(p: Derivation) -> None:
     p.have(integrable(X, g, 2), [same_integrable(X, g, lambda x: noise(x) + m(x), 2)])
 
 
-@lemma([X, g], given=[integrable(X, g, 2)], then=norm(E(X, g)) ** 2 <= E(X, Lam(x, norm(g(x)) ** 2)))
+@lemma(
+    [X, g], given=[integrable(X, g, 2)], then=norm(E(X, g)) ** 2 <= E(X, Lam(x, norm(g(x)) ** 2))
+)
 def mean_is_shorter(p: Derivation) -> None:
     """The square of a mean is at most the mean of the squares."""
     p.have(E(X, lambda x: norm(g(x) - E(X, g)) ** 2) >= 0)
@@ -379,7 +393,10 @@ def convex_below(p: Derivation) -> None:
     """A convex function of an integrable point is integrable if it has an integrable upper bound."""
     above = p.assumed(0)
     slope = p.obtain(
-        "g", VEC, lambda w: is_subgradient(cost, ZERO, w), [use(calculus.subgradient_exists, cost, ZERO)]
+        "g",
+        VEC,
+        lambda w: is_subgradient(cost, ZERO, w),
+        [use(calculus.subgradient_exists, cost, ZERO)],
     )
     bound = Lam(x, abs(u(x)) + abs(cost(ZERO) + dot(f(x), slope)))
     p.have(measurable(X, lambda x: cost(f(x))), [use(measure.convex_is_measurable, X, f, cost)])
@@ -450,25 +467,47 @@ def variance_of_sum(p: Derivation) -> None:
         return E(X, size(_noise(n))) <= (n - low + 1) * s
 
     with p.show(within(low - 1)):
-        p.have(E(X, size(_noise(low - 1))) == E(X, lambda x: 0), [expectation.congruent(X, size(_noise(low - 1)), lambda x: 0)])
-    with p.show(forall(j, implies(within(j), within(j + 1)), where=between(j, low - 1, high - 1))) as step:
+        p.have(
+            E(X, size(_noise(low - 1))) == E(X, lambda x: 0),
+            [expectation.congruent(X, size(_noise(low - 1)), lambda x: 0)],
+        )
+    with p.show(
+        forall(j, implies(within(j), within(j + 1)), where=between(j, low - 1, high - 1))
+    ) as step:
         n = p.fix("n")
         before, new = _noise(n + 1 - 1), Lam(x, terms(n + 1, x) - m(x))
         p.have(integrable(X, terms(n + 1), 2), [exists(n + 1)])
         with p.show(forall(i, integrable(X, terms(i), 2), where=between(i, low, n + 1 - 1))):
             p.qed([exists(p.fix("i"))])
         p.have(integrable(X, before, 2))
-        p.have(E(X, size(before)) == E(X, size(_noise(n))), [expectation.congruent(X, size(before), size(_noise(n)))])
-        parts = Lam(x, size(before)(x) + size(new)(x) + 2 * dot(terms(n + 1, x), before(x)) - 2 * dot(m(x), before(x)))
+        p.have(
+            E(X, size(before)) == E(X, size(_noise(n))),
+            [expectation.congruent(X, size(before), size(_noise(n)))],
+        )
+        parts = Lam(
+            x,
+            size(before)(x)
+            + size(new)(x)
+            + 2 * dot(terms(n + 1, x), before(x))
+            - 2 * dot(m(x), before(x)),
+        )
         with p.show(forall(x, size(_noise(n + 1))(x) == parts(x))) as split:
             z = p.fix("x")
             earlier = Lam(i, terms(i, z))
             p.have(summation(low, n + 1 - 1, earlier) == summation(low, n, earlier))
-            p.have(_noise(n + 1)(z) == before(z) + new(z), [use(analysis.longer_sum, low, n, earlier)])
-        p.have(E(X, size(_noise(n + 1))) == E(X, parts), [expectation.congruent(X, size(_noise(n + 1)), parts), split])
+            p.have(
+                _noise(n + 1)(z) == before(z) + new(z), [use(analysis.longer_sum, low, n, earlier)]
+            )
+        p.have(
+            E(X, size(_noise(n + 1))) == E(X, parts),
+            [expectation.congruent(X, size(_noise(n + 1)), parts), split],
+        )
         p.have(
             E(X, parts)
-            == E(X, size(before)) + E(X, size(new)) + 2 * _product(terms(n + 1), before) - 2 * _product(m, before)
+            == E(X, size(before))
+            + E(X, size(new))
+            + 2 * _product(terms(n + 1), before)
+            - 2 * _product(m, before)
         )
         p.qed([orthogonal(n + 1), small(n + 1)])
     always = p.have(

@@ -105,12 +105,17 @@ def above_each(p: Derivation) -> None:
 
 
 @lemma(
-    [low, high, a], given=[*not_empty, forall(i, a(i) > 0, where=inside)], then=summation(low, high, a) > 0
+    [low, high, a],
+    given=[*not_empty, forall(i, a(i) > 0, where=inside)],
+    then=summation(low, high, a) > 0,
 )
 def positive_sum(p: Derivation) -> None:
     """A sum of positive terms is positive."""
     p.have(summation(low, high - 1, a) >= 0, [sums.nonnegative(low, high - 1, a)])
-    p.have(summation(low, high - 1 + 1, a) > 0, [use(analysis.longer_sum, low, high - 1, a), p.assumed(0)(high - 1 + 1)])
+    p.have(
+        summation(low, high - 1 + 1, a) > 0,
+        [use(analysis.longer_sum, low, high - 1, a), p.assumed(0)(high - 1 + 1)],
+    )
 
 
 @lemma(
@@ -120,7 +125,9 @@ def positive_sum(p: Derivation) -> None:
 )
 def bounded_sum(p: Derivation) -> None:
     """A sum of bounded vectors."""
-    p.qed([sums.triangle(low, high, v), sums.monotone(low, high, lambda i: norm(v(i)), lambda i: c)])
+    p.qed(
+        [sums.triangle(low, high, v), sums.monotone(low, high, lambda i: norm(v(i)), lambda i: c)]
+    )
 
 
 @lemma(
@@ -138,7 +145,9 @@ def bounded_sum(p: Derivation) -> None:
 def jensen(p: Derivation) -> None:
     """Jensen's inequality for a weighted mean."""
     signs, parts = p.assumed(0), p.assumed(1)
-    g = p.obtain("g", VEC, lambda g: is_subgradient(f, x, g), [use(calculus.subgradient_exists, f, x)])
+    g = p.obtain(
+        "g", VEC, lambda g: is_subgradient(f, x, g), [use(calculus.subgradient_exists, f, x)]
+    )
     level = f(x) - dot(g, x)
 
     def below(i: Term) -> Term:
@@ -146,7 +155,10 @@ def jensen(p: Derivation) -> None:
 
     with p.show(forall(i, below(i) <= a(i) * f(points(i)), where=inside)) as termwise:
         j = p.fix("i")
-        p.have(f(points(j)) - level - dot(points(j), g) >= 0, [convexity.above_plane(f, x, g, points(j))])
+        p.have(
+            f(points(j)) - level - dot(points(j), g) >= 0,
+            [convexity.above_plane(f, x, g, points(j))],
+        )
         p.have(a(j) * (f(points(j)) - level - dot(points(j), g)) >= 0, [signs(j)])
         p.have(dot(v(j), g) == a(j) * dot(points(j), g), [parts(j)])
     weight, moment = summation(low, high, a), dot(summation(low, high, v), g)

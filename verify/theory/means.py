@@ -35,7 +35,8 @@ def law_constant(p: Derivation) -> None:
 @lemma(
     [X, c, u, v, s],
     given=[integrable(X, u, 1), integrable(X, v, 1), E(X, v) == s],
-    then=integrable(X, Lam(x, c * u(x) + v(x)), 1) & (E(X, Lam(x, c * u(x) + v(x))) == c * E(X, u) + s),
+    then=integrable(X, Lam(x, c * u(x) + v(x)), 1)
+    & (E(X, Lam(x, c * u(x) + v(x))) == c * E(X, u) + s),
 )
 def law_plus(p: Derivation) -> None:
     """Expectation is linear."""
@@ -69,7 +70,9 @@ def range_plus(p: Derivation) -> None:
 
 
 @lemma(
-    [low, high, b, s], given=[*not_empty, _mean(b) == s, forall(i, b(i) >= 0, where=inside)], then=s >= 0
+    [low, high, b, s],
+    given=[*not_empty, _mean(b) == s, forall(i, b(i) >= 0, where=inside)],
+    then=s >= 0,
 )
 def range_sign(p: Derivation) -> None:
     """An inequality that holds for each index may be averaged."""

@@ -35,7 +35,9 @@ C = Var("C", Fun(VEC, BOOL))
 short = (t > 0) & (t <= 1)
 
 
-@lemma([A, L, x, y], given=[lipschitz(A, L)], then=norm(A(x) - A(y)) ** 2 <= L**2 * norm(x - y) ** 2)
+@lemma(
+    [A, L, x, y], given=[lipschitz(A, L)], then=norm(A(x) - A(y)) ** 2 <= L**2 * norm(x - y) ** 2
+)
 def lipschitz_squared(p: Derivation) -> None:
     """A Lipschitz map, in squares."""
     p.qed([convexity.lipschitz_bound(A, L, x, y)])
@@ -55,7 +57,11 @@ def transposed(p: Derivation) -> None:
     p.qed([across(A, B, v, u)])
 
 
-@lemma([A, B, a, x, b, y, z], given=[adjoint(A, B), z == a * x + b * y], then=A(z) == a * A(x) + b * A(y))
+@lemma(
+    [A, B, a, x, b, y, z],
+    given=[adjoint(A, B), z == a * x + b * y],
+    then=A(z) == a * A(x) + b * A(y),
+)
 def linear(p: Derivation) -> None:
     """A matrix is linear."""
     gap = A(z) - a * A(x) - b * A(y)
@@ -63,7 +69,11 @@ def linear(p: Derivation) -> None:
     p.have(dot(gap, gap) == 0, [across(A, B, point, gap) for point in (x, y, z)])
 
 
-@lemma([A, B, L, x], given=[adjoint(A, B), lipschitz(A, L)], then=norm(A(x)) ** 2 <= L**2 * norm(x) ** 2)
+@lemma(
+    [A, B, L, x],
+    given=[adjoint(A, B), lipschitz(A, L)],
+    then=norm(A(x)) ** 2 <= L**2 * norm(x) ** 2,
+)
 def bounded(p: Derivation) -> None:
     """A matrix stretches by at most its norm."""
     p.have(A(2 * x) == 1 * A(x) + 1 * A(x), [linear(A, B, 1, x, 1, x, 2 * x)])
@@ -71,7 +81,11 @@ def bounded(p: Derivation) -> None:
     p.qed([lipschitz_squared(A, L, 2 * x, x)])
 
 
-@lemma([A, B, L, x], given=[adjoint(A, B), lipschitz(A, L)], then=norm(B(x)) ** 2 <= L**2 * norm(x) ** 2)
+@lemma(
+    [A, B, L, x],
+    given=[adjoint(A, B), lipschitz(A, L)],
+    then=norm(B(x)) ** 2 <= L**2 * norm(x) ** 2,
+)
 def transpose_is_bounded(p: Derivation) -> None:
     """A matrix and its transpose have one norm."""
     size, image = norm(B(x)) ** 2, A(B(x))

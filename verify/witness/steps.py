@@ -208,7 +208,9 @@ class Steps:
         if not self._noise:
             self._bound_moments(properties, centre, Num(0))
             return [(Num(1), centre)]
-        noise = self._new(f"noise of {name if self._noise == 2 else stem(spine(draw.target)[0])}", VEC)
+        noise = self._new(
+            f"noise of {name if self._noise == 2 else stem(spine(draw.target)[0])}", VEC
+        )
         if self._noise == 1:
             self._bound_moments(properties, centre, norm(noise) ** 2)
             return [(Num(Fraction(1, 2)), centre + noise), (Num(Fraction(1, 2)), centre - noise)]

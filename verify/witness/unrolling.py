@@ -89,7 +89,9 @@ def _demand(line: Line) -> Term | None:
         case Op("draws", (target, _)):
             return target == target
     indices = {loop.index for loop in line.loops}
-    used = [p for p in subterms(line.formula) if is_op(p, "argmin", "argmin_on") and p.free & indices]
+    used = [
+        p for p in subterms(line.formula) if is_op(p, "argmin", "argmin_on") and p.free & indices
+    ]
     return all_of(*(minimiser == minimiser for minimiser in used)) if used else None
 
 

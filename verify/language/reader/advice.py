@@ -60,7 +60,6 @@ OTHER_PROPERTIES = {
     ),
     **dict.fromkeys(("nonconvex", "non_convex"), "without convex, a function need not be convex"),
     **dict.fromkeys(("nonsmooth", "non_smooth"), "without smooth, a function need not be smooth"),
-
     **dict.fromkeys(
         ("strictly_convex", "quasiconvex", "quasi_convex", "star_convex", "pseudoconvex"),
         "assume its inequality, with for all vector u, v at the end of the line",

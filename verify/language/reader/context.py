@@ -105,8 +105,6 @@ class Context:
         claim = Claim(tuple(self._variables), (*self._assumptions, *extra), conclusion, lets)
         return claim if self.laws or not self.has_bound else apart(claim)
 
-
-
     def draws(self, term: Term) -> list[Var]:
         """The independent random vectors that are free in a term, by name."""
         return sorted(self.laws.keys() & term.free, key=lambda v: v.name) if self.laws else []
@@ -133,7 +131,9 @@ class Context:
         crowded = sorted(f.name for f, used in points.items() if len(used) > MAX_POINTS)
         if crowded:
             name = crowded[0] or "a function"
-            raise InputError(f"a claim may use {name} at no more than {MAX_POINTS} different points")
+            raise InputError(
+                f"a claim may use {name} at no more than {MAX_POINTS} different points"
+            )
         return points
 
 

@@ -108,13 +108,19 @@ def _give(expressions: Expressions, subject: Term, kind: str, properties: Proper
 
 
 def _transposed(
-    expressions: Expressions, matrix: Term, name: str, indices: list[Written], has: dict[str, object]
+    expressions: Expressions,
+    matrix: Term,
+    name: str,
+    indices: list[Written],
+    has: dict[str, object],
 ) -> None:
     """A matrix comes with its transpose, which is what makes it linear."""
     context, turned = expressions.indexing.context, matrix
     if "symmetric" not in has:
         if "eigenvalues" in has:
-            raise InputError(f"eigenvalues needs a symmetric matrix; write matrix {name}: symmetric, …")
+            raise InputError(
+                f"eigenvalues needs a symmetric matrix; write matrix {name}: symmetric, …"
+            )
         turned = expressions.indexing.declare(f"transpose({name})", indices, OPERATOR)
         context.assume(adjoint(matrix, turned))
     context.transposes[spine(matrix)[0]] = spine(turned)[0]

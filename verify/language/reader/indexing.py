@@ -49,10 +49,14 @@ class WrittenOut:
         yield
         self.context.bound = before
 
-    def lines(self, index: str, ends: Sequence[Written], body: Callable[[], list[Term]]) -> list[Term]:
+    def lines(
+        self, index: str, ends: Sequence[Written], body: Callable[[], list[Term]]
+    ) -> list[Term]:
         return [line for lines in self._repeated(index, ends, body) for line in lines]
 
-    def fold(self, word: str, index: str, ends: Sequence[Written], body: Callable[[], Term]) -> Term:
+    def fold(
+        self, word: str, index: str, ends: Sequence[Written], body: Callable[[], Term]
+    ) -> Term:
         term, *rest = self._repeated(index, ends, body)
         for further in rest:
             self.sizes.of(term := Op(_FOLDS[word], term, further))
@@ -84,7 +88,9 @@ class WrittenOut:
         means = [has.args[0] for has in properties if has.name == "has_mean"]
         drawn = Var(law.name, VEC)
         spread = {
-            "has_variance": E(law, Lam(drawn, norm(drawn - (means[0] if means else mean(law))) ** 2)),
+            "has_variance": E(
+                law, Lam(drawn, norm(drawn - (means[0] if means else mean(law))) ** 2)
+            ),
             "has_second_moment": E(law, Lam(drawn, norm(drawn) ** 2)),
         }
         bounds = (spread[has.name] <= has.args[0] for has in properties if has.name in spread)
@@ -139,11 +145,15 @@ class Algorithmic(WrittenOut):
         super().__init__(context, budget)
         self._drawn: set[Term] = set()
 
-    def lines(self, index: str, ends: Sequence[Written], body: Callable[[], list[Term]]) -> list[Term]:
+    def lines(
+        self, index: str, ends: Sequence[Written], body: Callable[[], list[Term]]
+    ) -> list[Term]:
         loop, lines = self._looping(index, ends, body)
         return [repeated(loop, lines)] if lines else []
 
-    def fold(self, word: str, index: str, ends: Sequence[Written], body: Callable[[], Term]) -> Term:
+    def fold(
+        self, word: str, index: str, ends: Sequence[Written], body: Callable[[], Term]
+    ) -> Term:
         loop, term = self._looping(index, ends, body)
         if loop.high is None:
             raise Refusal(f"a {word} needs both ends of its range, as in for k in 1..T", ends[0][1])
@@ -151,7 +161,9 @@ class Algorithmic(WrittenOut):
 
     def element(self, name: str, indices: Sequence[Written]) -> Term:
         if (variable := self._sequence(name, indices)) is None:
-            raise InputError(f"{name} is no sequence; start one with vector {name}[0] or let {name}[0] = …")
+            raise InputError(
+                f"{name} is no sequence; start one with vector {name}[0] or let {name}[0] = …"
+            )
         numbers, transposes = [*map(self.whole, indices)], self.context.transposes
         if variable in transposes:
             transposes[variable(*numbers)] = transposes[variable](*numbers)
@@ -194,7 +206,9 @@ class Algorithmic(WrittenOut):
     def has_draws(self) -> bool:
         return bool(self._drawn)
 
-    def _looping(self, index: str, ends: Sequence[Written], body: Callable[[], T]) -> tuple[Loop, T]:
+    def _looping(
+        self, index: str, ends: Sequence[Written], body: Callable[[], T]
+    ) -> tuple[Loop, T]:
         low, *high = map(self.whole, ends)
         loop = Loop(Var(index, REAL), low, high[0] if high else None)
         self.context.integers.add(loop.index)
@@ -205,7 +219,9 @@ class Algorithmic(WrittenOut):
 
     def _single(self, name: str) -> str:
         for index in list(self.context.bound)[:1]:
-            raise InputError(f"{name} would be declared anew for each {index}; write {name}[{index}]")
+            raise InputError(
+                f"{name} would be declared anew for each {index}; write {name}[{index}]"
+            )
         return name
 
     def _sequence(self, name: str, indices: Sequence[Written]) -> Term | None:

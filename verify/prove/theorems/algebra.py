@@ -126,7 +126,10 @@ def factored(term: Term) -> tuple[Fraction, dict[Term, int]]:
         return part.sort == REAL and (is_op(part, *arithmetic) or is_small)
 
     term = normal(term)
-    inner = [term, *(a for p in subterms(term, skip=lambda p: not is_arithmetic(p)) for a in p.args)]
+    inner = [
+        term,
+        *(a for p in subterms(term, skip=lambda p: not is_arithmetic(p)) for a in p.args),
+    ]
     atoms = sorted({p for p in inner if not is_arithmetic(p) and type(p) is not Num}, key=hash)
     try:
         value = Lifting(atoms, {})(term)

@@ -83,7 +83,9 @@ class Mean:
         return normal(summation(*self.over, Lam(self.at, body)) / (self.over[1] - self.over[0] + 1))
 
     def always(self, theorem: Theorem) -> Theorem:
-        guarded = theorem if self.is_law else kernel.discharge(between(self.at, *self.over), theorem)
+        guarded = (
+            theorem if self.is_law else kernel.discharge(between(self.at, *self.over), theorem)
+        )
         return kernel.generalise(self.at, guarded)
 
     def _use(self, name: str, *values: Term, given: Sequence[Theorem] = ()) -> Theorem:
@@ -96,21 +98,31 @@ class Mean:
         rest = mean = form.pop(ONE, Num(0))
         theorem = self._use("constant", rest)
         for part, weight in form.items():
-            theorem = self._use("plus", weight, Lam(self.at, part), Lam(self.at, rest), mean, given=[theorem])
+            theorem = self._use(
+                "plus", weight, Lam(self.at, part), Lam(self.at, rest), mean, given=[theorem]
+            )
             rest, mean = weight * part + rest, conjuncts(theorem.conclusion)[-1].args[1]
         return rest, mean, theorem
 
-    def value(self, body: Term, facts: Sequence[Theorem] = (), written: Term | None = None) -> Theorem:
+    def value(
+        self, body: Term, facts: Sequence[Theorem] = (), written: Term | None = None
+    ) -> Theorem:
         """`mean(body) == …`. The facts show that the body is what is `written`."""
         rest, mean, theorem = self._expanded(body if written is None else written)
         same = self.always(needed(self.inner.arithmetic(body == rest, facts)))
-        return self._use("same", Lam(self.at, body), Lam(self.at, rest), mean, given=[theorem, same])
+        return self._use(
+            "same", Lam(self.at, body), Lam(self.at, rest), mean, given=[theorem, same]
+        )
 
     def sign(self, body: Term, facts: Sequence[Theorem] = ()) -> Theorem:
         """`0 <= …`, for a body that the facts, or its being a square, make at least 0."""
         rest, mean, theorem = self._expanded(body)
-        each = self.inner.arithmetic(rest >= 0, facts) or self.inner.arithmetic(rest >= 0, facts, "squares")
-        return self._use("sign", Lam(self.at, rest), mean, given=[theorem, self.always(needed(each))])
+        each = self.inner.arithmetic(rest >= 0, facts) or self.inner.arithmetic(
+            rest >= 0, facts, "squares"
+        )
+        return self._use(
+            "sign", Lam(self.at, rest), mean, given=[theorem, self.always(needed(each))]
+        )
 
     def vanishes(self, body: Term, facts: Sequence[Theorem]) -> Theorem:
         """`0 == …`, for a body that the facts make 0."""
@@ -123,7 +135,15 @@ class Mean:
         names = [Var(f"coefficient {k}", REAL) for k in range(len(form))]
         general = total([name * part for name, part in zip(names, form, strict=True)])
         squared = normal(dot(general, general))
-        own = kernel.certify([], squared >= 0, Contradiction((), (), Sum((Square(general), Product((Value(Num(-1)), Given(normal(squared >= 0))))))))
+        own = kernel.certify(
+            [],
+            squared >= 0,
+            Contradiction(
+                (),
+                (),
+                Sum((Square(general), Product((Value(Num(-1)), Given(normal(squared >= 0)))))),
+            ),
+        )
         theorem = self.sign(squared, [own])
         for name in reversed(names):
             theorem = kernel.generalise(name, theorem)
@@ -145,7 +165,11 @@ def prove(
     certificate = lifting.certificate(conflict.certificate)
     steady = [fact for formula, fact in known.items() if not mean.varies(formula)]
     used = {formula for formula, _ in conflict.literals}
-    premises = [fact for fact in steady if not used.isdisjoint(subterms(fact.conclusion)) or not is_op(fact.conclusion, "le", "eq")]
+    premises = [
+        fact
+        for fact in steady
+        if not used.isdisjoint(subterms(fact.conclusion)) or not is_op(fact.conclusion, "le", "eq")
+    ]
     return kernel.certify([*premises, *lifting.premises], lifted, certificate)
 
 
@@ -153,7 +177,11 @@ def usable(mean: Mean, facts: Sequence[Theorem]) -> list[Theorem]:
     """The comparisons that can be averaged, with those that a known premise yields."""
     known, found = {fact.conclusion: fact for fact in facts}, list[Theorem]()
     for formula, fact in known.items():
-        if is_op(formula, "or") and is_op(denied := formula.args[0], "not") and denied.args[0] in known:
+        if (
+            is_op(formula, "or")
+            and is_op(denied := formula.args[0], "not")
+            and denied.args[0] in known
+        ):
             fact = by_logic(any_of(*formula.args[1:]), fact, known[denied.args[0]])
         if _can_be_averaged(mean, fact.conclusion):
             found.append(fact)
@@ -168,11 +196,15 @@ def _can_be_averaged(mean: Mean, formula: Term) -> bool:
         return False
     form = linear(formula.args[1] - formula.args[0], mean.varies, expand=True)
     parts = [part for part in form if mean.varies(part)]
-    if any(part is mean.at or is_op(part, "norm") or is_draw(mean.inner, part) and part.sort == REAL for part in parts):
+    if any(
+        part is mean.at or is_op(part, "norm") or is_draw(mean.inner, part) and part.sort == REAL
+        for part in parts
+    ):
         return False
     atoms = [a for part in parts for a in (part.args if is_op(part, "dot") else [part])]
     return not mean.is_law or all(
-        mean.outer.side(integrable(*mean.over, Lam(mean.at, atom), 1 + (atom.sort == VEC))) for atom in atoms
+        mean.outer.side(integrable(*mean.over, Lam(mean.at, atom), 1 + (atom.sort == VEC)))
+        for atom in atoms
     )
 
 
@@ -230,7 +262,9 @@ class _Lifting:
             sides = [mean.value(side) for side in (a, b)]
             gap = sides[1].conclusion.args[1] - sides[0].conclusion.args[1]
             goal = Num(0) <= gap if relation.name == "le" else Num(0) == gap
-            return needed(mean.outer.arithmetic(goal, [*sides, needed(self._on_average[relation]())]))
+            return needed(
+                mean.outer.arithmetic(goal, [*sides, needed(self._on_average[relation]())])
+            )
         if relation.name == "le":
             return mean.sign(b - a, self._fact(relation))
         return mean.vanishes(b - a if a.sort == REAL else dot(b - a, b - a), self._fact(relation))

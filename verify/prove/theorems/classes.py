@@ -40,14 +40,18 @@ def _points(terms: list[Term], function: Term) -> list[Term]:
 
 def _defined_functions(gathering: Gathering) -> Iterator[Theorem | None]:
     scope, terms = gathering.scope, _closed(gathering)
-    uses = [t for t in terms if is_op(t, "grad", "prox", "minimises", "minimises_on", "is_subgradient")]
+    uses = [
+        t for t in terms if is_op(t, "grad", "prox", "minimises", "minimises_on", "is_subgradient")
+    ]
     for function in dict.fromkeys(t.args[0] for t in uses if isinstance(t.args[0], Lam)):
         own = [use for use in uses if use.args[0] is function]
         is_mean = any(is_op(part, "sum") for part in subterms(function))
         if is_mean or any(is_op(use, "prox", "is_subgradient", "minimises_on") for use in own):
             yield from _classes(scope, function)
         for use in own if not is_mean else ():
-            if is_op(use, "grad", "minimises") and (slope := functions.gradient(scope, function, use.args[1])):
+            if is_op(use, "grad", "minimises") and (
+                slope := functions.gradient(scope, function, use.args[1])
+            ):
                 yield scope.note(slope)
                 yield scope.use(calculus.fermat, *use.args) if use.name == "minimises" else None
             elif is_op(use, "minimises"):
@@ -61,7 +65,11 @@ def _classes(scope: Scope, function: Term) -> Iterator[Theorem | None]:
         if fact := functions.modulus(scope, function, name):
             fact = functions.in_lowest_terms(scope, fact)
             is_flat = name != "smooth" and not fact.conclusion.args[1].free
-            yield scope.side(Op("convex", function)) if is_flat and fact.conclusion.args[1].name == "0/1" else fact
+            yield (
+                scope.side(Op("convex", function))
+                if is_flat and fact.conclusion.args[1].name == "0/1"
+                else fact
+            )
 
 
 def _composite(scope: Scope, function: Term, best: Term) -> Theorem | None:
@@ -69,7 +77,9 @@ def _composite(scope: Scope, function: Term, best: Term) -> Theorem | None:
     if is_op(body := normal(apply(function, w)), "add"):
         f, h = (normal(Lam(w, part)) for part in body.args)
         if smooth := functions.modulus(scope, f, "smooth"):
-            return scope.use("operators.composite_optimality", *smooth.conclusion.args, h, best, given=[smooth])
+            return scope.use(
+                "operators.composite_optimality", *smooth.conclusion.args, h, best, given=[smooth]
+            )
     return None
 
 
@@ -85,7 +95,9 @@ def _sets(gathering: Gathering) -> Iterator[Theorem | None]:
                 for name, rule in (("smooth", "no_way_down"), ("strongly_convex", "growth_on")):
                     for has in [h for h in gathering.facts if is_op(h, name) and h.args[0] is f]:
                         given = [gathering.facts[has]]
-                        yield scope.use(f"operators.{rule}", *has.args, region, best, x, given=given)
+                        yield scope.use(
+                            f"operators.{rule}", *has.args, region, best, x, given=given
+                        )
 
 
 def _operators(gathering: Gathering) -> Iterator[Theorem | None]:
@@ -106,10 +118,16 @@ def _operators(gathering: Gathering) -> Iterator[Theorem | None]:
             for part in conjuncts(meaning.conclusion.args[1]):
                 whole = by_logic(part, meaning, fact)
                 pairs = combinations(points, 2)
-                yield from (kernel.specialise(whole, *at) for at in pairs) if is_op(part, "forall") else [whole]
+                yield from (
+                    (kernel.specialise(whole, *at) for at in pairs)
+                    if is_op(part, "forall")
+                    else [whole]
+                )
 
 
-def _matrix(gathering: Gathering, turned: Theorem, points: list[Term], others: list[Term]) -> Iterator[Theorem | None]:
+def _matrix(
+    gathering: Gathering, turned: Theorem, points: list[Term], others: list[Term]
+) -> Iterator[Theorem | None]:
     """Its bounds hold at every vector. Those at its points and their differences mostly suffice."""
     scope, (matrix, other) = gathering.scope, turned.conclusion.args
     pairs = combinations(points, 2) if matrix is other else ((x, y) for x in points for y in others)
@@ -141,6 +159,10 @@ def of_numbers(gathering: Gathering) -> Iterator[Theorem | None]:
             tangent = a - b <= (a.args[0] - b.args[0]) / b.args[0]
             yield scope.arithmetic(tangent, effort="normal")
     for term in _closed(gathering):
-        yield scope.arithmetic(1 + term.args[0] <= term, effort="normal") if is_op(term, "exp") else None
+        yield (
+            scope.arithmetic(1 + term.args[0] <= term, effort="normal")
+            if is_op(term, "exp")
+            else None
+        )
         for part in term.args if is_op(term, "min", "max") else ():
             yield gathering.scope.arithmetic(part <= term if term.name == "max" else term <= part)

@@ -68,9 +68,15 @@ def draw_of(scope: Scope, value: Term, at: Var) -> Draw | None:
         if rule.is_lemma or (binding := _own(rule, value)) is None:
             continue
         binding |= {hole: at for hole in rule.holes if hole.sort == OUTCOMES}
-        is_property = is_op(rule.conclusion, "le", "eq") and _is_conditional(rule.conclusion.args[0])
-        is_end = is_op(rule.conclusion, "le") and any(spine(a)[0] is spine(value)[0] for a in rule.conclusion.args)
-        if (is_property or (is_end and len(ends) < 2)) and (theorem := rule.at(binding, scope.side)):
+        is_property = is_op(rule.conclusion, "le", "eq") and _is_conditional(
+            rule.conclusion.args[0]
+        )
+        is_end = is_op(rule.conclusion, "le") and any(
+            spine(a)[0] is spine(value)[0] for a in rule.conclusion.args
+        )
+        if (is_property or (is_end and len(ends) < 2)) and (
+            theorem := rule.at(binding, scope.side)
+        ):
             theorem = scope.tidied(theorem)
             if is_property:
                 functions = [hole for hole in rule.holes if hole.sort.kind == "Fun"]
@@ -78,7 +84,9 @@ def draw_of(scope: Scope, value: Term, at: Var) -> Draw | None:
             else:
                 ends += [side for side in theorem.conclusion.args if side is not value(at)]
     is_index = value.sort.parts[1] == REAL and len(ends) == 2
-    return Draw(value, at, tuple(facts), (ends[0], ends[1]) if is_index else None) if facts else None
+    return (
+        Draw(value, at, tuple(facts), (ends[0], ends[1]) if is_index else None) if facts else None
+    )
 
 
 def _is_conditional(term: Term) -> bool:
@@ -91,7 +99,11 @@ def _own(rule: Rule, value: Term) -> dict[Var, Term] | None:
     for side in rule.conclusion.args if is_op(rule.conclusion, "le", "eq") else ():
         subject = side.args[1] if _is_conditional(side) else side
         match subject:
-            case Lam(_, Op("pow", (Op("norm", (Op("sub", (drawn, _)),)), _))) | Lam(_, Op("pow", (Op("norm", (drawn,)), _))) | Lam(_, App(Var(), drawn)) if isinstance(drawn, App):
+            case (
+                Lam(_, Op("pow", (Op("norm", (Op("sub", (drawn, _)),)), _)))
+                | Lam(_, Op("pow", (Op("norm", (drawn,)), _)))
+                | Lam(_, App(Var(), drawn))
+            ) if isinstance(drawn, App):
                 subject = drawn.function
             case App(function, outcome) if outcome.sort == OUTCOMES:
                 subject = function

@@ -53,7 +53,10 @@ def linearity(scope: Scope, matrix: Term, point: Term) -> Theorem | None:
     parts: tuple[Term, ...]
     match point:
         case Op("add" | "sub" as name, (u, v)):
-            parts, value = (ONE, u, Num(1 if name == "add" else -1), v), Op(name, matrix(u), matrix(v))
+            parts, value = (
+                (ONE, u, Num(1 if name == "add" else -1), v),
+                Op(name, matrix(u), matrix(v)),
+            )
         case Op("neg", (u,)):
             parts, value = (Num(-1), u, Num(0), u), -matrix(u)
         case Op("mul", (a, u)):
@@ -88,7 +91,9 @@ def modulus(scope: Scope, function: Term, name: str) -> Theorem | None:
     if is_op(body, "mul", "div") and len(form) == 1 and ONE not in form and body not in form:
         ((part, weight),) = form.items()
         found = of(part)
-        return found and scope.use(f"closure.{kind}_multiple", *found.conclusion.args, weight, function, given=[found])
+        return found and scope.use(
+            f"closure.{kind}_multiple", *found.conclusion.args, weight, function, given=[found]
+        )
     if is_op(body, "sum") and w in body.free:
         return _of_a_total(scope, body, w, name)
     return _of_a_formula(scope, function, body, w, name)
@@ -125,7 +130,9 @@ def gradient(scope: Scope, function: Term, x: Term) -> Theorem | None:
     """`differentiable(function)` and `grad(function, x) == …`, by the rules of calculus."""
     if not isinstance(function, Lam):
         exists = scope.side(differentiable(function))
-        return exists and by_logic(exists.conclusion & (grad(function, x) == grad(function, x)), exists)
+        return exists and by_logic(
+            exists.conclusion & (grad(function, x) == grad(function, x)), exists
+        )
     w = scope.fresh("w", VEC, function, x)
     body = normal(apply(function, w))
     if is_op(body, "sum") and w in body.free:
@@ -138,7 +145,9 @@ def gradient(scope: Scope, function: Term, x: Term) -> Theorem | None:
     rules, parts = steps
     inner = [gradient(scope, normal(Lam(w, part)), x) for part in parts]
     given = [scope.note(theorem) for theorem in inner if theorem]
-    found = [scope.use(*rule, given=given) for rule in rules] if len(given) == len(inner) else [None]
+    found = (
+        [scope.use(*rule, given=given) for rule in rules] if len(given) == len(inner) else [None]
+    )
     if not all(found):
         return None
     proved = [theorem for theorem in found if theorem]
@@ -146,15 +155,23 @@ def gradient(scope: Scope, function: Term, x: Term) -> Theorem | None:
     equation = by_logic(conjuncts(proved[-1].conclusion)[-1], proved[-1])
     slopes = {e.args[0]: e.args[1] for e in (conjuncts(t.conclusion)[-1] for t in given)}
     value = replaced(equation.conclusion.args[1], slopes)
-    same = scope.arithmetic(grad(function, x) == value, [equation, *(by_logic(conjuncts(t.conclusion)[-1], t) for t in given)])
+    same = scope.arithmetic(
+        grad(function, x) == value,
+        [equation, *(by_logic(conjuncts(t.conclusion)[-1], t) for t in given)],
+    )
     return same and by_logic(exists.conclusion & same.conclusion, exists, same)
 
 
-def _one_rule(scope: Scope, function: Term, body: Term, w: Var, x: Term) -> tuple[list[tuple[Any, ...]], list[Term]] | None:
+def _one_rule(
+    scope: Scope, function: Term, body: Term, w: Var, x: Term
+) -> tuple[list[tuple[Any, ...]], list[Term]] | None:
     """The lemmas for the outermost operation, and the parts that they need."""
 
     def pair(name: str, exists: str, *values: Term) -> list[tuple[Any, ...]]:
-        return [(f"gradients.{exists}_is_differentiable", *values), (f"gradients.of_{name}", *values, x)]
+        return [
+            (f"gradients.{exists}_is_differentiable", *values),
+            (f"gradients.of_{name}", *values, x),
+        ]
 
     match body:
         case _ if w not in body.free:
@@ -191,13 +208,17 @@ def membership(scope: Scope, goal: Term) -> Theorem | None:
     function = goal.args[0]
     if goal.name == "differentiable":
         for fact in declared(scope, function, "smooth"):
-            found = scope.use("convexity.smooth_is_differentiable", *fact.conclusion.args, given=[fact])
+            found = scope.use(
+                "convexity.smooth_is_differentiable", *fact.conclusion.args, given=[fact]
+            )
             return found and by_logic(goal, found)
         found = gradient(scope, function, ZERO) if isinstance(function, Lam) else None
         return found and by_logic(goal, found)
     fact = modulus(scope, function, "smooth" if goal.name == "smooth" else "strongly_convex")
     if fact and goal.name == "convex":
-        found = scope.use("convexity.strongly_convex_is_convex", *fact.conclusion.args, given=[fact])
+        found = scope.use(
+            "convexity.strongly_convex_is_convex", *fact.conclusion.args, given=[fact]
+        )
         return found and by_logic(goal, found)
     return fact and scope.arithmetic(goal, [fact])
 
@@ -205,5 +226,7 @@ def membership(scope: Scope, goal: Term) -> Theorem | None:
 def in_lowest_terms(scope: Scope, fact: Theorem) -> Theorem:
     """A class with its constant simplified: `(1/n)*(n*L)` is L."""
     constant = fact.conclusion.args[1]
-    same = None if (simple := simplified(constant)) is constant else scope.identity(constant == simple)
+    same = (
+        None if (simple := simplified(constant)) is constant else scope.identity(constant == simple)
+    )
     return scope.rewritten(fact, lambda term: same if term is constant else None)

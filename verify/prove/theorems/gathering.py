@@ -100,12 +100,18 @@ class Gathering:
         shared = self.scope.shared
 
         for term in tuple(self.terms):
-            if not (is_op(term, "sum", "least", "greatest") and is_closed(term) and self._once(term)):
+            if not (
+                is_op(term, "sum", "least", "greatest") and is_closed(term) and self._once(term)
+            ):
                 continue
             if term.name != "sum":
                 rule = "folds.below_each" if term.name == "least" else "folds.above_each"
                 self._rules += rules_of(lemma(rule, *term.args))
-            if term not in shared.unsigned and term not in shared.signing and len(shared.signing) < 2:
+            if (
+                term not in shared.unsigned
+                and term not in shared.signing
+                and len(shared.signing) < 2
+            ):
                 shared.signing.add(term)
                 found = self._sign(term) if term.sort == REAL else self._length(term)
                 shared.signing.remove(term)
@@ -114,24 +120,37 @@ class Gathering:
                 elif not shared.signing:
                     shared.unsigned.add(term)
 
-
-
     def _sign(self, fold: Term) -> Theorem | None:
         """Of a sum or a least term, unless its terms are values of functions or inner products."""
         j = self.scope.fresh("j", REAL, fold)
         use, summand = self.scope.use, normal(apply(fold.args[2], j))
         if fold.name == "least" and isinstance(summand, App) and summand.argument.sort == VEC:
-            best = (f.args[1] for f in self.scope.facts if is_op(f, "minimises") and f.args[0] is summand.function)
+            best = (
+                f.args[1]
+                for f in self.scope.facts
+                if is_op(f, "minimises") and f.args[0] is summand.function
+            )
             for x in best:
                 each = lemma("convexity.least_value", summand.function, x, summand.argument)
                 inside = between(j, *fold.args[:2])
                 known = self.scope.side(each.conclusion.args[0])
-                always = known and kernel.generalise(j, kernel.discharge(inside, kernel.modus_ponens(each, known)))
-                return always and use("folds.least_is_above", *fold.args, summand.function(x), given=[always])
-        if fold.name == "sum" and is_op(summand, "pow") and summand.args[1] is j and j not in summand.args[0].free:
+                always = known and kernel.generalise(
+                    j, kernel.discharge(inside, kernel.modus_ponens(each, known))
+                )
+                return always and use(
+                    "folds.least_is_above", *fold.args, summand.function(x), given=[always]
+                )
+        if (
+            fold.name == "sum"
+            and is_op(summand, "pow")
+            and summand.args[1] is j
+            and j not in summand.args[0].free
+        ):
             return use("sums.geometric", *fold.args[:2], summand.args[0])
         atoms = linear(summand, lambda part: not is_plain(part))
-        if any(is_op(a, "dot", "E") or (isinstance(a, App) and a.argument.sort == VEC) for a in atoms):
+        if any(
+            is_op(a, "dot", "E") or (isinstance(a, App) and a.argument.sort == VEC) for a in atoms
+        ):
             return None
         if fold.name != "sum":
             return use("folds.least_is_above", *fold.args, 0) if fold.name == "least" else None
@@ -166,7 +185,6 @@ class Gathering:
             for binding in islice(self._bindings(rule, points), MAX_INSTANCES):
                 is_new = self._once(rule, *(binding[hole] for hole in rule.holes))
                 if is_new and not self.scope.deadline.passed:
-
                     if theorem := rule.at(binding, self.scope.side):
                         yield theorem
 
@@ -183,7 +201,9 @@ class Gathering:
                 found[None][term] = None
         return found
 
-    def _bindings(self, rule: Rule, points: dict[Term | None, dict[Term, None]]) -> Iterator[Binding]:
+    def _bindings(
+        self, rule: Rule, points: dict[Term | None, dict[Term, None]]
+    ) -> Iterator[Binding]:
         for binding in self._steps(rule):
             for slopes in self._slopes(rule, binding):
                 open_holes = [hole for hole in rule.holes if hole not in slopes]
@@ -207,7 +227,9 @@ class Gathering:
             for element in tuple(self._elements):
                 if (binding := match(pattern, element, rule.holes, {})) is not None:
                     own = (normal(substitute(other, binding)) for other in rule.patterns)
-                    if all(offset <= latest.get(key, offset) for e in own for key, offset in _places(e)):
+                    if all(
+                        offset <= latest.get(key, offset) for e in own for key, offset in _places(e)
+                    ):
                         yield binding
 
     def _slopes(self, rule: Rule, binding: Binding) -> list[Binding]:
@@ -222,24 +244,38 @@ class Gathering:
         self, rule: Rule, hole: Var, binding: Binding, points: dict[Term | None, dict[Term, None]]
     ) -> list[Term]:
         if hole.sort == OUTCOMES:
-            return [t for t in self.terms if isinstance(t, Var) and t.sort == OUTCOMES and is_closed(t)]
+            return [
+                t for t in self.terms if isinstance(t, Var) and t.sort == OUTCOMES and is_closed(t)
+            ]
         if hole.sort == VEC:
             uses = (_use(part) for part in subterms(rule.conclusion))
-            heads = [use[0] for use in uses if use and use[1] is hole and use[0].sort.parts[-1] != BOOL]
+            heads = [
+                use[0] for use in uses if use and use[1] is hole and use[0].sort.parts[-1] != BOOL
+            ]
             return [*dict.fromkeys(x for head in heads or [None] for x in points[head])]
         if any(is_op(guard, "integer") and guard.args[0] is hole for guard in rule.guards):
             indices = (index for element in self._elements for index in spine(element)[1])
             own = [term for term in self.terms if term in self.scope.integers]
-            return [*dict.fromkeys([*(normal(tidy(i)) for i in indices if self.scope.is_index(i)), *own])]
+            return [
+                *dict.fromkeys(
+                    [*(normal(tidy(i)) for i in indices if self.scope.is_index(i)), *own]
+                )
+            ]
         if hole.sort != REAL:
             return []
         numbers = [t for t in self.terms if type(t) is Var and t.sort == REAL and is_closed(t)]
-        return _stationary(normal(substitute(rule.conclusion, binding)), hole) or [*numbers, Num(0), Num(1)]
+        return _stationary(normal(substitute(rule.conclusion, binding)), hole) or [
+            *numbers,
+            Num(0),
+            Num(1),
+        ]
 
 
 def _use(term: Term) -> tuple[Term, Term] | None:
     """The function, without its indices, and the point."""
-    if (isinstance(term, App) or is_op(term, "grad", "is_subgradient")) and term.args[1].sort == VEC:
+    if (isinstance(term, App) or is_op(term, "grad", "is_subgradient")) and term.args[
+        1
+    ].sort == VEC:
         return spine(term.args[0])[0], term.args[1]
     return None
 

@@ -38,7 +38,11 @@ def sizes(scope: Scope, goal: Term) -> list[Var]:
     counting += [p.args[1] for p in reversed(list(subterms(goal))) if is_op(p, *FOLDS, "pow")]
     found = [v for term in counting for v in sorted(term.free, key=hash) if v in scope.integers]
     program = scope.shared.program
-    loops = [line.loops[0] for line in program.lines if line.kind == "defines" and line.loops] if program else []
+    loops = (
+        [line.loops[0] for line in program.lines if line.kind == "defines" and line.loops]
+        if program
+        else []
+    )
     ends = {v for loop in loops if loop.high is not None for v in loop.high.free}
     steps = [v for v in found if v in ends or any(v in e.free for e in elements_in(goal))]
     return sorted(dict.fromkeys(steps or found), key=lambda size: size not in ends)
@@ -64,7 +68,11 @@ class Induction:
         guesses = Guesses(scope, self.goal, self.size, k) if is_op(self.goal, "le", "lt") else None
         potentials = {(p.value.digest, p.bound.digest): p for p in guesses or ()}.values()
         starts = [(p, start) for p in potentials if (start := self._start(p, k, first)) is not None]
-        own = guesses.at(self.goal, everywhere=not guesses.is_tuned) if guesses else substitute(self.goal, {self.size: k})
+        own = (
+            guesses.at(self.goal, everywhere=not guesses.is_tuned)
+            if guesses
+            else substitute(self.goal, {self.size: k})
+        )
         if any(is_op(part, "least", "greatest") for part in subterms(own)):
             own = substitute(self.goal, {self.size: k})
         for potential, start in ((p, start + extra) for extra in (0, 1) for p, start in starts):
@@ -88,7 +96,9 @@ class Induction:
     def _start(self, potential: Potential, k: Var, first: int) -> int | None:
         """The first step at which the potential's elements are given, if they are so at the last."""
         program, terms = self.scope.shared.program, potential.value - potential.bound
-        values: dict[Var, Term] = {v: Num(SAMPLE) for v in self.scope.variables if v in self.scope.integers}
+        values: dict[Var, Term] = {
+            v: Num(SAMPLE) for v in self.scope.variables if v in self.scope.integers
+        }
         pieces = {v.name: own for v, own in program.pieces.items()} if program else {}
         is_inner = self.size not in self.scope.shared.declared  # a step, which ends before a size
 
@@ -99,7 +109,11 @@ class Induction:
                 own = [substitute(piece.gives(indices), at) for piece in pieces.get(head.name, ())]
                 if own and Branch().value(normal(any_of(*own))) is False:
                     return False
-            folds = [p for p in subterms(terms) if is_op(p, "sum", "prod") and is_closed(p.args[1] - p.args[0])]
+            folds = [
+                p
+                for p in subterms(terms)
+                if is_op(p, "sum", "prod") and is_closed(p.args[1] - p.args[0])
+            ]
             return all((constant(substitute(p.args[1] - p.args[0], at)) or 0) >= -1 for p in folds)
 
         start = next((n for n in range(min(first, 0) - 1, first + 2) if is_given(n)), None)
@@ -117,9 +131,17 @@ class Induction:
     def _by_potential(self, potential: Potential, k: Var, start: int) -> Tactic:
         value, bound, rate = potential.value, potential.bound, potential.rate
         if rate is None:
-            first = normal(substitute(value - bound if bound is not Num(0) else value, {k: Num(start)}))
+            first = normal(
+                substitute(value - bound if bound is not Num(0) else value, {k: Num(start)})
+            )
             bound = first if bound is Num(0) else bound + first
-        values = (Lam(k, value), Lam(k, bound), Lam(k, ONE if rate is None else rate), Num(start), self.size)
+        values = (
+            Lam(k, value),
+            Lam(k, bound),
+            Lam(k, ONE if rate is None else rate),
+            Num(start),
+            self.size,
+        )
 
         def close(scope: Scope, goal: Term) -> Theorem | None:
             rule = lemma("steps.by_potential", *values)
@@ -139,7 +161,9 @@ class Induction:
 
         return close
 
-    def _falls(self, scope: Scope, change: Term, potential: Potential, k: Var, start: int) -> Theorem | None:
+    def _falls(
+        self, scope: Scope, change: Term, potential: Potential, k: Var, start: int
+    ) -> Theorem | None:
         """The step as a paper has it, without the value at the start, which cancels."""
         guard, wanted = kernel.specialise(kernel.assume(change), k).conclusion.args
         inner = scope.plus(kernel.assume(guard))
@@ -148,9 +172,13 @@ class Induction:
             return None
         unfolding = Unfolding(inner, [wanted], None)
         facts = [inner.rewritten(found, unfolding)]
-        divisors = [p.args[1] for p in subterms(potential.bound) if is_op(p, "div") and k in p.args[1].free]
+        divisors = [
+            p.args[1] for p in subterms(potential.bound) if is_op(p, "div") and k in p.args[1].free
+        ]
         facts += filter(None, (inner.side(part > 0) for part in divisors if is_op(part, "pow")))
-        found = inner.by_rewriting(wanted, unfolding, lambda goal: inner.arithmetic(goal, facts, "normal"))
+        found = inner.by_rewriting(
+            wanted, unfolding, lambda goal: inner.arithmetic(goal, facts, "normal")
+        )
         return found and kernel.generalise(k, kernel.discharge(guard, found))
 
     def _by_invariant(self, invariant: Term, start: int) -> Tactic:
@@ -161,11 +189,17 @@ class Induction:
             if (first := scope.show(base, self.step)) is None:
                 return self._failed(f"the claim is not shown for {self.size.name} = {start}")
             if (step := scope.show(onward, self.step)) is None:
-                return self._failed(f"the claim is not shown to pass from k to k + 1, for k >= {start}")
+                return self._failed(
+                    f"the claim is not shown to pass from k to k + 1, for k >= {start}"
+                )
             always = scope.use("steps.by_induction", *values, given=[first, step])
             last = always and kernel.specialise(always, self.size)
             inside = last and scope.side(last.conclusion.args[0])
-            return last and inside and scope.plus(kernel.modus_ponens(last, inside)).show(goal, self.step)
+            return (
+                last
+                and inside
+                and scope.plus(kernel.modus_ponens(last, inside)).show(goal, self.step)
+            )
 
         return close
 

@@ -38,7 +38,13 @@ def _is_known(scope: Scope, goal: Term) -> Theorem | None:
         return scope.use("conditioning.known_constant", past, body)
     random = [part for part in subterms(body) if isinstance(part, App) and part.argument is w]
     part = next(filter(is_closed, random), None)
-    part = part if part is not None else next((p for p in subterms(body) if is_op(p, "sum") and w in p.free and is_closed(p)), None)
+    part = (
+        part
+        if part is not None
+        else next(
+            (p for p in subterms(body) if is_op(p, "sum") and w in p.free and is_closed(p)), None
+        )
+    )
     if part is None or (part is body and not is_op(body, "sum")):
         return None
     if part is body:
@@ -81,12 +87,16 @@ class _Integrable:
             yield scope.use(measure.constant_is_integrable, law, body, order)
             return
         if isinstance(law, App):
-            yield scope.use("conditioning.known_is_integrable", law.function, own, law.argument, order)
+            yield scope.use(
+                "conditioning.known_is_integrable", law.function, own, law.argument, order
+            )
         for draw in draws_in(scope, w, body):
             if draw.ends:
                 j = scope.fresh("j", REAL, body)
                 pieces = Lam(j, Lam(w, replaced(body, {draw.value(w): j})))
-                yield scope.use(measure.piecewise_is_integrable, law, draw.value, *draw.ends, pieces, order)
+                yield scope.use(
+                    measure.piecewise_is_integrable, law, draw.value, *draw.ends, pieces, order
+                )
         if isinstance(body, App) and body.argument is w:
             yield from self._element(body)
         else:
@@ -97,8 +107,6 @@ class _Integrable:
 
         def of(part: Term) -> Term:
             return Lam(w, part)
-
-
 
         u = scope.fresh("u", VEC, body)
         match body:
@@ -130,9 +138,13 @@ class _Integrable:
                 if cases[0] and cases[1]:
                     goal = normal(integrable(law, of(body), self.order))
                     yield kernel.certify([cases[0], cases[1]], goal, Cases(test, Clash(), Clash()))
-            case Op("E", (App(past, at), inner)) if at is w and w not in inner.free and self.order is ONE:
+            case Op("E", (App(past, at), inner)) if (
+                at is w and w not in inner.free and self.order is ONE
+            ):
                 yield scope.use("conditioning.tower", law, past, inner, of(body))
-            case Op("project" | "prox" as name, (*rest, point)) if all(w not in r.free for r in rest):
+            case Op("project" | "prox" as name, (*rest, point)) if all(
+                w not in r.free for r in rest
+            ):
                 rule = "projection" if name == "project" else "prox"
                 if short := scope.use(f"operators.{rule}_is_lipschitz", *rest):
                     scope.note(short)
@@ -147,7 +159,9 @@ class _Integrable:
         assumed, w = kernel.assume(case), self.w
         same = by_logic(choice == value, assumed, lemma(logic.conditional, *choice.args))
         values = (self.law, Lam(w, choice), Lam(w, value), self.order)
-        found = self.scope.plus(assumed).use("conditioning.same_integrable", *values, given=[kernel.generalise(w, same)])
+        found = self.scope.plus(assumed).use(
+            "conditioning.same_integrable", *values, given=[kernel.generalise(w, same)]
+        )
         return found and kernel.discharge(case, found)
 
     def _value(self, f: Term, point: Term) -> Iterator[Theorem | None]:
@@ -159,16 +173,33 @@ class _Integrable:
             return
         for bound in self._upper_bounds(f, point):
             above = kernel.generalise(w, bound)
-            yield scope.use("conditioning.convex_below", self.law, f, at, Lam(w, bound.conclusion.args[1]), given=[above])
+            yield scope.use(
+                "conditioning.convex_below",
+                self.law,
+                f,
+                at,
+                Lam(w, bound.conclusion.args[1]),
+                given=[above],
+            )
 
     def _upper_bounds(self, f: Term, point: Term) -> Iterator[Theorem]:
         """For a convex function: from a subgradient at the point, or from a known inequality."""
         scope, value = self.scope, f(point)
-        yield from (t for t in scope.instances(lambda r: r.conclusion.args[0] if is_op(r.conclusion, "le") else None, value) if t.conclusion.args[0] is value)
+        yield from (
+            t
+            for t in scope.instances(
+                lambda r: r.conclusion.args[0] if is_op(r.conclusion, "le") else None, value
+            )
+            if t.conclusion.args[0] is value
+        )
         slopes = [t for t in _about(scope, value) if is_op(t.conclusion, "is_subgradient")]
         written = definition(scope, point) if isinstance(point, App) else None
         near = written.conclusion.args[1] if written else point
-        if is_op(near, "prox") and near.args[0] is f and (own := scope.use(calculus.proximal_point, *near.args)):
+        if (
+            is_op(near, "prox")
+            and near.args[0] is f
+            and (own := scope.use(calculus.proximal_point, *near.args))
+        ):
             slopes.append(own)
         for slope in slopes:
             g, x, s = slope.conclusion.args
@@ -185,28 +216,40 @@ class _Integrable:
         if written := definition(scope, body):
             same = kernel.generalise(w, written)
             value = Lam(w, written.conclusion.args[1])
-            yield scope.use("conditioning.same_integrable", law, own, value, self.order, given=[same])
+            yield scope.use(
+                "conditioning.same_integrable", law, own, value, self.order, given=[same]
+            )
         if written or self.order is not TWO or not scope.side(borel(own)):
             return
         if is_draw(scope, body) and (draw := draw_of(scope, own, w)):
             yield from (moment(scope, law, draw, *bound) for bound in draw.bounds)
         for fact in _about(scope, body, means=True):
             match fact.conclusion:
-                case Op("le", (Op("pow", (Op("norm", (v,)), Num(2))), bound)) if body in set(subterms(v)):
+                case Op("le", (Op("pow", (Op("norm", (v,)), Num(2))), bound)) if body in set(
+                    subterms(v)
+                ):
                     size = bound if v is body else 2 * bound + 2 * norm(v.args[-1]) ** 2
                     if v is body or (is_op(v, "sub") and v.args[0] is body):
                         below = scope.arithmetic(norm(body) ** 2 <= size, [fact], "squares")
                         given = [kernel.generalise(w, below)] if below else []
-                        yield below and scope.use("conditioning.dominated_square", law, own, Lam(w, size), given=given)
+                        yield below and scope.use(
+                            "conditioning.dominated_square", law, own, Lam(w, size), given=given
+                        )
 
 
-def moment(scope: Scope, law: Term, draw: Draw, bound: Theorem, centre: Term | None) -> Theorem | None:
+def moment(
+    scope: Scope, law: Term, draw: Draw, bound: Theorem, centre: Term | None
+) -> Theorem | None:
     """That a draw is square-integrable, and the bound on its mean square under this law."""
     w, given = draw.at, [kernel.generalise(draw.at, bound)]
     size = Lam(w, bound.conclusion.args[1])
     if centre is None:
-        return scope.use("conditioning.second_moment", law, draw.past, draw.value, size, given=given)
-    return scope.use("conditioning.variance", law, draw.past, draw.value, Lam(w, centre), size, given=given)
+        return scope.use(
+            "conditioning.second_moment", law, draw.past, draw.value, size, given=given
+        )
+    return scope.use(
+        "conditioning.variance", law, draw.past, draw.value, Lam(w, centre), size, given=given
+    )
 
 
 def _about(scope: Scope, term: Term, *, means: bool = False) -> list[Theorem]:
@@ -217,7 +260,13 @@ def _about(scope: Scope, term: Term, *, means: bool = False) -> list[Theorem]:
         if is_op(fact.conclusion, "is_subgradient"):
             f, x, s = fact.conclusion.args
             for bound in functions.declared(scope, f, "lipschitz"):
-                short = scope.use("convexity.subgradient_is_bounded", *bound.conclusion.args, x, s, given=[bound, fact])
+                short = scope.use(
+                    "convexity.subgradient_is_bounded",
+                    *bound.conclusion.args,
+                    x,
+                    s,
+                    given=[bound, fact],
+                )
                 facts += [short] if short else []
     return [*facts, *(bounded_means(scope, facts) if means else ())]
 
@@ -234,11 +283,15 @@ def bounded_means(scope: Scope, facts: list[Theorem]) -> Iterator[Theorem]:
                         continue
                     if left is square:
                         short = scope.use("conditioning.mean_is_shorter", law, value)
-                    elif left is norm(value(law.argument)) ** 2 and law.argument not in rest[0].free:
+                    elif (
+                        left is norm(value(law.argument)) ** 2 and law.argument not in rest[0].free
+                    ):
                         short = scope.use("conditioning.mean_in_ball", law, value, rest[0])
                     else:
                         continue
-                    if short and (found := scope.arithmetic(norm(m) ** 2 <= rest[0], [short, fact, other])):
+                    if short and (
+                        found := scope.arithmetic(norm(m) ** 2 <= rest[0], [short, fact, other])
+                    ):
                         yield found
 
 

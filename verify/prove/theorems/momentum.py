@@ -46,7 +46,9 @@ def steady_points(rules: Sequence[Rule], k: Var) -> Iterator[tuple[Term, Term]]:
 
     def later(term: Term) -> Term:
         moved = normal(substitute(term, {k: k + 1}))
-        sums = [p for p in subterms(moved) if is_op(p, "add", "sub") and constant(p - k) is not None]
+        sums = [
+            p for p in subterms(moved) if is_op(p, "add", "sub") and constant(p - k) is not None
+        ]
         return normal(replaced(moved, {part: tidy(part) for part in sums}))
 
     def coasting(term: Term) -> Linear:
@@ -58,7 +60,9 @@ def steady_points(rules: Sequence[Rule], k: Var) -> Iterator[tuple[Term, Term]]:
 
     def later_out(term: Term) -> Term:
         while given := {a: updates[a] for a in linear(term, lambda _: False) if a in updates}:
-            term = written({given.get(a, a): c for a, c in linear(term, lambda _: False).items()}, VEC)
+            term = written(
+                {given.get(a, a): c for a, c in linear(term, lambda _: False).items()}, VEC
+            )
         return term
 
     state = [*dict.fromkeys(a for value in updates.values() for a in coasting(value))]

@@ -41,7 +41,17 @@ def centre(scope: Scope, low: Term, high: Term, terms: Term) -> tuple[Term, list
     whole, count = normal(summation(low, high, terms)), high - low + 1
     points = [p.args[1] for p in subterms(terms) if is_op(p, "grad") and is_closed(p.args[1])]
     everywhere = subterms(*scope.facts, *(rule.conclusion for rule in scope.rules))
-    for function in (f for f in everywhere if isinstance(f, Lam) and f.variable.sort == VEC and not any(v.name[0] in "#?" for v in f.free)) if points else ():
+    for function in (
+        (
+            f
+            for f in everywhere
+            if isinstance(f, Lam)
+            and f.variable.sort == VEC
+            and not any(v.name[0] in "#?" for v in f.free)
+        )
+        if points
+        else ()
+    ):
         if function.body.sort == REAL and (slope := functions.gradient(scope, function, points[0])):
             equation = conjuncts(slope.conclusion)[-1]
             if (form := linear(equation.args[1], lambda _: False)).keys() == {whole}:
@@ -68,7 +78,9 @@ def over_a_range(mean: Mean, formulas: Sequence[Term]) -> OnAverage:
         middle = centre(mean.outer, *mean.over, terms)[0]
         is_used = set(vector_atoms([middle])) <= set(atoms)
         for y in (y for y in atoms if not mean.varies(y)) if is_used else ():
-            found[normal(dot(u, y) == dot(middle, y))] = partial(_dot_of_mean, mean.outer, *mean.over, terms, y)
+            found[normal(dot(u, y) == dot(middle, y))] = partial(
+                _dot_of_mean, mean.outer, *mean.over, terms, y
+            )
     return found
 
 
@@ -79,15 +91,27 @@ def picked(mean: Mean, draw: Draw, body: Term, simpler: Sequence[Theorem] = ()) 
     family = Lam(j, replaced(body, {draw.value(w): j}))
     inner = mean.inner.tidied(kernel.specialise(draw.facts[0], family))
     for fact in simpler:
-        inner = needed(mean.inner.arithmetic(inner.conclusion.args[0] == fact.conclusion.args[1], [inner, fact]))
-    values = (draw.past, draw.value, *(draw.ends or ()), Lam(j, Lam(w, family.body)), Lam(w, inner.conclusion.args[1]))
+        inner = needed(
+            mean.inner.arithmetic(
+                inner.conclusion.args[0] == fact.conclusion.args[1], [inner, fact]
+            )
+        )
+    values = (
+        draw.past,
+        draw.value,
+        *(draw.ends or ()),
+        Lam(j, Lam(w, family.body)),
+        Lam(w, inner.conclusion.args[1]),
+    )
     return scope.use("conditioning.picked", *mean.over, *values, given=[mean.always(inner)])
 
 
 def of_sums(mean: Mean, formulas: Sequence[Term]) -> OnAverage:
     """A sum over the range of an index that is drawn is so many times the term at that index."""
     found: OnAverage = {}
-    sums = [p for p in subterms(*formulas, under_binders=False) if is_op(p, "sum") and p.sort == REAL]
+    sums = [
+        p for p in subterms(*formulas, under_binders=False) if is_op(p, "sum") and p.sort == REAL
+    ]
     for draw in draws_in(mean.inner, mean.at, *formulas):
         for total in sums if draw.ends else ():
             low, high, terms = total.args
@@ -122,8 +146,12 @@ def of_conditional_means(mean: Mean, formulas: Sequence[Term]) -> OnAverage:
     found: OnAverage = {}
     for term in subterms(*formulas, under_binders=False):
         match term:
-            case Op("E", (App(past, at), inner)) if at is w and term.sort == REAL and w not in inner.free:
-                rule = partial(scope.use, "conditioning.tower", *mean.over, past, inner, Lam(w, term))
+            case Op("E", (App(past, at), inner)) if (
+                at is w and term.sort == REAL and w not in inner.free
+            ):
+                rule = partial(
+                    scope.use, "conditioning.tower", *mean.over, past, inner, Lam(w, term)
+                )
                 found[normal(apply(inner, w) == term)] = rule
     return found
 
@@ -152,7 +180,9 @@ def unbiased(mean: Mean, u: Term, y: Term) -> Theorem | None:
     for draw in draws_in(mean.inner, w, u):
         if draw.mean and u is draw.value(w):
             values = (draw.past, draw.value, Lam(w, draw.mean.conclusion.args[1]), Lam(w, y))
-            return mean.outer.use("conditioning.unbiased", *mean.over, *values, given=[mean.always(draw.mean)])
+            return mean.outer.use(
+                "conditioning.unbiased", *mean.over, *values, given=[mean.always(draw.mean)]
+            )
         if draw.ends and (terms := _family(mean, draw, u)) is not None:
             return picked(mean, draw, dot(u, y), [_dot_of_mean(mean.inner, *draw.ends, terms, y)])
     return None
@@ -179,7 +209,9 @@ class _Batch:
                 continue
             for y in dict.fromkeys([*others, *vector_atoms([middle])]):
                 if y is not total and batch.range.inner.side(known(past, Lam(w, y))):
-                    found[normal(dot(total, y) == count * dot(middle, y))] = partial(batch._unbiased, middle, y)
+                    found[normal(dot(total, y) == count * dot(middle, y))] = partial(
+                        batch._unbiased, middle, y
+                    )
             for size, proof in batch._variances(middle):
                 spread = norm(total - count * middle) ** 2 <= count * size
                 found[normal(spread)] = partial(batch._variance, middle, size, proof)
@@ -195,17 +227,23 @@ class _Batch:
             if draw.ends:
                 j = each.inner.fresh("i", REAL, noise)
                 family = Lam(j, replaced(noise, {draw.value(w): j}))
-                size = each.inner.tidied(kernel.specialise(draw.facts[0], family)).conclusion.args[1]
+                size = each.inner.tidied(kernel.specialise(draw.facts[0], family)).conclusion.args[
+                    1
+                ]
                 yield size, partial(picked, each, draw, noise)
 
     def _unbiased(self, middle: Term, y: Term) -> Theorem | None:
         mean, w = self.mean, self.mean.at
         each = self.range.always(needed(unbiased(self.each, self.term, y)))
         values = (*self.range.over, self.terms, Lam(w, middle), Lam(w, y))
-        found = needed(mean.outer.use("conditioning.unbiased_sum", *mean.over, *values, given=[each]))
+        found = needed(
+            mean.outer.use("conditioning.unbiased_sum", *mean.over, *values, given=[each])
+        )
         return self._scaled(found, dot(middle, y))
 
-    def _variance(self, middle: Term, size: Term, proof: Callable[[], Theorem | None]) -> Theorem | None:
+    def _variance(
+        self, middle: Term, size: Term, proof: Callable[[], Theorem | None]
+    ) -> Theorem | None:
         mean, w, j, low = self.mean, self.mean.at, self.range.at, self.range.over[0]
         before = summation(low, j - 1, self.total.args[2]) - (j - 1 - low + 1) * middle
         orthogonal = needed(unbiased(self.each, self.term, normal(before)))
@@ -213,7 +251,9 @@ class _Batch:
         small = needed(self.range.inner.arithmetic(noise <= mean.term(size), [needed(proof())]))
         values = (*self.range.over, self.terms, Lam(w, middle), mean.term(size))
         given = [self.range.always(orthogonal), self.range.always(small)]
-        found = needed(mean.outer.use("conditioning.variance_of_sum", *mean.over, *values, given=given))
+        found = needed(
+            mean.outer.use("conditioning.variance_of_sum", *mean.over, *values, given=given)
+        )
         return self._scaled(found, size)
 
     def _scaled(self, found: Theorem, body: Term) -> Theorem:

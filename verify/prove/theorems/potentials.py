@@ -60,7 +60,11 @@ def _inside(atom: Term) -> Linear:
     """With the weights taken out of an expectation, and out of an inner product with a sum."""
     if is_op(atom, "E") and atom.args[0] is LAW and atom.sort == REAL:
         parts = linear(normal(apply(atom.args[1], OUTCOME)), lambda part: OUTCOME in part.free)
-        return {_mean(part): weight for whole, c in parts.items() for part, weight in ((p, times(c, w)) for p, w in _inside(whole).items())}
+        return {
+            _mean(part): weight
+            for whole, c in parts.items()
+            for part, weight in ((p, times(c, w)) for p, w in _inside(whole).items())
+        }
     if is_op(atom, "dot") and any(is_op(part, "sum") for part in subterms(atom)):
         return linear(atom, is_heavy, expand=True)
     return {atom: ONE}
@@ -71,7 +75,10 @@ def _mean(term: Term) -> Term:
 
 
 def _has_state(term: Term) -> bool:
-    return any(as_element(part) or is_op(part, "sum") for part in subterms(term)) and term.name != "prod"
+    return (
+        any(as_element(part) or is_op(part, "sum") for part in subterms(term))
+        and term.name != "prod"
+    )
 
 
 class Guesses:
@@ -126,9 +133,21 @@ class Guesses:
         """The sequence of which the term is a starting value, and its index."""
         if isinstance(term, App) and term.argument.sort == OUTCOMES:
             return None
-        if (element := as_element(term)) and len(element[1]) == 1 and isinstance(element[1][0], Num):
-            is_state = any(spine(e)[0] is element[0] and e.free - {element[0]} for r in self.scope.rules for e in r.patterns)
-            return (element[0], int(element[1][0].value)) if is_state and term.sort.kind != "Fun" else None
+        if (
+            (element := as_element(term))
+            and len(element[1]) == 1
+            and isinstance(element[1][0], Num)
+        ):
+            is_state = any(
+                spine(e)[0] is element[0] and e.free - {element[0]}
+                for r in self.scope.rules
+                for e in r.patterns
+            )
+            return (
+                (element[0], int(element[1][0].value))
+                if is_state and term.sort.kind != "Fun"
+                else None
+            )
         name, _, index = term.name.partition("[")
         if isinstance(term, Var) and index[:-1].lstrip("-").isdecimal():
             own = next((v for v in self.scope.variables if v.name == f"{name}[]"), None)
@@ -139,18 +158,28 @@ class Guesses:
         element = head(normal(tidy(self.k + offset)))
         return element(OUTCOME) if element.sort.kind == "Fun" else element
 
-
-
     def _read_at(self, atom: Term, offset: int) -> Term:
         """An atom of the bound, with the state at a step in the place of the starting values."""
         starts = {part: start for part in subterms(atom) if (start := self._start(part))}
         first = min(index for _, index in starts.values())
-        return _mean(replaced(atom, {p: self._state(head, offset + index - first) for p, (head, index) in starts.items()}))
+        return _mean(
+            replaced(
+                atom,
+                {
+                    p: self._state(head, offset + index - first)
+                    for p, (head, index) in starts.items()
+                },
+            )
+        )
 
     def _scaled(self) -> Linear:
         """So that the bound's starting term, or else a sum, has a weight that is free of the size."""
         initial = [atom for atom in self.gap if self._is_initial(atom)]
-        sums = [atom for atom in self.gap if any(is_op(p, "sum") and self.size in p.free for p in subterms(atom))]
+        sums = [
+            atom
+            for atom in self.gap
+            if any(is_op(p, "sum") and self.size in p.free for p in subterms(atom))
+        ]
         least = [atom for atom in self.gap if is_op(atom, "least")]
         for atom in (*([] if self.is_tuned else initial), *sums):
             own = {f: n for f, n in factored(self.gap[atom])[1].items() if self.size in f.free}
@@ -165,7 +194,11 @@ class Guesses:
         if not self.is_tuned:
             return {self.at(a, shift): self.at(c, shift) for a, c in form.items()}
         share = normal((self.k + shift) / self.size)
-        moving = {self.at(a, shift, everywhere=False): c for a, c in form.items() if not self._is_initial(a)}
+        moving = {
+            self.at(a, shift, everywhere=False): c
+            for a, c in form.items()
+            if not self._is_initial(a)
+        }
         return {a: c if self.k in a.free else times(share, c) for a, c in moving.items()}
 
     def _potential(self, form: Linear, *more: Linear) -> Potential:
@@ -182,21 +215,33 @@ class Guesses:
             if power.name == "prod":
                 rate = normal(apply(power.args[2], self.at(normal(tidy(power.args[1] + 1)))))
             elif power.name == "exp":
-                rate = exp(simplified(substitute(power.args[0], {self.size: self.size + 1}) - power.args[0]))
+                rate = exp(
+                    simplified(
+                        substitute(power.args[0], {self.size: self.size + 1}) - power.args[0]
+                    )
+                )
             else:
-                steps = constant(substitute(power.args[1], {self.size: self.size + 1}) - power.args[1])
+                steps = constant(
+                    substitute(power.args[1], {self.size: self.size + 1}) - power.args[1]
+                )
                 rate = power.args[0] if steps == 1 else power.args[0] ** Num(steps or 1)
             small, large = (self.at(side, everywhere=everywhere) for side in self.goal.args)
             own = self.at(power, everywhere=everywhere)
             form = form_of(large)
             below = [atom for atom, weight in form.items() if factored(weight)[1].get(own, 0) < 0]
             rate = 1 / rate if below else rate
-            lasting = written({a: replaced(c, {own: Num(0)}) for a, c in form.items() if a not in set(below)})
+            lasting = written(
+                {a: replaced(c, {own: Num(0)}) for a, c in form.items() if a not in set(below)}
+            )
             yield Potential(small, large, rate, lasting)
             decaying = {a: c for a, c in self.gap.items() if power in set(subterms(c))}
-            weights = {a: simplified(-c * power if below else -c / power) for a, c in decaying.items()}
+            weights = {
+                a: simplified(-c * power if below else -c / power) for a, c in decaying.items()
+            }
             if any(map(self._is_initial, weights)):
-                state = {self._read_at(a, 0) if self._is_initial(a) else a: c for a, c in weights.items()}
+                state = {
+                    self._read_at(a, 0) if self._is_initial(a) else a: c for a, c in weights.items()
+                }
                 if self.k in (value := written(state)).free and not is_zero(value - small):
                     yield Potential(value, large, rate, lasting)
 
@@ -206,15 +251,23 @@ class Guesses:
         rest = {atom: weight for atom, weight in form.items() if atom not in initial}
         if not initial:
             return
-        first = min(start[1] for atom in initial for p in subterms(atom) if (start := self._start(p)))
-        options = sorted(every((0, -1), (0, 1)), key=lambda o: not self._vanishes(self._moving(rest, o[0]), first - o[1]))
+        first = min(
+            start[1] for atom in initial for p in subterms(atom) if (start := self._start(p))
+        )
+        options = sorted(
+            every((0, -1), (0, 1)),
+            key=lambda o: not self._vanishes(self._moving(rest, o[0]), first - o[1]),
+        )
         for shift, offset in options:
-            state = {self._read_at(atom, offset): -self.at(weight) for atom, weight in initial.items()}
+            state = {
+                self._read_at(atom, offset): -self.at(weight) for atom, weight in initial.items()
+            }
             yield self._potential(self._moving(rest, shift), state)
             if offset == 0:
                 for x, ahead in momentum.steady_points(self.updates, self.k):
-
-                    moved = {normal(replaced(atom, {x: ahead})): weight for atom, weight in state.items()}
+                    moved = {
+                        normal(replaced(atom, {x: ahead})): weight for atom, weight in state.items()
+                    }
                     yield self._potential(self._moving(rest, shift), moved)
 
     def _vanishes(self, form: Linear, k: int) -> bool:
@@ -222,10 +275,18 @@ class Guesses:
 
         def is_nothing(term: Term) -> bool:
             there = normal(substitute(term, {self.k: Num(k)}))
-            sums = [p for p in subterms(there) if is_op(p, "sum") and constant(p.args[1] - p.args[0]) == -1]
+            sums = [
+                p
+                for p in subterms(there)
+                if is_op(p, "sum") and constant(p.args[1] - p.args[0]) == -1
+            ]
             return bool(sums) or is_zero(there)
 
-        return all(is_nothing(a) or is_nothing(c) for a, c in form.items() if a is not ONE and self.k in (a * c).free)
+        return all(
+            is_nothing(a) or is_nothing(c)
+            for a, c in form.items()
+            if a is not ONE and self.k in (a * c).free
+        )
 
     def _increment(self, form: Linear) -> Linear:
         """What the step to k adds to the sums."""
@@ -245,17 +306,28 @@ class Guesses:
         """The squared distance to a point of the goal, over twice the step size."""
         form = self._moving(self._scaled())
         added = [weight for atom, weight in self._increment(form).items() if is_heavy(atom)]
-        ends = [p.args[1] for atom in form for p in subterms(atom) if is_op(p, "sum") and self.k in p.args[1].free]
+        ends = [
+            p.args[1]
+            for atom in form
+            for p in subterms(atom)
+            if is_op(p, "sum") and self.k in p.args[1].free
+        ]
         points = [v for v in self.goal.free if v.sort == VEC and not self._start(v)]
         points += [f.args[1] for f in self.scope.facts if is_op(f, "minimises")]
         for head, offset, eta in momentum.step_sizes(self.updates, self.k) if added else ():
-            for last, z in every([split(end)[1] for end in ends[:1]] or (-1, 0), dict.fromkeys(points)):
-                step = normal(substitute(eta, {self.k: normal(tidy(self.k + int(last) + 1 - offset))}))
+            for last, z in every(
+                [split(end)[1] for end in ends[:1]] or (-1, 0), dict.fromkeys(points)
+            ):
+                step = normal(
+                    substitute(eta, {self.k: normal(tidy(self.k + int(last) + 1 - offset))})
+                )
                 weight = simplified(added[0] / (2 * step))
                 distance = _mean(norm(self._state(head, int(last) + 1) - z) ** 2)
                 yield self._potential(form, {distance: weight})
                 for bound in self._initial_bounds(z) if self.is_tuned else ():
-                    yield self._potential(form, {distance: weight, ONE: weight * bound * self.k / self.size})
+                    yield self._potential(
+                        form, {distance: weight, ONE: weight * bound * self.k / self.size}
+                    )
 
     def _initial_bounds(self, z: Term) -> Iterator[Term]:
         """What is assumed to bound the squared distance from the start, or between any two points."""
@@ -263,7 +335,9 @@ class Guesses:
             match formula.args[-1] if is_op(formula, "or") else formula:
                 case Op("le", (Op("norm", (Op("sub", _),)), bound)) if is_plain(bound):
                     yield bound**2
-                case Op("le", (Op("pow", (Op("norm", (Op("sub", _),)), Num(2))), bound)) if is_plain(bound):
+                case Op("le", (Op("pow", (Op("norm", (Op("sub", _),)), Num(2))), bound)) if (
+                    is_plain(bound)
+                ):
                     yield bound
 
     def _from_lemmas(self) -> Iterator[Potential]:
@@ -280,16 +354,29 @@ class Guesses:
                 continue
             ratios = [added[a] / step[a] for a in added if a in step and a is not ONE]
             others = [c for a, c in step.items() if a not in state and is_heavy(a)]
-            if added and others and not ratios and any(spine(e)[1] and self.k in e.free for e in elements_in(*added)):
-                latest_added = max(split(spine(e)[1][0])[1] for e in elements_in(*added) if self.k in e.free)
-                if latest_added == max(split(spine(e)[1][0])[1] for e in elements_in(*step) if self.k in e.free):
+            if (
+                added
+                and others
+                and not ratios
+                and any(spine(e)[1] and self.k in e.free for e in elements_in(*added))
+            ):
+                latest_added = max(
+                    split(spine(e)[1][0])[1] for e in elements_in(*added) if self.k in e.free
+                )
+                if latest_added == max(
+                    split(spine(e)[1][0])[1] for e in elements_in(*step) if self.k in e.free
+                ):
                     ratios = [next(c for a, c in added.items() if a is not ONE) / others[0]]
             for ratio in ratios[:1]:
                 yield self._potential(form, {a: ratio * c for a, c in latest.items()})
             if shift == 0 and not added and len(rule.holes) == 1:
-                small, large = _shifted(substitute(rule.conclusion, {rule.holes[0]: self.k}), self.k, 0).args
+                small, large = _shifted(
+                    substitute(rule.conclusion, {rule.holes[0]: self.k}), self.k, 0
+                ).args
                 if is_zero(_shifted(small, self.k, -1) - large):
-                    yield from (Potential(_shifted(large, self.k, back), Num(0)) for back in (-1, 0))
+                    yield from (
+                        Potential(_shifted(large, self.k, back), Num(0)) for back in (-1, 0)
+                    )
 
     def _stated(self, rule: Rule, shift: int) -> Linear | None:
         """A lemma's left side less its right, at a step. Conditional means become plain ones."""
@@ -297,7 +384,9 @@ class Guesses:
         if not (rule.is_lemma and is_op(rule.conclusion, "le") and len(indices) == 1):
             return None
         values: dict[Var, Term] = {hole: OUTCOME for hole in rule.holes if hole.sort == OUTCOMES}
-        small, large = _shifted(substitute(rule.conclusion, values | {indices[0]: self.k}), self.k, shift).args
+        small, large = _shifted(
+            substitute(rule.conclusion, values | {indices[0]: self.k}), self.k, shift
+        ).args
         found: Linear = {}
         for atom, weight in form_of(small - large).items():
             is_conditional = is_op(atom, "E") and isinstance(atom.args[0], App)
@@ -308,6 +397,9 @@ class Guesses:
 def _shifted(term: Term, k: Var, shift: int) -> Term:
     """At k + shift, with each index in its one form."""
     moved = normal(substitute(term, {k: k + shift}))
-    sums = [p for p in subterms(moved) if is_op(p, "add", "sub") and p.free == {k} and constant(p - k) is not None]
+    sums = [
+        p
+        for p in subterms(moved)
+        if is_op(p, "add", "sub") and p.free == {k} and constant(p - k) is not None
+    ]
     return normal(replaced(moved, {part: tidy(part) for part in sums}))
-

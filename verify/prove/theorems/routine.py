@@ -28,7 +28,11 @@ def routine(scope: Scope, goal: Term) -> Theorem | None:
     if is_plain(goal) and not any(is_op(part, "sum", "prod") for part in subterms(goal)):
         found = scope.arithmetic(goal)
         if found or goal.free <= scope.integers:
-            return found or (None if is_op(goal, "eq", "or", "not") and _is_affine(scope, goal) else scope.arithmetic(goal, effort="normal"))
+            return found or (
+                None
+                if is_op(goal, "eq", "or", "not") and _is_affine(scope, goal)
+                else scope.arithmetic(goal, effort="normal")
+            )
         return scope.arithmetic(goal, _signs(scope), "normal")
     if found := scope.by_rule(goal):
         return found
@@ -67,7 +71,9 @@ def _nearby(scope: Scope, goal: Term) -> Theorem | None:
 
         def close(written: Term, gathering: Gathering = gathering) -> Theorem | None:
             gathering.about(written, before=[goal])
-            for use in [part for part in subterms(written) if is_op(part, "grad") and is_closed(part)]:
+            for use in [
+                part for part in subterms(written) if is_op(part, "grad") and is_closed(part)
+            ]:
                 if type(use.args[0]) is Lam and (slope := functions.gradient(scope, *use.args)):
                     gathering.add(slope)
             return scope.arithmetic(written, gathering.facts.values(), "normal")
@@ -100,7 +106,9 @@ def _at_the_start(scope: Scope, goal: Term) -> Theorem | None:
     for element in elements_in(goal) if program else ():
         head, indices = spine(element)
         name = head.name.removesuffix(DEFINED)
-        pieces = next((p for v, p in program.pieces.items() if v.name == name), []) if program else []
+        pieces = (
+            next((p for v, p in program.pieces.items() if v.name == name), []) if program else []
+        )
         for piece in pieces if len(pieces) > 1 else ():
             for index, first in piece.step_for(indices)[1]:
                 first = normal(first)

@@ -69,11 +69,17 @@ class Rule:
         if formula.free.isdisjoint(self.holes):
             return bool(self.holes) and (self.is_lemma or any(v.sort != REAL for v in formula.free))
         whole = {guard.args[0] for guard in self.guards if is_op(guard, "integer")}
-        if not all(v.sort == REAL and (v in whole or v not in set(self.holes)) for v in formula.free):
+        if not all(
+            v.sort == REAL and (v in whole or v not in set(self.holes)) for v in formula.free
+        ):
             return False
-        return formula.name != "le" or not any(part.args for part in affine(formula.args[1] - formula.args[0]))
+        return formula.name != "le" or not any(
+            part.args for part in affine(formula.args[1] - formula.args[0])
+        )
 
-    def at(self, binding: Mapping[Var, Term], show: Callable[[Term], Theorem | None]) -> Theorem | None:
+    def at(
+        self, binding: Mapping[Var, Term], show: Callable[[Term], Theorem | None]
+    ) -> Theorem | None:
         """The conclusion, if `show` gets each guard."""
         values = {hole: binding.get(hole, hole) for hole in self.holes}
         shown = []
@@ -105,12 +111,17 @@ def rules_of(theorem: Theorem, *, is_lemma: bool = False) -> Iterator[Rule]:
             premises = (*guards, *conjuncts(formula.args[0]))
             yield from walk(formula.args[1], (*path, None), premises, False)
         elif is_op(formula, "or") and path and all(is_op(p, "not") for p in formula.args[:-1]):
-            premises = (*guards, *(c for part in formula.args[:-1] for c in conjuncts(part.args[0])))
+            premises = (
+                *guards,
+                *(c for part in formula.args[:-1] for c in conjuncts(part.args[0])),
+            )
             yield from walk(formula.args[-1], (*path, None), premises, False)
         elif is_op(formula, "and", "true"):
             parts = conjuncts(formula)
             for k, part in enumerate(parts):
-                is_value = len(parts) == 2 and k == 1 and is_op(part, "eq") and _flags(parts[0], part)
+                is_value = (
+                    len(parts) == 2 and k == 1 and is_op(part, "eq") and _flags(parts[0], part)
+                )
                 yield from walk(part, (*path, k), guards, is_value)
         else:
             yield Rule(theorem, path, guards, formula, defines and not is_lemma, is_lemma)
@@ -136,7 +147,9 @@ def match(pattern: Term, term: Term, holes: tuple[Var, ...], binding: Binding) -
             return None
     elif pattern is unbound[0]:
         return binding | {unbound[0]: term} if is_closed(term) else None
-    elif len(unbound) == 1 and is_op(pattern, "add", "sub") and unbound[0].sort == term.sort == REAL:
+    elif (
+        len(unbound) == 1 and is_op(pattern, "add", "sub") and unbound[0].sort == term.sort == REAL
+    ):
         rest = tidy(substitute(pattern, binding) - unbound[0])
         if affine(pattern).get(unbound[0]) == 1 and unbound[0] not in rest.free and is_closed(term):
             return binding | {unbound[0]: normal(tidy(term - rest))}

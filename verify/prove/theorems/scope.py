@@ -68,7 +68,9 @@ class Scope:
         self.hypotheses: frozenset[Term] = parent.hypotheses if parent else frozenset()
         self.variables: frozenset[Var] = parent.variables if parent else frozenset()
         self._failed: set[Term] = set()
-        self.given: frozenset[Term] = frozenset(parent.given or parent.facts) if parent else frozenset()
+        self.given: frozenset[Term] = (
+            frozenset(parent.given or parent.facts) if parent else frozenset()
+        )
 
     @property
     def deadline(self) -> Deadline:
@@ -82,7 +84,9 @@ class Scope:
 
     def learn(self, theorem: Theorem, *, is_lemma: bool = False) -> None:
         self.hypotheses |= theorem.hypotheses
-        self.variables = self.variables.union(theorem.conclusion.free, *(h.free for h in theorem.hypotheses))
+        self.variables = self.variables.union(
+            theorem.conclusion.free, *(h.free for h in theorem.hypotheses)
+        )
         self._failed = set()
         for rule in rules_of(theorem, is_lemma=is_lemma):
             if rule.holes or rule.guards or rule.is_definition:
@@ -138,7 +142,9 @@ class Scope:
                 found = inner.show(apply(predicate, x), close)
                 found = found and kernel.generalise(x, found)
             case _:
-                found = self.by_rewriting(goal, self.tidy, lambda tidied: self.lookup(tidied) or close(self, tidied))
+                found = self.by_rewriting(
+                    goal, self.tidy, lambda tidied: self.lookup(tidied) or close(self, tidied)
+                )
         if found:
             self.shared.shown[goal].append(found)
         return found
@@ -168,20 +174,27 @@ class Scope:
             self._failed.add(goal)
         return found
 
-    def use(self, source: str | Fact, *values: TermLike, given: Iterable[Theorem] = ()) -> Theorem | None:
+    def use(
+        self, source: str | Fact, *values: TermLike, given: Iterable[Theorem] = ()
+    ) -> Theorem | None:
         """A lemma's conclusion, if its premises are `given` or routine."""
         theorem = lemma(source, *values)
         if not is_op(theorem.conclusion, "implies"):
             return theorem
         known = {part: t for t in given for part in conjuncts(t.conclusion)}
-        shown = self.each(conjuncts(theorem.conclusion.args[0]), lambda g: known.get(g) or self.side(g))
+        shown = self.each(
+            conjuncts(theorem.conclusion.args[0]), lambda g: known.get(g) or self.side(g)
+        )
         return None if shown is None else detach(theorem, *shown)
 
     def instances(self, pattern_of: Callable[[Rule], Term | None], term: Term) -> Iterator[Theorem]:
         """The conclusions of the rules whose pattern fits the term."""
         for rule in reversed(self.rules):
             pattern = pattern_of(rule)
-            if pattern is not None and (binding := match(pattern, term, rule.holes, {})) is not None:
+            if (
+                pattern is not None
+                and (binding := match(pattern, term, rule.holes, {})) is not None
+            ):
                 if theorem := rule.at(binding, self.side):
                     yield self.tidied(theorem)
 
@@ -201,7 +214,9 @@ class Scope:
 
     @cached_property
     def integers(self) -> frozenset[Term]:
-        return frozenset(f.args[0] for f in self.facts if is_op(f, "integer") and not f.args[0].args)
+        return frozenset(
+            f.args[0] for f in self.facts if is_op(f, "integer") and not f.args[0].args
+        )
 
     def is_index(self, term: Term) -> bool:
         return term.sort == REAL and all(p in self.integers or p is Num(1) for p in affine(term))
@@ -218,7 +233,9 @@ class Scope:
                 rows += [b - a, a - b] if relation.name == "eq" else [b - a - int(is_strict)]
         return contradictory(rows)
 
-    def arithmetic(self, goal: Term, facts: Iterable[Theorem] = (), effort: Effort = "quick") -> Theorem | None:
+    def arithmetic(
+        self, goal: Term, facts: Iterable[Theorem] = (), effort: Effort = "quick"
+    ) -> Theorem | None:
         """From these facts, and those about the numbers in them."""
         facts = list(facts)
         used = goal.free.union(*(fact.conclusion.free for fact in facts))
@@ -285,5 +302,7 @@ class Scope:
 
 def _first(root: Term, equations: Equations) -> Theorem | None:
     outermost_first = reversed(list(subterms(root)))
-    closed = (term for term in outermost_first if (term.args or type(term) is Var) and is_closed(term))
+    closed = (
+        term for term in outermost_first if (term.args or type(term) is Var) and is_closed(term)
+    )
     return next(filter(None, map(equations, closed)), None)

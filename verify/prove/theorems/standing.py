@@ -31,7 +31,9 @@ def establish(scope: Scope, program: Program, *, moments: bool) -> None:
     for _, grouped in groupby(pieces, key=lambda line: line.places[0]):
         block = list(grouped)
         needed = [(line, _at(line, named, DEFINED)) for line in block]
-        guesses = [(line, guess) for line in block for guess in _guesses(scope, program, line, named)]
+        guesses = [
+            (line, guess) for line in block for guess in _guesses(scope, program, line, named)
+        ]
         _learn(scope, program, needed, guesses)
         random = [line for line in block if program.sources(line.target)] if moments else []
         squares = [(line, integrable(LAW, _at(line, named).args[0], 2)) for line in random]
@@ -51,7 +53,9 @@ def _guesses(scope: Scope, program: Program, line: Line, named: dict[str, Var]) 
     guesses: list[Callable[[Term], Term]] = [*sets]
     if line.target.sort == REAL:
         guesses = [lambda t: t >= 1, lambda t: t > 0, lambda t: t >= 0, lambda t: t <= 1]
-    starts = [piece for piece in program.pieces[spine(line.target)[0]] if piece.places[0] < line.places[0]]
+    starts = [
+        piece for piece in program.pieces[spine(line.target)[0]] if piece.places[0] < line.places[0]
+    ]
     for guess in guesses:
         if all(scope.side(_always(piece, guess(_at(piece, named)), 0)) for piece in starts):
             yield guess(_at(line, named))
@@ -59,7 +63,9 @@ def _guesses(scope: Scope, program: Program, line: Line, named: dict[str, Var]) 
 
 def _always(line: Line, formula: Term, outer: int) -> Term:
     """For all outcomes, and all steps of the loops but the `outer` first ones."""
-    return within(line.loops[outer:], forall(OUTCOME, formula) if OUTCOME in formula.free else formula)
+    return within(
+        line.loops[outer:], forall(OUTCOME, formula) if OUTCOME in formula.free else formula
+    )
 
 
 def _depth(program: Program, lines: Sequence[Line]) -> int:
@@ -73,13 +79,18 @@ def _depth(program: Program, lines: Sequence[Line]) -> int:
             uses = (program.element(part) for part in subterms(line.formula.args[1]))
             for indices in (use[1] for use in uses if use and use[0] is head):
                 pairs = zip(own, indices, strict=True)
-                if any(line.loops[depth].index in a.free and constant(a - b) != 0 for a, b in pairs):
+                if any(
+                    line.loops[depth].index in a.free and constant(a - b) != 0 for a, b in pairs
+                ):
                     return depth
     return 0
 
 
 def _learn(
-    scope: Scope, program: Program, needed: list[tuple[Line, Term]], guesses: list[tuple[Line, Term]]
+    scope: Scope,
+    program: Program,
+    needed: list[tuple[Line, Term]],
+    guesses: list[tuple[Line, Term]],
 ) -> None:
     """By strong induction on all of them together. A guess that fails is dropped."""
     while claims := [*needed, *guesses]:
@@ -111,7 +122,9 @@ def _induct(scope: Scope, claims: list[tuple[Line, Term]], depth: int) -> int | 
     theorem = by_logic(step.args[1].args[1], *proved)
     for premise in reversed(premises):
         theorem = kernel.discharge(premise, theorem)
-    always = inner.use("steps.by_all_earlier", lasting, loop.low, loop.index, given=[kernel.generalise(k, theorem)])
+    always = inner.use(
+        "steps.by_all_earlier", lasting, loop.low, loop.index, given=[kernel.generalise(k, theorem)]
+    )
     last = always and kernel.specialise(always, loop.index)
     if not (last and (inside := inner.side(last.conclusion.args[0]))):
         return 0

@@ -85,11 +85,15 @@ class _Attempt:
         gathering.about(goal, before=[self.goal])
         means = [p for p in subterms(goal, under_binders=False) if is_op(p, "E")]
         if any(is_op(part, "E") for part in subterms(goal)):
-            means = means or [p for p in subterms(*gathering.facts, under_binders=False) if is_op(p, "E")]
+            means = means or [
+                p for p in subterms(*gathering.facts, under_binders=False) if is_op(p, "E")
+            ]
         if means and not is_op(goal, "false"):
             return self._in_the_mean(goal, means[-1].args[:1], gathering)
         if self.depth is None:
-            return self._by_lemmas(goal, [*gathering.about(), *filter(None, classes.of_numbers(gathering))])
+            return self._by_lemmas(
+                goal, [*gathering.about(), *filter(None, classes.of_numbers(gathering))]
+            )
         for fact in [*measures.bounded_means(self.scope, [*gathering.facts.values()])]:
             gathering.add(fact)
         classes.extend(gathering)
@@ -108,9 +112,24 @@ class _Attempt:
         """As a recurrence in numbers: each term about vectors is a number that is known no further."""
         facts += interpolation.values_alone(facts, goal)
         facts = [fact for fact in facts if is_op(fact.conclusion, "le", "lt", "eq", "not")]
-        sides = [p for f in (goal, *(t.conclusion for t in facts)) for p in subterms(f, under_binders=False) if is_op(p, "le", "lt")]
-        atoms = [*dict.fromkeys(a for side in sides for part in side.args for a in linear(part, is_heavy) if a is not ONE)]
-        facts += filter(None, (self.scope.arithmetic(a >= 0) for a in atoms if is_op(a, "pow", "norm")))
+        sides = [
+            p
+            for f in (goal, *(t.conclusion for t in facts))
+            for p in subterms(f, under_binders=False)
+            if is_op(p, "le", "lt")
+        ]
+        atoms = [
+            *dict.fromkeys(
+                a
+                for side in sides
+                for part in side.args
+                for a in linear(part, is_heavy)
+                if a is not ONE
+            )
+        ]
+        facts += filter(
+            None, (self.scope.arithmetic(a >= 0) for a in atoms if is_op(a, "pow", "norm"))
+        )
 
         def prover(premises: Sequence[Theorem], plain: Term) -> Theorem | None:
             time = partial(self.step.time, self.scope)
@@ -130,16 +149,26 @@ class _Attempt:
         return has_vectors and all(map(interpolation.is_closed, along))
 
     def _searches(
-        self, goal: Term, facts: list[Theorem], families: Sequence[tuple[Term, ...]], gathering: Gathering
+        self,
+        goal: Term,
+        facts: list[Theorem],
+        families: Sequence[tuple[Term, ...]],
+        gathering: Gathering,
     ) -> Iterator[Theorem | None]:
         time = partial(self.step.time, self.scope)
         has_vectors = any(part.sort == VEC for part in subterms(goal))
-        yield prove_from(facts, goal, time().share(1, GLANCE) if has_vectors else time(), effort="quick")
+        yield prove_from(
+            facts, goal, time().share(1, GLANCE) if has_vectors else time(), effort="quick"
+        )
         few = interpolation.instances(facts, goal, pairs="few")
         is_bound = is_op(goal, "le", "lt", "false")
         yield by_squares([*facts, *few], goal, time()) if is_bound and has_vectors else None
         every = interpolation.instances(facts, goal, pairs="all") if few else []
-        yield by_squares([*facts, *every], goal, time()) if is_bound and len(every) > len(few) else None
+        yield (
+            by_squares([*facts, *every], goal, time())
+            if is_bound and len(every) > len(few)
+            else None
+        )
         for ends in families:
             with suppress(KernelError):
                 yield self._in_the_mean(goal, ends, gathering)
@@ -154,7 +183,11 @@ class _Attempt:
             return self.scope.arithmetic(goal, map(needed, both))
         if not is_op(goal, "le") or (len(over) == 2 and not self.scope.side(over[0] <= over[1])):
             return None
-        if not isinstance(over[0], App) and (found := prove_from(outer.about(), goal, self.step.time(self.scope).share(1, GLANCE), effort="quick")):
+        if not isinstance(over[0], App) and (
+            found := prove_from(
+                outer.about(), goal, self.step.time(self.scope).share(1, GLANCE), effort="quick"
+            )
+        ):
             return found
         return _Lowering(self, Mean.of(self.scope, over, goal), goal, outer).run()
 
@@ -173,11 +206,17 @@ class _Lowering:
         gap, equations = self._lowered(self.goal)
         on_average: OnAverage = {}
         for fact in self.outer.facts.values():
-            if is_op(fact.conclusion, "le") and any(map(self._is_mean, subterms(fact.conclusion, under_binders=False))) and not self._is_a_property(fact):
+            if (
+                is_op(fact.conclusion, "le")
+                and any(map(self._is_mean, subterms(fact.conclusion, under_binders=False)))
+                and not self._is_a_property(fact)
+            ):
                 relation = normal(Num(0) <= (lowered := self._lowered(fact.conclusion))[0])
                 on_average[relation] = partial(self._raised, fact, *lowered)
         found = next(filter(None, self._attempts(gap, on_average)), None)
-        return found and scope.arithmetic(self.goal, [found, mean.value(gap), *equations()], "normal")
+        return found and scope.arithmetic(
+            self.goal, [found, mean.value(gap), *equations()], "normal"
+        )
 
     def _is_a_property(self, fact: Theorem) -> bool:
         """A draw's own bound is taken from the draw, and a sum's sign follows anew."""
@@ -190,13 +229,29 @@ class _Lowering:
         if attempt.depth is None:
             facts += filter(None, classes.of_numbers(gathering))
             facts = [fact for fact in facts if not _is_of_a_draw(fact.conclusion)]
-            facts = averaging.usable(mean, [*facts, *interpolation.values_alone(facts, Num(0) <= gap)])
+            facts = averaging.usable(
+                mean, [*facts, *interpolation.values_alone(facts, Num(0) <= gap)]
+            )
             towers = noise.of_conditional_means(mean, [gap, *(fact.conclusion for fact in facts)])
-            extra = {r: proof for r, proof in towers.items() if not any(draws_in(mean.inner, mean.at, r.args[0]))}
-            yield averaging.prove(mean, gap, facts, on_average | self._settled(extra), attempt.step.time(mean.outer))
+            extra = {
+                r: proof
+                for r, proof in towers.items()
+                if not any(draws_in(mean.inner, mean.at, r.args[0]))
+            }
+            yield averaging.prove(
+                mean, gap, facts, on_average | self._settled(extra), attempt.step.time(mean.outer)
+            )
             return
         is_random = mean.is_law and any(draws_in(mean.inner, mean.at, gap))
-        if mean.is_law and not is_random and not on_average and attempt.depth != 1 and not any(is_op(t, "E") for f in gathering.facts for t in subterms(f) if not _is_of_a_draw(f)):
+        if (
+            mean.is_law
+            and not is_random
+            and not on_average
+            and attempt.depth != 1
+            and not any(
+                is_op(t, "E") for f in gathering.facts for t in subterms(f) if not _is_of_a_draw(f)
+            )
+        ):
             each = mean.inner.show(Num(0) <= gap, attempt.step)
             yield each and mean.sign(gap, [each])
         for fact in [*measures.bounded_means(mean.inner, [*gathering.facts.values()])]:
@@ -204,16 +259,27 @@ class _Lowering:
         classes.extend(gathering)
         for pairs in ("few", "all"):
             extra = dict(on_average)
-            for _ in range(2):  # a sum brings in its term at the index, and that brings in its class
+            for _ in range(
+                2
+            ):  # a sum brings in its term at the index, and that brings in its class
                 facts = gathering.about(*extra)
                 marks = Op("and", Num(0) <= gap, Num(0) <= gap, *extra)
                 facts += interpolation.instances(facts, marks, pairs=pairs)
-                facts = averaging.usable(mean, [f for f in facts if not _is_of_a_draw(f.conclusion)])
+                facts = averaging.usable(
+                    mean, [f for f in facts if not _is_of_a_draw(f.conclusion)]
+                )
                 formulas = [gap, *extra, *(fact.conclusion for fact in facts)]
-                if not (mean.is_law and (sums := self._settled(noise.of_sums(mean, formulas))).keys() - extra.keys()):
+                if not (
+                    mean.is_law
+                    and (sums := self._settled(noise.of_sums(mean, formulas))).keys() - extra.keys()
+                ):
                     break
                 extra |= sums
-            more = noise.of_draws(mean, formulas) if mean.is_law else noise.over_a_range(mean, formulas)
+            more = (
+                noise.of_draws(mean, formulas)
+                if mean.is_law
+                else noise.over_a_range(mean, formulas)
+            )
             extra |= self._settled(more)
             if (key := Op("and", marks, *formulas[1:], *extra)) not in attempt.seen:
                 attempt.seen.add(key)
@@ -224,11 +290,19 @@ class _Lowering:
         found: OnAverage = {}
         for relation, proof in on_average.items():
             sides = [self.mean.inner.converted(side, self.unfolding) for side in relation.args]
-            new = Op(relation.name, *(same.conclusion.args[1] if same else side for same, side in zip(sides, relation.args, strict=True)))
+            new = Op(
+                relation.name,
+                *(
+                    same.conclusion.args[1] if same else side
+                    for same, side in zip(sides, relation.args, strict=True)
+                ),
+            )
             found[new] = partial(self._same_means, new, proof, [same for same in sides if same])
         return found
 
-    def _same_means(self, relation: Term, proof: Callable[[], Theorem | None], equations: Sequence[Theorem]) -> Theorem | None:
+    def _same_means(
+        self, relation: Term, proof: Callable[[], Theorem | None], equations: Sequence[Theorem]
+    ) -> Theorem | None:
         mean, fact = self.mean, needed(proof())
         if not equations:
             return fact
@@ -277,13 +351,17 @@ class _Lowering:
             return [mean.value(body, [same] if same else [], written), mean.value(written)]
 
         for draw in draws_in(mean.inner, mean.at, written) if mean.is_law else ():
-            is_coin = draw.ends and not any(is_op(p, "sum") for p in subterms(draw.facts[0].conclusion))
+            is_coin = draw.ends and not any(
+                is_op(p, "sum") for p in subterms(draw.facts[0].conclusion)
+            )
             if is_coin and (tossed := noise.picked(mean, draw, written)):
                 rest, proof = self._body(normal(apply(tossed.conclusion.args[1].args[1], mean.at)))
                 return rest, lambda: [*first(), tossed, *proof()]
         return written, first
 
-    def _raised(self, fact: Theorem, gap: Term, equations: Callable[[], list[Theorem]]) -> Theorem | None:
+    def _raised(
+        self, fact: Theorem, gap: Term, equations: Callable[[], list[Theorem]]
+    ) -> Theorem | None:
         mean = self.mean
         facts = [fact, mean.value(gap), mean.value(Num(0)), *equations()]
         return mean.outer.arithmetic(mean.term(Num(0)) <= mean.term(gap), facts, "normal")

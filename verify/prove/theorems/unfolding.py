@@ -64,7 +64,9 @@ class Unfolding:
         return (family, base) in self._floors and offset > self._floors[family, base] - depth
 
     def __call__(self, term: Term) -> Theorem | None:
-        if self._found.get(term) is None and (term not in self._found or is_op(term, *FOLDS, "pow")):
+        if self._found.get(term) is None and (
+            term not in self._found or is_op(term, *FOLDS, "pow")
+        ):
             self._found[term] = self.scope.tidy(term) or self._equation(term)
         return self._found[term]
 
@@ -84,7 +86,9 @@ class Unfolding:
             case Op("ite", (test, a, b)) if test.free <= scope.integers:
                 known = scope.arithmetic(test) or scope.arithmetic(~test)
                 value = a if known and known.conclusion is test else b
-                return known and by_logic(term == value, known, lemma(logic.conditional, test, a, b))
+                return known and by_logic(
+                    term == value, known, lemma(logic.conditional, test, a, b)
+                )
             case Op("E", (law, Lam() as function)):
                 return self._exchanged(law, function)
             case Op("log", (Num(1),)):
@@ -107,7 +111,9 @@ class Unfolding:
         j, use = self.scope.fresh("j", REAL, body), self.scope.use
         match body:
             case Op("sum", (low, high, terms)):
-                return use("expectation.of_finite_sum", law, low, high, Lam(j, Lam(w, apply(terms, j))))
+                return use(
+                    "expectation.of_finite_sum", law, low, high, Lam(j, Lam(w, apply(terms, j)))
+                )
             case Op("mul", (weight, _)) if w not in weight.free:
                 return use("expectation.of_multiple", law, weight, Lam(w, total))
             case Op("div", (_, divisor)) if w not in divisor.free:
@@ -117,7 +123,9 @@ class Unfolding:
     def _definition(self, term: Term) -> Theorem | None:
         head, arguments = spine(term)
         indices = arguments[: count_of(head)]
-        is_late = self._depth is not None and any(self._is_above(None, i, self._depth) for i in indices if i.free)
+        is_late = self._depth is not None and any(
+            self._is_above(None, i, self._depth) for i in indices if i.free
+        )
         if is_late or any(isinstance(index, Num) for index in indices):
             return definition(self.scope, term)
         return None
@@ -128,7 +136,9 @@ class Unfolding:
         if name in ("least", "greatest") and length == 1:
             return scope.use(f"folds.single_{name}", low, high, terms)
         if name in ("sum", "prod") and length is not None and length <= 0:
-            return scope.use(analysis.reversed_sum if name == "sum" else "folds.empty_prod", low, high, terms)
+            return scope.use(
+                analysis.reversed_sum if name == "sum" else "folds.empty_prod", low, high, terms
+            )
         if name == "sum" and isinstance(terms, Lam) and terms.variable not in terms.body.free:
             return scope.use("sums.constant", low, high, terms.body)
         is_short = length is not None and 0 < length <= MAX_WRITTEN
@@ -137,7 +147,9 @@ class Unfolding:
         rule = analysis.longer_sum if name == "sum" else f"folds.longer_{name}"
         return self._shorter(term, high, lambda less: scope.use(rule, low, less, terms))
 
-    def _shorter(self, term: Term, end: Term, rule: Callable[[Term], Theorem | None]) -> Theorem | None:
+    def _shorter(
+        self, term: Term, end: Term, rule: Callable[[Term], Theorem | None]
+    ) -> Theorem | None:
         found = self.scope.is_index(end) and rule(normal(tidy(end - 1)))
         found = found and self.scope.tidied(found)
         return found if found and found.conclusion.args[0] is term else None

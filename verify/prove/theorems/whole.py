@@ -102,7 +102,9 @@ def _dominated(scope: Scope, goal: Term) -> Theorem | None:
 def _cleared(scope: Scope, goal: Term) -> Term:
     """`norm(v/c) <= b` as `norm(v) <= c*b`, and a bound with a root and a length in squares."""
     match goal:
-        case Op("le", (small, Op("mul" | "div", _) as large)) if {"sqrt", "norm"} <= {p.name for p in _factors(large)}:
+        case Op("le", (small, Op("mul" | "div", _) as large)) if {"sqrt", "norm"} <= {
+            p.name for p in _factors(large)
+        }:
             return normal(small**2 <= _squared(large))
         case Op("le", (Op("norm", (Op("div", (v, c)),)), bound)) if scope.side(c > 0):
             return normal(Op("norm", v) <= c * bound)
@@ -115,7 +117,9 @@ def _signs(scope: Scope, goal: Term) -> list[Theorem]:
 
 
 def _factors(term: Term) -> list[Term]:
-    return [f for part in term.args for f in _factors(part)] if is_op(term, "mul", "div") else [term]
+    return (
+        [f for part in term.args for f in _factors(part)] if is_op(term, "mul", "div") else [term]
+    )
 
 
 def _squared(term: Term) -> Term:
@@ -129,8 +133,14 @@ def _at_the_first_step(scope: Scope) -> Scope:
     outcome = scope.fresh("ω", OUTCOMES)
     inner = scope.plus()
     for rule in scope.rules:
-        lows = {g.args[1]: g.args[0] for g in rule.guards if is_op(g, "le") and g.args[1] in set(rule.holes)}
-        binding = {hole: outcome if hole.sort == OUTCOMES else lows.get(hole) for hole in rule.holes}
+        lows = {
+            g.args[1]: g.args[0]
+            for g in rule.guards
+            if is_op(g, "le") and g.args[1] in set(rule.holes)
+        }
+        binding = {
+            hole: outcome if hole.sort == OUTCOMES else lows.get(hole) for hole in rule.holes
+        }
         first = {hole: value for hole, value in binding.items() if value is not None}
         if len(first) == len(binding) and is_op(rule.conclusion, "le", "lt", "eq", "not"):
             if not (rule.is_definition or rule.is_lemma) and (fact := rule.at(first, scope.side)):

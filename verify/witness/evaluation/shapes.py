@@ -122,7 +122,9 @@ class Shape:
         lower, upper = self._curvature
         if lower is not None and upper is not None and attempt(lambda: self.differentiable):
             a = lower[0][0]  # a round quadratic has a formula, which also serves an inexact x
-            if attempt(algebra.spectrum_above, lower, a) and attempt(algebra.spectrum_below, upper, a):
+            if attempt(algebra.spectrum_above, lower, a) and attempt(
+                algebra.spectrum_below, upper, a
+            ):
                 pull = points.times(step, self.gradient(points.times(ZERO, self.argument)))
                 return points.times(reciprocal(ONE + step * a), points.minus(x, pull))
         penalty = points.square(points.minus(self.argument, x)) * HALF
