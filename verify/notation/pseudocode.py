@@ -29,11 +29,11 @@ class Row(NamedTuple):
 
 
 def is_line(term: Term) -> bool:
-    return is_op(term, *LOOPS, *PIECES)
+    return is_op(term, *PIECES) or (is_op(term, *LOOPS) and isinstance(term.args[-1], Lam))
 
 
 def rows(term: Term, depth: int = 0) -> Iterator[Row]:
-    if not is_op(term, *LOOPS):
+    if not (is_op(term, *LOOPS) and is_line(term)):
         yield Row(depth, term, None, tuple(conjuncts(term.args[1])) if is_op(term, "draws") else ())
         return
     loop, body = Loop.opened(term)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
@@ -28,7 +28,7 @@ from verify.logic.terms import Num, Term, is_op, subterms
 from verify.notation.latex import name_latex
 from verify.notation.layout import let_names
 from verify.notation.tidying import tidied
-from verify.outcomes import describing, inductions
+from verify.outcomes import describing
 from verify.outcomes.results import Formula, Line
 from verify.outcomes.summands import Addition, Summand, addition, stated
 from verify.store import applying, lemmas, proofs
@@ -104,9 +104,15 @@ class _Certificates:
         self._numbers: dict[Theorem, int] = {}
         self._sources: dict[Term, Theorem] = {}
         self._is_algorithm = program_of(claim) is not None
+        self._is_main: Callable[[Theorem], bool] | None = None
+        self._means_in: Callable[[Theorem], dict[Term, Term]] = lambda _: {}
+        self._means: dict[Term, Term] = {}
 
     def lines(self, theorem: Theorem) -> Iterator[Line]:
         if self._is_algorithm:
+            from verify.outcomes import inductions
+
+            self._is_main, self._means_in = inductions.is_main, inductions.means
             self._names = inductions.step_names(theorem) | self._names
             yield from inductions.outline(theorem, self._formula)
         for term, variable in self._chosen.items():
@@ -134,15 +140,16 @@ class _Certificates:
         """Neither mere logic, nor a law of arithmetic in variables that the claim does not have."""
         if step.rule != "certify" or isinstance(step.inputs[2], Clash):
             return False
-        if self._is_algorithm:
-            return inductions.is_main(step)
+        if self._is_main:
+            return self._is_main(step)
         return bool(proofs.premises(step)) or step.conclusion.free <= self._variables
 
     def _step(self, step: Theorem, number: int) -> Iterator[Line]:
         premises, goal, certificate = cast(
             "tuple[tuple[Theorem, ...], Term, Certificate]", step.inputs
         )
-        self._sources = {}
+        self._sources, self._means = {}, self._means_in(step)
+
         for direct in (True, False):  # a premise that states a relation, before one that holds it
             for premise in premises:
                 known = Branch([(premise.conclusion, True)]).truth
@@ -265,7 +272,9 @@ class _Certificates:
         return formula.text, formula.latex
 
     def _formula(self, term: Term) -> Formula:
-        return describing.formula(tidied(term, frozenset(self._names)), self._names)
+        return describing.formula(
+            tidied(replaced(term, self._means), frozenset(self._names)), self._names
+        )
 
 
 def _is_guard(formula: Term, lines: Sequence[Line]) -> bool:

@@ -14,6 +14,7 @@ from verify.logic.substitution import apply, fresh, replaced
 from verify.logic.terms import Num, Term, Var, is_op, subterms
 from verify.notation.text import text
 from verify.outcomes.results import Formula, Line
+from verify.prove.theorems.potentials import one_step
 from verify.store import applying, lemmas, proofs
 
 _RULES = {
@@ -70,25 +71,23 @@ def _potential(
     taken = value.free | bound.free | rate.free
     name = "V" if all(variable.name.partition("[")[0] != "V" for variable in taken) else "Phi"
     own = sequence(name, 1, REAL)
-    factor, before, after = normal(apply(rate, k)), normal(apply(bound, k)), apply(bound, k + 1)
+    factor = normal(apply(rate, k))
     yield Line(0, "Take the potential", shown(own(k) == apply(value, k)))
-    moving = _moving(before, k)
-    if factor is not Num(1):
-        step = own(k + 1) - after <= factor * (own(k) - before)
-    elif moving is None:
-        step = own(k + 1) <= own(k)
-    else:
-        step = own(k + 1) - own(k) <= replaced(moving, {k: k + 1}) - moving
+    step = one_step(own(k), normal(apply(bound, k)), factor, k)
     yield Line(0, f"Each step, for {k.name} from {text(ends[0])}, gives", shown(step))
     words = "Summing over the steps," if factor is Num(1) else "Unrolling the steps,"
     yield Line(0, words, shown(own(ends[1]) <= apply(bound, ends[1])))
 
 
-def _moving(bound: Term, k: Var) -> Term | None:
-    """The bound without its last summand, if that is the potential's value at the start."""
-    if k not in bound.free:
-        return None
-    return bound.args[0] if is_op(bound, "add") and k not in bound.args[1].free else bound
+def means(step: Theorem) -> dict[Term, Term]:
+    """For each mean that a step has multiplied out, the mean as it was."""
+    equations = (premise.conclusion for premise in proofs.premises(step))
+    pairs = (equation.args for equation in equations if is_op(equation, "eq"))
+    return {
+        expanded: mean
+        for mean, expanded in pairs
+        if is_op(mean, "E", "div") and is_op(expanded, "add") and mean.sort == REAL
+    }
 
 
 def _tidied(term: Term) -> Term:

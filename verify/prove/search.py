@@ -67,7 +67,7 @@ def _has_own_classes(claim: Claim) -> bool:
     sorts = {part.sort for part in parts if isinstance(part, Var)}
     is_wider = any(isinstance(p, Lam) or is_op(p, "argmin_on", "weakly_convex") for p in parts)
     plain = {REAL, VEC, *(Fun(VEC, value) for value in (REAL, VEC, BOOL))}
-    return sorts <= plain and (is_wider or Fun(VEC, VEC) in sorts)
+    return VEC in sorts and sorts <= plain and (is_wider or Fun(VEC, VEC) in sorts)
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,7 @@ from verify.refute.problem import Cases, Problem, Reading
 from verify.refute.program import Program
 from verify.refute.sampling import sample
 from verify.refute.sizes import Run, runs
-from verify.refute.templates import Candidate, candidates, with_one_error
+from verify.refute.templates import Candidate, candidates, corners
 from verify.witness.evaluation import check
 from verify.witness.evaluation.values import Witness
 
@@ -137,7 +137,7 @@ class _Hunt:
                 break
         for sizes, written in chain(first, found):
             for candidate in candidates(written):
-                for each in (*(with_one_error(candidate) if sizes else ()), candidate):
+                for each in (*(corners(candidate) if sizes else ()), candidate):
                     yield self._search(each, sizes, deadline, rounds)
 
     @cached_property

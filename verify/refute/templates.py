@@ -5,6 +5,7 @@ Each gives a plainer claim whose witnesses are candidates for the real one, whic
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -24,13 +25,17 @@ from verify.refute.formulas import Unsupported
 from verify.refute.gradients import gradient
 from verify.refute.problem import FUNCTION, SET
 from verify.witness.evaluation.values import Formula, Witness
+from verify.witness.steps import decided
+from verify.witness.unrolling import SETTLED
 
 MAX_INSTANCES = 36  # of one `for all`
 FEW_ERRORS = 3  # fewer are varied one by one as easily
 FAR = 10**6
 _W = Var("w", VEC)
 _SOLVED = ("argmin", "argmin_on", "prox", "subgrad", "convex", "strongly_convex", "smooth")
-_SAMPLES = [Num(n) / d for n, d in ((0, 1), (1, 1), (1, 2), (1, 4), (1, 10), (2, 1), (-1, 1))]
+_SAMPLES = [
+    Num(n) / d for n, d in ((0, 1), (1, 1), (1, 2), (1, 4), (1, 10), (2, 1), (-1, 1), (100, 1))
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +81,8 @@ def candidates(claim: Claim) -> list[Candidate]:
     return found
 
 
-def with_one_error(candidate: Candidate) -> list[Candidate]:
-    """Where each step has a vector within some distance of another, all stray the same way."""
+def corners(candidate: Candidate) -> list[Candidate]:
+    """Where noise does most harm: the run starts at a minimiser, and all its errors are one."""
     error, claim, equations = Var("common.error", VEC), candidate.claim, list[Term]()
     for formula in claim.assumptions:
         match formula:
@@ -85,7 +90,13 @@ def with_one_error(candidate: Candidate) -> list[Candidate]:
                 equations.append(own == centre + error)
             case Op("le", (Op("norm", (Var() as own,)), _)) if "[" in own.name:
                 equations.append(own == error)
-    if len(equations) < FEW_ERRORS:
+    equations = equations if len(equations) >= FEW_ERRORS else []
+    starts = [v for v in claim.variables if v.sort == VEC and re.fullmatch(r"\w+\[[01]\]", v.name)]
+    minimisers = [term for term in choices(claim) if term.name == "argmin"]
+    is_noisy = any(v.name.startswith("noise of ") or v is SETTLED for v in claim.variables)
+    if starts and minimisers and (equations or is_noisy):
+        equations.insert(0, starts[0] == minimisers[0])
+    if not equations:
         return []
     tied = Claim(
         (*claim.variables, error), (*equations, *claim.assumptions), claim.conclusion, claim.lets
@@ -167,6 +178,7 @@ class _Relaxation:
         points = [*_points(conclusion, *assumed)][::-1]
         for part in (part for part in facts if is_op(part, "forall")):
             assumed += map(self._plain, islice(self._instances(part, points), MAX_INSTANCES))
+        assumed = [formula for formula in assumed if formula.free.isdisjoint(self._formulas)]
         images = {v: self._plain(term) for term, v in choices(claim).items()}
         own = [variable for variable in claim.variables if variable not in self._formulas]
         relaxed = Claim(
@@ -178,6 +190,12 @@ class _Relaxation:
 
     def _instances(self, formula: Term, points: list[Term]) -> Iterator[Term]:
         """At the points of the claim, at one further point, and at the ends of a set."""
+        if is_op(formula, "implies") and decided(formula.args[0]) is False:
+            return
+        if is_op(formula, "implies") and is_op(formula.args[1], "forall"):
+            inner = self._instances(formula.args[1], points)
+            yield from (Op("implies", formula.args[0], instance) for instance in inner)
+            return
         if not (is_op(formula, "forall") and isinstance(predicate := formula.args[0], Lam)):
             yield formula
             return

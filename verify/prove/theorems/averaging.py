@@ -33,7 +33,7 @@ from verify.kernel.theorem import Theorem
 from verify.logic.sorts import REAL, VEC
 from verify.logic.terms import Lam, Num, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
-from verify.logic.vocabulary.arithmetic import between, dot
+from verify.logic.vocabulary.arithmetic import between, dot, norm
 from verify.logic.vocabulary.logic import any_of
 from verify.logic.vocabulary.probability import E, integrable
 from verify.prove import handover
@@ -130,7 +130,10 @@ class Mean:
         return needed(self.outer.arithmetic(Num(0) == both[0].conclusion.args[1], both))
 
     def square(self, term: Term) -> Theorem:
-        """With a variable for each coefficient, which may divide by what is not 0 in one case only."""
+        """That the mean of a square is at least 0, and what it is multiplied out.
+
+        It is shown with a variable for each coefficient, which may be defined in one case only.
+        """
         form = linear(normal(term), self.varies, expand=True)
         names = [Var(f"coefficient {k}", REAL) for k in range(len(form))]
         general = total([name * part for name, part in zip(names, form, strict=True)])
@@ -144,7 +147,8 @@ class Mean:
                 Sum((Square(general), Product((Value(Num(-1)), Given(normal(squared >= 0)))))),
             ),
         )
-        theorem = self.sign(squared, [own])
+        both = self.sign(squared, [own]), self.value(norm(general) ** 2, written=squared)
+        theorem = by_logic(both[0].conclusion & both[1].conclusion, *both)
         for name in reversed(names):
             theorem = kernel.generalise(name, theorem)
         return kernel.specialise(theorem, *form.values())
@@ -161,7 +165,7 @@ def prove(
     if conflict is None:
         return None
     lifting = _Lifting(mean, known, on_average)
-    lifting.relations[goal] = lifted = normal(Num(0) <= mean.value(gap).conclusion.args[1])
+    lifting.relations[goal] = lifted = normal(Num(0) <= lifting.value(gap).conclusion.args[1])
     certificate = lifting.certificate(conflict.certificate)
     steady = [fact for formula, fact in known.items() if not mean.varies(formula)]
     used = {formula for formula, _ in conflict.literals}
@@ -238,7 +242,10 @@ class _Lifting:
             case Value(term) if mean.varies(term):
                 return Value(mean.value(term).conclusion.args[1])
             case Square(term) if mean.varies(term):
-                return self._given(mean.square(term))
+                both = mean.square(term)
+                sign, value = (by_logic(part, both) for part in conjuncts(both.conclusion))
+                self.premises.append(value)
+                return self._given(sign)
             case Along(equation, direction) if mean.varies(equation) or mean.varies(direction):
                 a, b = normal(equation).args
                 return self._given(mean.vanishes(dot(b - a, direction), self._fact(equation)))
@@ -247,6 +254,11 @@ class _Lifting:
                     self.relations[relation] = self._given(self._relation(relation)).relation
                 return Given(self.relations[relation])
         return part
+
+    def value(self, body: Term) -> Theorem:
+        """It is kept among the premises, so that an explanation can show the mean whole."""
+        self.premises.append(self._mean.value(body))
+        return self.premises[-1]
 
     def _fact(self, relation: Term) -> list[Theorem]:
         require(normal(relation) in self._known, "an equation of one case depends on the outcome")
@@ -259,12 +271,13 @@ class _Lifting:
     def _relation(self, relation: Term) -> Theorem:
         mean, (a, b) = self._mean, relation.args
         if relation in self._on_average:
-            sides = [mean.value(side) for side in (a, b)]
+            sides = [self.value(side) for side in (a, b)]
             gap = sides[1].conclusion.args[1] - sides[0].conclusion.args[1]
             goal = Num(0) <= gap if relation.name == "le" else Num(0) == gap
             return needed(
                 mean.outer.arithmetic(goal, [*sides, needed(self._on_average[relation]())])
             )
         if relation.name == "le":
+            self.value(b - a)
             return mean.sign(b - a, self._fact(relation))
         return mean.vanishes(b - a if a.sort == REAL else dot(b - a, b - a), self._fact(relation))

@@ -17,8 +17,8 @@ from verify.logic.terms import Lam, Num, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.logic import any_of
 from verify.notation.text import text
 from verify.prove.interpolation import is_closed
-from verify.prove.theorems.algebra import ONE, is_zero, written
-from verify.prove.theorems.potentials import Guesses, Potential, form_of
+from verify.prove.theorems.algebra import ONE, is_zero
+from verify.prove.theorems.potentials import Guesses, Potential
 from verify.prove.theorems.rules import elements_in
 from verify.prove.theorems.scope import Scope, Tactic, lemma
 from verify.prove.theorems.step import Step
@@ -167,7 +167,7 @@ class Induction:
         """The step as a paper has it, without the value at the start, which cancels."""
         guard, wanted = kernel.specialise(kernel.assume(change), k).conclusion.args
         inner = scope.plus(kernel.assume(guard))
-        found = inner.show(one_step(potential, k), self.step)
+        found = inner.show(potential.step(k), self.step)
         if found is None:
             return None
         unfolding = Unfolding(inner, [wanted], None)
@@ -205,15 +205,6 @@ class Induction:
 
     def _failed(self, note: str, potential: Potential | None = None, k: Var | None = None) -> None:
         if potential and k is not None:
-            note += f"; a claim such as {text(one_step(potential, k))} would do, offered by using"
+            note += f"; a claim such as {text(potential.step(k))} would do, offered by using"
         if not self.scope.deadline.passed:
             self.scope.shared.notes.append(note)
-
-
-def one_step(potential: Potential, k: Var) -> Term:
-    value, rate = potential.value, potential.rate
-    bound = potential.bound if potential.lasting is None else potential.lasting
-    after, then = (normal(substitute(term, {k: k + 1})) for term in (value, bound))
-    rest = written(form_of(then - (bound if rate is None else rate * bound)))
-    before = value if rate is None else rate * value
-    return after <= (before if rest is Num(0) else before + rest)

@@ -14,6 +14,7 @@ from verify.logic.terms import Lam, Op, Term, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
 from verify.prove.interpolation import is_closed
 from verify.prove.theorems.algebra import ONE, is_heavy, linear, simplified
+from verify.prove.theorems.rules import count_of
 from verify.prove.theorems.scope import Scope, Tactic
 
 
@@ -54,5 +55,26 @@ def _bounds(scope: Scope, atom: Term, close: Tactic) -> Iterator[Theorem | None]
         if not whole and (closed := scope.show(weights == simplified(1 / form[total]), close)):
             whole = scope.arithmetic(form[total] * weights == 1, [closed], "normal")
         values = (function, low, high, Lam(j, weight), Lam(j, x), terms, form[total], point)
-        yield whole and scope.use("folds.jensen", *values, given=[whole])
+        found = whole and scope.use("folds.jensen", *values, given=[whole])
+        if found and weight is ONE:
+            same = scope.use("sums.of_multiple", low, high, ONE, Lam(j, function(x)))
+            bound = form[total] * summation(low, high, Lam(j, function(x)))
+            found = same and scope.arithmetic(atom <= bound, [found, same])
+        yield found
         return
+
+
+def exchanged(scope: Scope, term: Term) -> Theorem | None:
+    """The expectation of a mean over workers, as the mean of their expectations."""
+    if not is_op(term, "E") or not any(count_of(part) > 1 for part in subterms(term)):
+        return None
+    law, w, j = term.args[0], scope.fresh("ω", OUTCOMES, term), scope.fresh("j", REAL, term)
+    match normal(apply(term.args[1], w)):
+        case Op("sum", (low, high, terms)):
+            each = Lam(j, Lam(w, apply(terms, j)))
+            return scope.use("expectation.of_finite_sum", law, low, high, each)
+        case Op("mul", (weight, Op("sum", _) as total)) if w not in weight.free:
+            return scope.use("expectation.of_multiple", law, weight, Lam(w, total))
+        case Op("div", (Op("sum", _) as total, divisor)) if w not in divisor.free:
+            return scope.use("expectation.of_quotient", law, Lam(w, total), divisor)
+    return None

@@ -44,7 +44,26 @@ class Potential:
     value: Term
     bound: Term
     rate: Term | None = None
-    lasting: Term | None = None  # the part of the bound that does not shrink by the rate itself
+
+    def step(self, k: Var) -> Term:
+        return one_step(self.value, self.bound, ONE if self.rate is None else self.rate, k)
+
+
+def one_step(value: Term, bound: Term, rate: Term, k: Var) -> Term:
+    """As a paper has it: without the part of the bound that shrinks by the rate itself."""
+    powers = [p for p in subterms(bound) if is_op(p, "pow", "prod", "exp") and k in _end(p).free]
+    if powers and rate is not ONE:
+        form = form_of(bound).items()
+        above = ((a, c) for a, c in form if factored(c)[1].get(powers[0], 0) >= 0)
+        bound = written({atom: replaced(weight, {powers[0]: Num(0)}) for atom, weight in above})
+    rest = written(form_of(_shifted(bound, k, 1) - rate * bound))
+    before = times(rate, normal(value))
+    return _shifted(value, k, 1) <= (before if rest is Num(0) else before + rest)
+
+
+def _end(power: Term) -> Term:
+    """The exponent of a power, or the last index of a product."""
+    return power.args[power.name != "exp"]
 
 
 def form_of(term: Term) -> Linear:
@@ -105,8 +124,7 @@ class Guesses:
     @property
     def _powers(self) -> list[Term]:
         parts = subterms(self.goal.args[1], under_binders=False)
-        ends = {"pow": 1, "prod": 1, "exp": 0}
-        return [p for p in parts if is_op(p, *ends) and self.size in p.args[ends[p.name]].free]
+        return [p for p in parts if is_op(p, "pow", "prod", "exp") and self.size in _end(p).free]
 
     def at(self, term: Term, shift: int = 0, *, everywhere: bool = True) -> Term:
         """With k for the size. The ends of sums and the coefficients are `shift` steps further.
@@ -230,10 +248,7 @@ class Guesses:
             form = form_of(large)
             below = [atom for atom, weight in form.items() if factored(weight)[1].get(own, 0) < 0]
             rate = 1 / rate if below else rate
-            lasting = written(
-                {a: replaced(c, {own: Num(0)}) for a, c in form.items() if a not in set(below)}
-            )
-            yield Potential(small, large, rate, lasting)
+            yield Potential(small, large, rate)
             decaying = {a: c for a, c in self.gap.items() if power in set(subterms(c))}
             weights = {
                 a: simplified(-c * power if below else -c / power) for a, c in decaying.items()
@@ -243,7 +258,7 @@ class Guesses:
                     self._read_at(a, 0) if self._is_initial(a) else a: c for a, c in weights.items()
                 }
                 if self.k in (value := written(state)).free and not is_zero(value - small):
-                    yield Potential(value, large, rate, lasting)
+                    yield Potential(value, large, rate)
 
     def _from_the_bound(self) -> Iterator[Potential]:
         form = self._scaled()

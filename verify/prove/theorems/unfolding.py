@@ -11,7 +11,6 @@ from verify.kernel.theorem import Theorem
 from verify.logic.affine import ONE, affine, constant, tidy
 from verify.logic.programs import spine
 from verify.logic.sorts import REAL, VEC
-from verify.logic.substitution import apply
 from verify.logic.terms import App, Lam, Num, Op, Term, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO
 from verify.prove.interpolation import is_closed
@@ -89,8 +88,6 @@ class Unfolding:
                 return known and by_logic(
                     term == value, known, lemma(logic.conditional, test, a, b)
                 )
-            case Op("E", (law, Lam() as function)):
-                return self._exchanged(law, function)
             case Op("log", (Num(1),)):
                 return scope.arithmetic(term == 0, effort="normal")
             case Op("sqrt", (Num(0 | 1) as number,)):
@@ -99,25 +96,6 @@ class Unfolding:
                 return scope.identity(term == (v if number is ONE else ZERO))
             case Op("add", (a, b)) if a is ZERO or b is ZERO:
                 return scope.identity(term == (b if a is ZERO else a))
-        return None
-
-    def _exchanged(self, law: Term, function: Term) -> Theorem | None:
-        """The expectation of a mean over workers, as the mean of their expectations."""
-        w = self.scope.fresh("ω", law.sort.parts[0], function, law)
-        body = normal(apply(function, w))
-        total = next((part for part in (body, *body.args) if is_op(part, "sum")), None)
-        if total is None or total.sort != REAL or not any(count_of(p) > 1 for p in subterms(total)):
-            return None
-        j, use = self.scope.fresh("j", REAL, body), self.scope.use
-        match body:
-            case Op("sum", (low, high, terms)):
-                return use(
-                    "expectation.of_finite_sum", law, low, high, Lam(j, Lam(w, apply(terms, j)))
-                )
-            case Op("mul", (weight, _)) if w not in weight.free:
-                return use("expectation.of_multiple", law, weight, Lam(w, total))
-            case Op("div", (_, divisor)) if w not in divisor.free:
-                return use("expectation.of_quotient", law, Lam(w, total), divisor)
         return None
 
     def _definition(self, term: Term) -> Theorem | None:

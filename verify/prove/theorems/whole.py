@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from verify.deadline import Deadline
 from verify.kernel import theorem as kernel
@@ -80,6 +81,9 @@ def _attempts(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
 
 
 def _by_steps(scope: Scope, goal: Term, step: Step) -> Iterator[Theorem | None]:
+    if is_op(goal, "le") and scope.converted(goal, exchange := partial(jensen.exchanged, scope)):
+        yield scope.by_rewriting(goal, exchange, lambda means: scope.show(means, step))
+
     sizes = induction.sizes(scope, goal) if not is_op(goal, "integrable") else []
     is_local = not sizes or sizes[0] not in scope.shared.declared
     yield scope.show(goal, step if is_local else replace(step, depths=()))

@@ -38,6 +38,8 @@ from verify.witness.evaluation.values import Pair, Point, Value
 
 
 def summation(zero: Value, low: Number, high: Number, term: Value) -> Value:
+    if is_integer(low) and is_integer(high) and attempt(less, high, low):
+        return zero
     if not (is_integer(low) and is_integer(high) and at_most(low, high + ONE)):
         raise Undecided("a sum has limits outside its domain")
     if type(low) is type(high) is Fraction and high - low < MAX_STEPS:
