@@ -12,15 +12,15 @@ from verify.logic.vocabulary.functions import smooth
 
 f, rho, (x, y) = Var("f", Fun(VEC, REAL)), Var("rho", REAL), variables("x y", VEC)
 below = f(y) >= f(x) + dot(grad(f, x), y - x) - rho / 2 * norm(y - x) ** 2
-weakly_convex = define("weakly_convex", [f, rho], differentiable(f) & forall([x, y], below))
-CLASSES["weakly_convex"] = FunctionClass(
-    weakly_convex, "rho", r"#1\\text{-weakly convex}", has_gradient=True, like=smooth
+semiconvex = define("semiconvex", [f, rho], differentiable(f) & forall([x, y], below))
+CLASSES["semiconvex"] = FunctionClass(
+    semiconvex, "rho", r"#1\\text{-semiconvex}", has_gradient=True, like=smooth
 )
 run = verify.check(verify.claims("""
     real rho
     assume rho > 0
     vector x, y
-    function f: weakly_convex(rho)
+    function f: semiconvex(rho)
     claim true_one: dot(grad(f, x) - grad(f, y), x - y) >= -rho*norm(x - y)^2
     claim false_one: dot(grad(f, x) - grad(f, y), x - y) >= 0
 """))

@@ -23,6 +23,7 @@ OWN_TESTS = {
     "measure.kantorovich_rubinstein",
     "calculus.unit_vector",
     "calculus.linear_approximation",
+    "analysis.reversed_sum",  # outside the domain of `sum`; see tests/soundness/test_algorithms.py
 }
 
 

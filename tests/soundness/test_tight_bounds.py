@@ -14,6 +14,7 @@ from tests.soundness.lengths import LONG
 from verify.deadline import Deadline
 from verify.derive import derivation
 from verify.logic.errors import InputError
+from verify.logic.programs import program_of
 from verify.logic.terms import Lam, Num, Op
 from verify.models import tester
 from verify.prove.search import prove
@@ -35,7 +36,8 @@ SURVEY_SECONDS = 3  # to see whether a bound is attained
 PAPER = Library(load([]))
 EXAMPLES = Library(load([Path(__file__).parents[2] / "docs" / "examples"]))
 LIBRARIES = {id: library for library in (PAPER, EXAMPLES) for id in library.paper.entries}
-ENTRIES = {id: library.paper[id] for id, library in LIBRARIES.items()}
+EVERY_ENTRY = {id: library.paper[id] for id, library in LIBRARIES.items()}
+ENTRIES = {id: e for id, e in EVERY_ENTRY.items() if not (e.claim and program_of(e.claim))}
 
 ATTAINED = [id for id, entry in ENTRIES.items() if "attains" in entry.examples]
 # These are tight too, but carry no example of it.

@@ -49,7 +49,8 @@ def spine(term: Term) -> tuple[Term, tuple[Term, ...]]:
     """The function at the head of a term, and all its arguments."""
     arguments: list[Term] = []
     while isinstance(term, App):
-        term, arguments = term.function, [term.argument, *arguments]
+        arguments.insert(0, term.argument)
+        term = term.function
     return term, tuple(arguments)
 
 
@@ -118,8 +119,8 @@ class Line:
             step[k] = index if offset is Num(0) else tidy(index - offset)
         for loop in self.loops:
             if loop.index not in step:
-                name, k = stem(spine(self.target)[0]), loop.index.name
-                cause = f"{name} would be given anew for each {k}; give it {k} as an index"
+                name, own_index = stem(spine(self.target)[0]), loop.index.name
+                cause = f"{name} would be given anew for each {own_index}; make that an index"
                 raise BadLine(cause, self.formula)
         return step, agree
 

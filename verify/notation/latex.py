@@ -101,10 +101,8 @@ class _Latex(Printer):
         return r",\ ".join([source, *map(self._adjective, declared.properties)])
 
     def lines(self, term: Term) -> str:
-        if (
-            not is_line(term)
-            or term.name in LOOPS
-            and not any(is_op(p, *PIECES) for p in subterms(term))
+        if not is_line(term) or (
+            term.name in LOOPS and not any(is_op(p, *PIECES) for p in subterms(term))
         ):
             return self.formula(term)
         shown = [r"\quad " * depth + line for depth, line in self.algorithm(term)]
@@ -115,7 +113,8 @@ class _Latex(Printer):
     def row(self, row: Row) -> str:
         term = row.term
         if row.loop:
-            return rf"\text{{for }} {self._range(self.name(row.loop.index.name), term, self.formula)} :"
+            steps = self._range(self.name(row.loop.index.name), term, self.formula)
+            return rf"\text{{for }} {steps} :"
         if term.name == "defines":
             variables, body = parameters(term.args[1])
             left = self.formula(term.args[0])

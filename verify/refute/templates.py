@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
+from verify.kernel.definedness import defined
 from verify.kernel.obligation import choices
 from verify.logic.claims import Claim
 from verify.logic.errors import InputError
@@ -64,6 +65,7 @@ def candidates(claim: Claim) -> list[Candidate]:
         v for v in claim.variables if v.sort == FUNCTION and any(v in f.free for f in summed)
     ]
     is_plain = not any(is_op(p, "forall", "checked", "argmin_on", "weakly_convex") for p in parts)
+    is_plain &= not any(map(_is_trivial, parts))
     is_other = any(v.sort not in (REAL, VEC, FUNCTION, SET, OPERATOR) for v in claim.variables)
     if is_other or (is_plain and not operators and not summed):
         same = {variable: variable for variable in choices(claim).values()}
@@ -128,7 +130,9 @@ class _Relaxation:
                 self._stand_in(f, a / 2 * norm(_W) ** 2 + dot(centre, _W), (a, a, Num(0)))
         facts = [part for formula in claim.assumptions for part in conjuncts(formula)]
         ranged = subterms(*(part for part in facts if is_op(part, "forall")))
-        self._balls = {v: self._ball(v) for v in ranged if isinstance(v, Var) and v.sort == SET}
+        self._balls: dict[Term, tuple[Term, Term]] = {
+            v: self._ball(v) for v in ranged if isinstance(v, Var) and v.sort == SET
+        }
         turned = {part.args[1]: part.args[0] for part in facts if is_op(part, "adjoint")}
         for variable in claim.variables:
             if variable.sort == OPERATOR and variable not in turned:
@@ -153,7 +157,8 @@ class _Relaxation:
 
     def _operator(self, own: Var, other: Term | None, is_symmetric: bool, turning: bool) -> None:
         a = self._new(own, "a", REAL)
-        rest, spectrum = ZERO, (a, a, Num(0))
+        rest = ZERO
+        spectrum: tuple[Term, Term, Term] = (a, a, Num(0))
         if turning:
             p = self._new(own, "p", VEC)
             if is_symmetric:
@@ -230,6 +235,8 @@ class _Relaxation:
 
     def _step(self, term: Term, args: tuple[Term, ...]) -> Term:
         first = args[0] if args else term
+        if _is_trivial(term):  # it asks only that the side is defined
+            return all_of(*(c for c in defined(first) if is_op(c, "ne", "lt", "le", "gt", "ge")))
         formula = self._formulas.get(first, first) if isinstance(first, Var) else first
         if isinstance(term, App) and isinstance(formula, Lam):
             return self._plain(apply(formula, args[1]))
@@ -295,6 +302,10 @@ def _class(name: str, spectrum: tuple[Term, Term, Term], constants: tuple[Term, 
         case "eigenvalues", (mu, L):
             return (mu <= low) & (high <= L)
     return TRUE
+
+
+def _is_trivial(formula: Term) -> bool:
+    return is_op(formula, "eq") and formula.args[0] is formula.args[1]
 
 
 def _bounded_below(predicate: Lam) -> list[Term]:

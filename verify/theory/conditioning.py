@@ -390,7 +390,7 @@ def picked(p: Derivation) -> None:
     then=integrable(X, Lam(x, cost(f(x))), 1),
 )
 def convex_below(p: Derivation) -> None:
-    """A convex function of an integrable point is integrable if it has an integrable upper bound."""
+    """A convex function of an integrable point is integrable, if a bound above it is."""
     above = p.assumed(0)
     slope = p.obtain(
         "g",

@@ -24,7 +24,7 @@ from verify.logic.vocabulary.logic import all_of
 # A range without end has one step and so many more that are free. After those, a declared
 # sequence stays as it is, and a random vector is its mean.
 STEPS = Var("free steps", REAL)
-# A random vector is its mean (0), moves by one vector either way (1), or has a law at each node (2).
+# A random vector is its mean (0), is that ± one vector (1), or has a law at each node (2).
 NOISE = Var("kind of noise", REAL)
 
 MAX_STEPS = 200

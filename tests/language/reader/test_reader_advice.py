@@ -26,7 +26,6 @@ def message(lines):
         ("claim c: x^T*y > 0", "dot(x, y)"),
         ("claim c: a > 0 AND b > 0", "lower case"),
         ("claim c: NOT a > 0", "lower case"),
-        ("claim c: a > 1 implies a > 0", "assume its premise"),
         ("claim c: forall x: a > 0", "no quantifier"),
         ("claim c: a^2 >= b.", "full stop"),
         ("claim c: sin(a) < 2", "does not have it"),

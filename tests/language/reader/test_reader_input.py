@@ -99,8 +99,7 @@ def test_ways_to_save_a_file(tmp_path, saved):
         ("function h: smooth", 13, "write smooth(L)"),
         ("set C", 5, "write set C: convex"),
         ("let b[k] = b[k-1] for k in 1..2", 12, "b[0] is not defined"),
-        ("let b[k] = 1 for k in 1..a", 26, "fixed whole number"),
-        ("let b[k] = 1 for k in 2..1", 23, "empty"),
+        ("let b[k] = 1 for k in 1..a", 26, "a whole number"),
         ("let b[a] = 1 for a in 1..2", 18, "declared twice"),
         ('erratum "why" repair a > 0', 1, "right after"),
     ],
@@ -124,9 +123,6 @@ def test_a_mistake_has_a_place_and_advice(line, column, advice):
         ("vector x\nfunction h: smooth(1)\nlet g = prox(h, 1, x)", "3:9: prox needs h"),
         ('claim p: 1 > 2\nerratum "why"', "2:1: an erratum needs a repair"),
         ('claim p: 1 > 2\n  erratum "why" repair 1 < 2', "2:3: an indented line"),
-        ("random g\nlet z = -g\nclaim p: E(g) == z", "3:18: g is random"),
-        ("random g\nrandom h: mean(g)", "2:16: g is random"),
-        ("random g\nfunction h: convex\nlet z = grad(h, g)", "3:9: a subgradient at a random"),
     ],
 )
 def test_a_file_without_meaning(text, start):

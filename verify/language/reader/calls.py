@@ -107,7 +107,7 @@ def _is(function: Term, quality: str, context: Context) -> bool:
 
 
 def has_gradient(function: Term, context: Context) -> bool:
-    """Whether `grad` means the gradient: by a property, or since no part of a formula has a kink."""
+    """Whether `grad` means the gradient: by a property, or since a formula has no kink."""
     if not isinstance(function, Lam) or _is(function, "has_gradient", context):
         return _is(spine(function)[0], "has_gradient", context)
     varying = [part for part in subterms(function.body) if function.variable in part.free]
@@ -115,10 +115,9 @@ def has_gradient(function: Term, context: Context) -> bool:
         if isinstance(part, App) and part.function.sort == FUNCTION:
             if not has_gradient(part.function, context):
                 return False
-        elif is_op(part, "abs", "min", "max", "least", "greatest", "ite"):
-            return False
-        elif not (is_op(part, "pow") and part.args[1] is Num(2)) and any(
-            is_op(arg, "norm") and function.variable in arg.free for arg in part.args
+        elif is_op(part, "abs", "min", "max", "least", "greatest", "ite") or (
+            not (is_op(part, "pow") and part.args[1] is Num(2))
+            and any(is_op(arg, "norm") and function.variable in arg.free for arg in part.args)
         ):
             return False
     return not is_op(function.body, "norm")

@@ -75,7 +75,12 @@ def attribute(expressions: Expressions, subject: Node, listed: Node) -> None:
     _give(expressions, term, kind, [_property(kind, has, expressions) for has in listed.children])
 
 
-def define(expressions: Expressions, target: Node, listed: Node | None, formula: Node) -> None:
+def define(expressions: Expressions, bindings: Node) -> None:
+    for binding in bindings.children:
+        _define(expressions, *binding.children)
+
+
+def _define(expressions: Expressions, target: Node, listed: Node | None, formula: Node) -> None:
     indexing, context = expressions.indexing, expressions.indexing.context
     name, indices = expressions.target(*target.children)
     parameters = [_parameter(expressions, *p.children) for p in listed.children] if listed else []

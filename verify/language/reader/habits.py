@@ -42,7 +42,7 @@ _HABITS = (
     (r"/", r"/", "a comment starts with #, and division is a single /"),
     (r"", r"[.,]$", "a statement ends without a full stop or comma; remove it"),
     (r"", r"(?i:and|or|not)\b(?<![a-z]{2})|(And|Or|Not)\b", "write and, or, not in lower case"),
-    (r"", r"(implies|then|if|when|whenever|where)\b", _PREMISE),
+    (r"", r"(then|if|when|whenever|where)\b", _PREMISE),
     (r"", r"(iff|<=>|⇔)", "state each direction as a claim of its own"),
     (r"", r"mod\b", "there is no mod; declare an integer for the quotient"),
     (r"", r";", "write one statement on each line, with no semicolon"),

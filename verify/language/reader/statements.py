@@ -158,7 +158,7 @@ class _Reader:
             "declaration": lambda: declare(expressions, *parts),
             "attribution": lambda: attribute(expressions, *parts),
             "assume": lambda: self._context.assume(expressions.formula(*parts)),
-            "let": lambda: [define(expressions, *one.children) for one in parts[0].children],
+            "let": lambda: define(expressions, *parts),
         }
 
         def once() -> list[Term]:

@@ -165,7 +165,8 @@ def _polynomial(poly: fmpq_mpoly, atoms: list[Term]) -> Term:
 def product(number: Fraction, factors: dict[Term, int]) -> Term:
     def side(start: int, sign: int) -> Term:
         own = ((f, sign * n) for f, n in factors.items() if sign * n > 0)
-        return reduce(times, [f if n == 1 else f**n for f, n in own], Num(start))
+        parts: list[Term] = [Num(start), *(f if n == 1 else f**n for f, n in own)]
+        return reduce(times, parts)
 
     above, below = side(number.numerator, 1), side(number.denominator, -1)
     return above if below is ONE else normal(above / below)

@@ -201,7 +201,7 @@ def _can_be_averaged(mean: Mean, formula: Term) -> bool:
     form = linear(formula.args[1] - formula.args[0], mean.varies, expand=True)
     parts = [part for part in form if mean.varies(part)]
     if any(
-        part is mean.at or is_op(part, "norm") or is_draw(mean.inner, part) and part.sort == REAL
+        part is mean.at or is_op(part, "norm") or (is_draw(mean.inner, part) and part.sort == REAL)
         for part in parts
     ):
         return False

@@ -152,7 +152,7 @@ def _weakly_convex(gathering: Gathering) -> Iterator[Theorem | None]:
 
 
 def of_numbers(gathering: Gathering) -> Iterator[Theorem | None]:
-    """The semidefinite search takes `max(a, b)` or a logarithm for any number, unless it is told otherwise."""
+    """Its bounds hold at every vector. Its points and their differences mostly suffice."""
     scope, logs = gathering.scope, [term for term in _closed(gathering) if is_op(term, "log")]
     for a, b in permutations(logs, 2):
         if scope.side((a.args[0] > 0) & (b.args[0] > 0)):

@@ -57,9 +57,9 @@ def is_draw(scope: Scope, term: Term) -> bool:
 
 def draws_in(scope: Scope, at: Var, *terms: Term) -> Iterator[Draw]:
     for part in subterms(*terms):
-        if is_draw(scope, part) and part.args[1] is at and is_closed(part):
-            if found := draw_of(scope, part.args[0], at):
-                yield found
+        is_own = is_draw(scope, part) and part.args[1] is at and is_closed(part)
+        if is_own and (found := draw_of(scope, part.args[0], at)):
+            yield found
 
 
 def draw_of(scope: Scope, value: Term, at: Var) -> Draw | None:

@@ -51,6 +51,7 @@ def linearity(scope: Scope, matrix: Term, point: Term) -> Theorem | None:
     if (turned := transpose(scope, matrix)) is None:
         return None
     parts: tuple[Term, ...]
+    value: Term
     match point:
         case Op("add" | "sub" as name, (u, v)):
             parts, value = (
@@ -214,13 +215,11 @@ def membership(scope: Scope, goal: Term) -> Theorem | None:
             return found and by_logic(goal, found)
         found = gradient(scope, function, ZERO) if isinstance(function, Lam) else None
         return found and by_logic(goal, found)
-    fact = modulus(scope, function, "smooth" if goal.name == "smooth" else "strongly_convex")
-    if fact and goal.name == "convex":
-        found = scope.use(
-            "convexity.strongly_convex_is_convex", *fact.conclusion.args, given=[fact]
-        )
+    own = modulus(scope, function, "smooth" if goal.name == "smooth" else "strongly_convex")
+    if own and goal.name == "convex":
+        found = scope.use("convexity.strongly_convex_is_convex", *own.conclusion.args, given=[own])
         return found and by_logic(goal, found)
-    return fact and scope.arithmetic(goal, [fact])
+    return own and scope.arithmetic(goal, [own])
 
 
 def in_lowest_terms(scope: Scope, fact: Theorem) -> Theorem:

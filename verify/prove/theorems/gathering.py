@@ -184,9 +184,9 @@ class Gathering:
                 continue
             for binding in islice(self._bindings(rule, points), MAX_INSTANCES):
                 is_new = self._once(rule, *(binding[hole] for hole in rule.holes))
-                if is_new and not self.scope.deadline.passed:
-                    if theorem := rule.at(binding, self.scope.side):
-                        yield theorem
+                is_due = is_new and not self.scope.deadline.passed
+                if is_due and (theorem := rule.at(binding, self.scope.side)):
+                    yield theorem
 
     def _points(self) -> dict[Term | None, dict[Term, None]]:
         """Where each function is used. Under None are all the points."""
@@ -252,7 +252,8 @@ class Gathering:
             heads = [
                 use[0] for use in uses if use and use[1] is hole and use[0].sort.parts[-1] != BOOL
             ]
-            return [*dict.fromkeys(x for head in heads or [None] for x in points[head])]
+            used = [x for head in heads for x in points[head]] if heads else points[None]
+            return [*dict.fromkeys(used)]
         if any(is_op(guard, "integer") and guard.args[0] is hole for guard in rule.guards):
             indices = (index for element in self._elements for index in spine(element)[1])
             own = [term for term in self.terms if term in self.scope.integers]

@@ -31,7 +31,7 @@ SAMPLE = 120
 
 
 def sizes(scope: Scope, goal: Term) -> list[Var]:
-    """The whole numbers that count steps in the goal: in an index, at the end of a sum, in a power."""
+    """The whole numbers that count steps: in an index, at the end of a sum, in a power."""
 
     counting = [index for element in elements_in(goal) for index in reversed(spine(element)[1])]
 
@@ -94,7 +94,7 @@ class Induction:
         return close(self.scope, self.goal)
 
     def _start(self, potential: Potential, k: Var, first: int) -> int | None:
-        """The first step at which the potential's elements are given, if they are so at the last."""
+        """The first step at which the potential's elements are given, if the last has them."""
         program, terms = self.scope.shared.program, potential.value - potential.bound
         values: dict[Var, Term] = {
             v: Num(SAMPLE) for v in self.scope.variables if v in self.scope.integers
@@ -203,8 +203,11 @@ class Induction:
 
         return close
 
-    def _failed(self, note: str, potential: Potential | None = None, k: Var | None = None) -> None:
+    def _failed(
+        self, note: str, potential: Potential | None = None, k: Var | None = None
+    ) -> Theorem | None:
         if potential and k is not None:
             note += f"; a claim such as {text(potential.step(k))} would do, offered by using"
         if not self.scope.deadline.passed:
             self.scope.shared.notes.append(note)
+        return None

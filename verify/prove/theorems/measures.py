@@ -36,15 +36,9 @@ def _is_known(scope: Scope, goal: Term) -> Theorem | None:
     w, body = _opened(scope, function, goal)
     if w not in body.free:
         return scope.use("conditioning.known_constant", past, body)
-    random = [part for part in subterms(body) if isinstance(part, App) and part.argument is w]
-    part = next(filter(is_closed, random), None)
-    part = (
-        part
-        if part is not None
-        else next(
-            (p for p in subterms(body) if is_op(p, "sum") and w in p.free and is_closed(p)), None
-        )
-    )
+    closed = [part for part in subterms(body) if w in part.free and is_closed(part)]
+    elements = [part for part in closed if isinstance(part, App) and part.argument is w]
+    part = next(iter([*elements, *(p for p in closed if is_op(p, "sum"))]), None)
     if part is None or (part is body and not is_op(body, "sum")):
         return None
     if part is body:

@@ -68,6 +68,7 @@ def _dot_of_mean(scope: Scope, low: Term, high: Term, terms: Term, y: Term) -> T
 
 
 def over_a_range(mean: Mean, formulas: Sequence[Term]) -> OnAverage:
+    low, high = mean.over
     found: OnAverage = {}
     atoms = vector_atoms(formulas)
     varying = {u: normal(Lam(mean.at, u)) for u in atoms if mean.varies(u)}
@@ -75,11 +76,11 @@ def over_a_range(mean: Mean, formulas: Sequence[Term]) -> OnAverage:
         if all(a is b for a, b in zip(total.args, mean.over, strict=False)):
             varying.setdefault(normal(apply(total.args[2], mean.at)), total.args[2])
     for u, terms in varying.items():
-        middle = centre(mean.outer, *mean.over, terms)[0]
+        middle = centre(mean.outer, low, high, terms)[0]
         is_used = set(vector_atoms([middle])) <= set(atoms)
         for y in (y for y in atoms if not mean.varies(y)) if is_used else ():
             found[normal(dot(u, y) == dot(middle, y))] = partial(
-                _dot_of_mean, mean.outer, *mean.over, terms, y
+                _dot_of_mean, mean.outer, low, high, terms, y
             )
     return found
 
@@ -135,7 +136,9 @@ def of_draws(mean: Mean, formulas: Sequence[Term]) -> OnAverage:
         for bound, about in draw.bounds:
             g = draw.value(w)
             spread = norm(g if about is None else g - about) ** 2 <= bound.conclusion.args[1]
-            found[normal(spread)] = partial(measures.moment, scope, *mean.over, draw, bound, about)
+            found[normal(spread)] = partial(
+                measures.moment, scope, mean.over[0], draw, bound, about
+            )
     for total in (u for u in atoms if is_op(u, "sum") and mean.varies(u)):
         found |= _Batch.facts(mean, total, others)
     return found | of_conditional_means(mean, formulas)
@@ -189,7 +192,7 @@ def unbiased(mean: Mean, u: Term, y: Term) -> Theorem | None:
 
 
 class _Batch:
-    """A sum of draws with one mean. `each` is the mean under the same law, at one index of the sum."""
+    """A sum of draws with one mean. `each` is the same law, at one index of the sum."""
 
     def __init__(self, mean: Mean, total: Term) -> None:
         self.mean, self.total = mean, total
@@ -223,7 +226,10 @@ class _Batch:
         for draw in draws_in(each.inner, w, self.term):
             for bound, about in draw.bounds:
                 if about is middle and not self.range.varies(size := bound.conclusion.args[1]):
-                    yield size, partial(measures.moment, each.outer, *each.over, draw, bound, about)
+                    yield (
+                        size,
+                        partial(measures.moment, each.outer, each.over[0], draw, bound, about),
+                    )
             if draw.ends:
                 j = each.inner.fresh("i", REAL, noise)
                 family = Lam(j, replaced(noise, {draw.value(w): j}))

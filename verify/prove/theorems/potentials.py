@@ -129,7 +129,7 @@ class Guesses:
     def at(self, term: Term, shift: int = 0, *, everywhere: bool = True) -> Term:
         """With k for the size. The ends of sums and the coefficients are `shift` steps further.
 
-        The least and the greatest term of a range stay those of the whole range, and bound the rest.
+        The least and the greatest term of a range stay those of the whole range.
         """
         moved = normal(tidy(self.k + shift))
         if self.size not in term.free or is_op(term, "least", "greatest"):
@@ -191,7 +191,7 @@ class Guesses:
         )
 
     def _scaled(self) -> Linear:
-        """So that the bound's starting term, or else a sum, has a weight that is free of the size."""
+        """So that the starting term, or else a sum, has a weight that is free of the size."""
         initial = [atom for atom in self.gap if self._is_initial(atom)]
         sums = [
             atom
@@ -327,7 +327,9 @@ class Guesses:
             for p in subterms(atom)
             if is_op(p, "sum") and self.k in p.args[1].free
         ]
-        points = [v for v in self.goal.free if v.sort == VEC and not self._start(v)]
+        points: list[Term] = [
+            v for v in sorted(self.goal.free, key=hash) if v.sort == VEC and not self._start(v)
+        ]
         points += [f.args[1] for f in self.scope.facts if is_op(f, "minimises")]
         for head, offset, eta in momentum.step_sizes(self.updates, self.k) if added else ():
             for last, z in every(
@@ -345,7 +347,7 @@ class Guesses:
                     )
 
     def _initial_bounds(self, z: Term) -> Iterator[Term]:
-        """What is assumed to bound the squared distance from the start, or between any two points."""
+        """What is assumed to bound the squared distance from the start, or within a set."""
         for formula in (*self.scope.facts, *(rule.conclusion for rule in self.scope.rules)):
             match formula.args[-1] if is_op(formula, "or") else formula:
                 case Op("le", (Op("norm", (Op("sub", _),)), bound)) if is_plain(bound):

@@ -1,4 +1,4 @@
-"""Side conditions: that an element is given, that a point lies in a set, that a divisor is not 0."""
+"""Side conditions: an element is given, a point lies in a set, a divisor is not 0."""
 
 from __future__ import annotations
 
@@ -112,7 +112,7 @@ def _at_the_start(scope: Scope, goal: Term) -> Theorem | None:
         for piece in pieces if len(pieces) > 1 else ():
             for index, first in piece.step_for(indices)[1]:
                 first = normal(first)
-                if scope.is_index(index) and index.free and scope.excludes(index < first):
-                    if not scope.excludes(index == first) and not scope.excludes(index > first):
-                        return scope.by_cases(goal, index, first, routine)
+                is_from_it = scope.is_index(index) and index.free and scope.excludes(index < first)
+                if is_from_it and not any(map(scope.excludes, (index == first, index > first))):
+                    return scope.by_cases(goal, index, first, routine)
     return None

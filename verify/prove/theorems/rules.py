@@ -64,7 +64,7 @@ class Rule:
 
     @property
     def is_idle(self) -> bool:
-        """Whether it only says, of each step, that a range holds it or that some term is defined."""
+        """Whether it only says that a range holds each step, or that some term is defined."""
         formula = self.conclusion
         if formula.free.isdisjoint(self.holes):
             return bool(self.holes) and (self.is_lemma or any(v.sort != REAL for v in formula.free))

@@ -194,9 +194,8 @@ class Scope:
             if (
                 pattern is not None
                 and (binding := match(pattern, term, rule.holes, {})) is not None
-            ):
-                if theorem := rule.at(binding, self.side):
-                    yield self.tidied(theorem)
+            ) and (theorem := rule.at(binding, self.side)):
+                yield self.tidied(theorem)
 
     def by_rule(self, goal: Term) -> Theorem | None:
         head = spine(goal)[0].name

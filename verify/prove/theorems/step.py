@@ -14,7 +14,7 @@ from verify.kernel.theorem import Theorem
 from verify.logic.programs import arity, spine
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, substitute
-from verify.logic.terms import App, Lam, Num, Op, Term, is_op, subterms
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
 from verify.prove import abstraction, handover, interpolation
 from verify.prove.atoms.inventory import atoms_in
 from verify.prove.ground import prove_from
@@ -31,6 +31,9 @@ from verify.prove.theorems.unfolding import Unfolding
 BRIEF = 2.5
 # Seconds for plain arithmetic on a bound about vectors. It succeeds at once, or the squares do.
 GLANCE = 0.15
+
+# Theorems that are proved only if a certificate turns out to need them.
+Proofs = Callable[[], list[Theorem]]
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,7 @@ class _Attempt:
         return None
 
     def _by_lemmas(self, goal: Term, facts: list[Theorem]) -> Theorem | None:
-        """As a recurrence in numbers: each term about vectors is a number that is known no further."""
+        """As a recurrence in numbers, of which each stands for a term about vectors."""
         facts += interpolation.values_alone(facts, goal)
         facts = [fact for fact in facts if is_op(fact.conclusion, "le", "lt", "eq", "not")]
         sides = [
@@ -316,23 +319,22 @@ class _Lowering:
         is_own = is_op(term, "E" if self.mean.is_law else "sum") and term.sort == REAL
         return is_own and all(a is b for a, b in zip(term.args, self.mean.over, strict=False))
 
-    def _lowered(self, relation: Term) -> tuple[Term, Callable[[], list[Theorem]]]:
+    def _lowered(self, relation: Term) -> tuple[Term, Proofs]:
         """The right side less the left at one point, and how its mean is that of the relation."""
         mean, law = self.mean, self.mean.over[0]
-        now = law.argument if mean.is_law and isinstance(law, App) else None
+        now = next((v for v in law.args[1:] if mean.is_law and isinstance(v, Var)), None)
 
         def varies(term: Term) -> bool:
             return now in term.free or any(map(self._is_mean, subterms(term, under_binders=False)))
 
-        parts, proofs = [], list[Callable[[], list[Theorem]]]()
+        parts, proofs = [], list[Proofs]()
         for atom, weight in linear(normal(relation.args[1] - relation.args[0]), varies).items():
             if self._is_mean(atom):
                 body = normal(apply(atom.args[-1], mean.at))
                 weight = weight if mean.is_law else times(weight, mean.over[1] - mean.over[0] + 1)
             elif now is not None and now in atom.free:
                 body = normal(substitute(atom, {now: mean.at}))
-                held = ("conditioning.known_mean", law.args[0], Lam(mean.at, body), now)
-                proofs.append(lambda held=held: [needed(mean.outer.use(*held))])
+                proofs.append(partial(self._held, law.args[0], Lam(mean.at, body), now))
             else:
                 parts.append(times(weight, atom))
                 continue
@@ -341,7 +343,10 @@ class _Lowering:
             proofs.append(proof)
         return total(parts), lambda: [theorem for proof in proofs for theorem in proof()]
 
-    def _body(self, body: Term) -> tuple[Term, Callable[[], list[Theorem]]]:
+    def _held(self, *values: Term) -> list[Theorem]:
+        return [needed(self.mean.outer.use("conditioning.known_mean", *values))]
+
+    def _body(self, body: Term) -> tuple[Term, Proofs]:
         """Written out, and with each coin averaged out."""
         mean = self.mean
         same = mean.inner.converted(body, self.unfolding)
@@ -356,15 +361,17 @@ class _Lowering:
             )
             if is_coin and (tossed := noise.picked(mean, draw, written)):
                 rest, proof = self._body(normal(apply(tossed.conclusion.args[1].args[1], mean.at)))
-                return rest, lambda: [*first(), tossed, *proof()]
+                return rest, partial(_joined, first, tossed, proof)
         return written, first
 
-    def _raised(
-        self, fact: Theorem, gap: Term, equations: Callable[[], list[Theorem]]
-    ) -> Theorem | None:
+    def _raised(self, fact: Theorem, gap: Term, equations: Proofs) -> Theorem | None:
         mean = self.mean
         facts = [fact, mean.value(gap), mean.value(Num(0)), *equations()]
         return mean.outer.arithmetic(mean.term(Num(0)) <= mean.term(gap), facts, "normal")
+
+
+def _joined(first: Proofs, middle: Theorem, last: Proofs) -> list[Theorem]:
+    return [*first(), middle, *last()]
 
 
 def _is_of_a_draw(formula: Term) -> bool:

@@ -31,7 +31,7 @@ def split(index: Term) -> tuple[Term, Fraction]:
 
 
 class Unfolding:
-    """Writes each element in terms of the earliest ones in the `terms`, or of those `depth` earlier.
+    """Writes each element through the earliest ones in the `terms`, or those `depth` earlier.
 
     With no depth, it writes out only the elements at fixed indices.
     """

@@ -146,9 +146,10 @@ def _at_the_first_step(scope: Scope) -> Scope:
             hole: outcome if hole.sort == OUTCOMES else lows.get(hole) for hole in rule.holes
         }
         first = {hole: value for hole, value in binding.items() if value is not None}
-        if len(first) == len(binding) and is_op(rule.conclusion, "le", "lt", "eq", "not"):
-            if not (rule.is_definition or rule.is_lemma) and (fact := rule.at(first, scope.side)):
-                inner.learn(fact)
+        is_assumed = not (rule.is_definition or rule.is_lemma) and len(first) == len(binding)
+        is_relation = is_op(rule.conclusion, "le", "lt", "eq", "not")
+        if is_assumed and is_relation and (fact := rule.at(first, scope.side)):
+            inner.learn(fact)
     return inner
 
 
