@@ -165,6 +165,18 @@ def known_answers(work, verdicts):
     return Row(work, "", "", result)
 
 
+def theorems(folder):
+    """Each theorem is a process of its own, with its lemmas and its instance."""
+    blocks = (KNOWN / "theorems" / "true.claims").read_text().split("\n\n")
+    runs = []
+    for number, block in enumerate(blocks):
+        (file := folder / f"theorem-{number}.claims").write_text(block)
+        runs.append(check(file, "--json"))
+    median = sorted(runs, key=lambda run: run.wall)[len(runs) // 2]
+    result = f"{times(median, pepit(1))}; {sum(map(all_proved, runs))} of {len(runs)} `proved`"
+    yield Row("The median whole theorem", median, f"PEPit, N = 1: {pepit(1)}", result)
+
+
 def literature(_):
     """Each claim in a process of its own."""
     runs = []
@@ -196,7 +208,7 @@ def recheck(_):
     yield Row(work, proofs, theirs, times(proofs, tests))
 
 
-GROUPS = (steps, hundred, stored, z3, paper, only, scaling, literature, traps, recheck)
+GROUPS = (steps, hundred, stored, z3, paper, only, scaling, theorems, literature, traps, recheck)
 
 
 def machine():

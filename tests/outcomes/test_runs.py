@@ -2,6 +2,7 @@
 
 import pytest
 
+from verify.cli import main
 from verify.language.reader import parse_claims
 from verify.notation.text import claim_text
 from verify.runner.checking import check_paper
@@ -42,6 +43,23 @@ def test_the_proof_has_a_potential_a_step_and_a_sum(run):
     words = [line.words.split()[0] for line in run["rate"].check.proof if line.words]
     assert words[:3] == ["Take", "Each", "Summing"]
     assert "Add" in words
+
+
+def test_the_report_has_the_run_and_its_plot_and_diff_sees_a_weaker_bound(tmp_path, capsys):
+    file = tmp_path / "descent.claims"
+    for name, text in (("old", DESCENT), ("new", DESCENT.replace("^2/(2*T)\n", "^2/T\n"))):
+        file.write_text(text)
+        assert main(["report", "--out", str(tmp_path / name), str(file)]) == 1
+    page = (tmp_path / "old" / "report.html").read_text()
+    assert "The run against the bound" in page
+    assert "<th>x[k]" in page
+    old, new = (str(tmp_path / name / "report.json") for name in ("old", "new"))
+    capsys.readouterr()
+    main(["diff", old, new])
+    assert "WEAKER" in capsys.readouterr().out
+    main(["diff", new, old])
+    assert "WEAKER" not in capsys.readouterr().out
+    assert main(["sharpen", "rate", str(file)]) == 2
 
 
 def test_the_witness_is_a_run_that_ends_above_the_bound(run):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
+from verify.kernel.algorithms import OUTCOMES
 from verify.kernel.branch import Branch
 from verify.kernel.certificate import (
     Arithmetic,
@@ -22,9 +23,9 @@ from verify.kernel.obligation import choices, in_total_logic
 from verify.kernel.theorem import Theorem
 from verify.logic.claims import Claim
 from verify.logic.programs import program_of
-from verify.logic.sorts import REAL
+from verify.logic.sorts import REAL, Sort
 from verify.logic.substitution import replaced
-from verify.logic.terms import Num, Term, is_op, subterms
+from verify.logic.terms import Lam, Num, Op, Term, is_op, subterms
 from verify.notation.latex import name_latex
 from verify.notation.layout import let_names
 from verify.notation.tidying import tidied
@@ -217,6 +218,9 @@ class _Certificates:
             at = tuple(dict.fromkeys(use for why in reasons for use in why.at))
             square = not reasons and any(is_op(factor, "pow") for factor in part.factors)
             words = "a square" if square else words
+            words = (
+                "the mean of a square" if any(map(self._is_mean_square, part.relations)) else words
+            )
             yield Line(depth + 1, "", self._weighted(part), words, cites, at)
         if added.goal is None:
             yield Line(
@@ -224,6 +228,12 @@ class _Certificates:
             )
         else:
             yield Line(depth, "The sum is exactly", self._formula(added.goal))
+
+    def _is_mean_square(self, relation: Term) -> bool:
+        match relation.args[0], self._means.get(relation.args[-1]):
+            case Num(0), Op("E", (_, Lam(_, Op("pow", (Op("norm", _), Num(2)))))):
+                return True
+        return False
 
     def _weighted(self, part: Summand) -> Formula:
         pieces = [] if part.weight is None else [self._formula(part.weight)]
@@ -258,7 +268,7 @@ class _Certificates:
                 cites[str(step.inputs[0])] = None
             else:
                 pending += proofs.premises(step)[: 1 if step.rule == "modus_ponens" else None]
-                if general := applying.source(step):
+                if (general := applying.source(step)) and OUTCOMES not in _sorts(step):
                     values = applying.values(step, applying.variables(general), self._both)
                     at[str(general.inputs[0]), _formulas(values)] = None
         named = tuple(name for name in cites if not lemmas.is_logic(name))
@@ -275,6 +285,12 @@ class _Certificates:
         return describing.formula(
             tidied(replaced(term, self._means), frozenset(self._names)), self._names
         )
+
+
+def _sorts(step: Theorem) -> set[Sort]:
+    """The values of a lemma about the outcomes would only show how draws are encoded."""
+    values = [value for value in step.inputs if isinstance(value, Term)]
+    return {sort for value in values for sort in value.sort.variables()}
 
 
 def _is_guard(formula: Term, lines: Sequence[Line]) -> bool:

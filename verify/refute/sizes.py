@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterator
 from itertools import product
 
@@ -14,11 +15,13 @@ from verify.witness.steps import NOISE, STEPS, TooLarge, decided
 from verify.witness.unrolling import SETTLED, sizes, unrolled
 
 # How far a size goes past its least value, and how far from 0 that value is looked for.
-MAX_GROWTH, MAX_LEAST = 24, 100
+MAX_GROWTH, MAX_LEAST = 24, 200
 # A claim with more distinct terms than this is too slow to search.
 MAX_TERMS = 4_000
 # A law at each node has many unknowns, so it is tried only this far past the least sizes.
 MAX_TREE_GROWTH = 2
+# With a tail, a run that is noisy or settled costs much more, and comes so many times later.
+LAG = 3
 _WAYS = {NOISE: (1, 0, 2), SETTLED: (0, 1)}
 
 Run = tuple[dict[Var, int], Claim]
@@ -29,45 +32,56 @@ def runs(claim: Claim) -> Iterator[Run]:
     if program_of(claim) is None:
         yield {}, claim
         return
-    every = sizes(claim)
-    counts = [size for size in every if size not in _WAYS and size is not STEPS]
-    facts = [part for formula in claim.assumptions for part in conjuncts(formula)]
-    allowed = {size: _allowed(size, facts) for size in counts}
-    if STEPS in set(every) and (
-        not counts or any(p.name == "onward" for p in subterms(claim.conclusion))
-    ):
-        allowed[STEPS] = list(range(MAX_GROWTH + 1))
-    has_mean = any(part.name == "has_mean" for part in subterms(*claim.assumptions))
     too_large: list[tuple[int, ...]] = []
-    for growth in range(MAX_GROWTH + 1):
+    for place, values in _choices(claim):
+        if any(all(map(operator.ge, place, known)) for known in too_large):
+            continue
+        try:
+            written = unrolled(claim, tuple(values.values()))
+        except KernelError as error:
+            too_large += [place] * isinstance(error, TooLarge)
+            continue
+        if sum(1 for _ in subterms(*written.assumptions, written.conclusion)) > MAX_TERMS:
+            too_large.append(place)
+        else:
+            yield values, written
+
+
+def _choices(claim: Claim) -> Iterator[tuple[tuple[int, ...], dict[Var, int]]]:
+    """The value of each size, after a tuple that grows with the work that they make."""
+    every = sizes(claim)
+    facts = [part for formula in claim.assumptions for part in conjuncts(formula)]
+    allowed = {s: _allowed(s, facts) for s in every if s not in _WAYS and s is not STEPS}
+    is_endless = any(part.name == "onward" for part in subterms(claim.conclusion))
+    if STEPS in set(every) and (is_endless or not allowed):
+        allowed[STEPS] = list(range(MAX_GROWTH + 1))
+    for growth, way in _levels(claim, [size for size in every if size in _WAYS]):
         for extra in _spread(growth, [len(values) for values in allowed.values()]):
             chosen = {size: allowed[size][k] for size, k in zip(allowed, extra, strict=True)}
             numbers = {size: Num(value) for size, value in chosen.items()}
-            if any(
-                decided(substitute(fact, numbers)) is False
-                for fact in facts
-                if fact.free <= {*chosen}
-            ):
-                continue
-            for way in product(*(_WAYS[size] for size in every if size in _WAYS)):
-                values = {STEPS: max([0, *chosen.values()]), **chosen}
-                values |= zip((size for size in every if size in _WAYS), way, strict=True)
-                if growth > MAX_TREE_GROWTH and values.get(NOISE, 0) > has_mean:
-                    continue
-                place = (*extra, values.get(NOISE, 0))
-                if any(
-                    all(a >= b for a, b in zip(place, known, strict=True)) for known in too_large
-                ):
-                    continue
-                try:
-                    written = unrolled(claim, tuple(values[size] for size in every))
-                except KernelError as error:
-                    too_large += [place] * isinstance(error, TooLarge)
-                    continue
-                if sum(1 for _ in subterms(*written.assumptions, written.conclusion)) > MAX_TERMS:
-                    too_large.append(place)
-                else:
-                    yield {size: values[size] for size in every}, written
+            own = (substitute(fact, numbers) for fact in facts if fact.free <= {*chosen})
+            if all(decided(fact) is not False for fact in own):
+                # Every other quiet run is all tail, which has far fewer unknowns.
+                is_tail = SETTLED in way and not any(way.values()) and growth % 2
+                values = {STEPS: 0 if is_tail else max([0, *chosen.values()]), **chosen, **way}
+                yield (*extra, way.get(NOISE, 0)), {size: values[size] for size in every}
+
+
+def _levels(claim: Claim, kinds: list[Var]) -> list[tuple[int, dict[Var, int]]]:
+    """How far the sizes are past their least, and the way in which the steps are written out."""
+    has_mean = any(part.name == "has_mean" for part in subterms(*claim.assumptions))
+    ways = [dict(zip(kinds, way, strict=True)) for way in product(*map(_WAYS.__getitem__, kinds))]
+    levels = [
+        (growth, way)
+        for growth, way in product(range(MAX_GROWTH + 1), ways)
+        if growth <= MAX_TREE_GROWTH or way.get(NOISE, 0) <= has_mean
+    ]
+
+    def lateness(level: tuple[int, dict[Var, int]]) -> int:
+        growth, way = level
+        return (growth + 1) * LAG if SETTLED in way and any(way.values()) else growth
+
+    return sorted(levels, key=lateness)
 
 
 def _allowed(size: Var, facts: list[Term]) -> list[int]:

@@ -51,11 +51,13 @@ TWO_ATOM_ROUNDS, MORE_ATOMS = 2, 3
 
 # The quick stage looks at so many runs of an algorithm, and an instance has so many steps.
 QUICK_RUNS, INSTANCE_STEPS = 12, 2
-# A new run is opened after each turn. An attempt costs one, and more on a run of many terms.
-# Each costs more than the one before, as the rounds do.
-TURN, TERMS_PER_TURN, LATER = 1.5, 150, 1.3
+# A new run is opened after each turn. An attempt costs more than the one before, as the rounds do,
+# and one with a solver much more, above all on a run of many terms.
+TURN, TERMS_PER_TURN, LATER = 1.5, 150, 1.2
 
-Attempt: TypeAlias = Callable[[], Witness | None]
+SOLVERS, SOLVER_COST = ("_semidefinite", "_smt"), 6
+
+Attempt: TypeAlias = partial[Witness | None]
 Attempts: TypeAlias = Iterator[tuple[float, Witness | None]]
 
 
@@ -147,7 +149,7 @@ class _Hunt:
     def _search(
         self, candidate: Candidate, sizes: dict[Var, int], deadline: Deadline, rounds: int
     ) -> Attempts:
-        """The cost and the result of each attempt."""
+        """The cost of each attempt before it is made, and any witness that it finds."""
 
         def verdict(found: Witness) -> Witness | None:
             return found if self.verdict(self.claim, candidate.witness(found)) else None
@@ -156,21 +158,22 @@ class _Hunt:
         judge = Judge(
             partial(self.verdict, claim) if is_own else verdict, deadline, self.random, self.shrinks
         )
-        cost = 1 + sum(1 for _ in subterms(*claim.assumptions, claim.conclusion)) / TERMS_PER_TURN
+        size = 1 + sum(1 for _ in subterms(*claim.assumptions, claim.conclusion)) / TERMS_PER_TURN
         with suppress(Unsupported):
             for number, attempt in enumerate(_attempts(claim, self.cases_of, judge, rounds)):
+                is_solver = attempt.func.__name__ in SOLVERS
+                if is_solver and candidate.has_ball:
+                    continue
+
+                yield LATER**number * (SOLVER_COST * size if is_solver else 1), None
                 try:
                     found = attempt()
                 except Unsupported:
                     continue
-                for size in sizes.keys() & self._declared:
-                    self.reached[size] = max(sizes[size], self.reached.get(size, sizes[size]))
-                yield (
-                    cost * LATER**number,
-                    found
-                    if is_own or not found
-                    else self.verdict(self.claim, candidate.witness(found)),
-                )
+                for own in sizes.keys() & self._declared:
+                    self.reached[own] = max(sizes[own], self.reached.get(own, sizes[own]))
+                if found:
+                    yield 0, found if is_own else self.verdict(self.claim, candidate.witness(found))
 
 
 def covers(claim: Claim) -> bool:

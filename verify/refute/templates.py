@@ -48,6 +48,11 @@ class Candidate:
     formulas: Mapping[Var, Term]
     images: Mapping[Var, Var]
 
+    @property
+    def has_ball(self) -> bool:
+        """A projection on a ball is no polynomial, so the solvers would only lose time."""
+        return any(variable.sort == SET for variable in self.formulas)
+
     def witness(self, found: Witness) -> Witness:
         values = {v: found.values[v] for v in self.real.variables if v not in self.formulas}
         for variable, formula in self.formulas.items():
@@ -71,15 +76,16 @@ def candidates(claim: Claim) -> list[Candidate]:
         same = {variable: variable for variable in choices(claim).values()}
         return [Candidate(claim, claim, {}, same)]
     is_sum = not any(is_op(part, "mul", "div") for part in subterms(*summed))
-    ways = [(summands, kept) for kept in (None, *summands[: 2 * is_sum])]
+    ways = [(summands, kept, False) for kept in (None, *summands[: 2 * is_sum])]
     # An equation between gradients is linear in the tilt of a quadratic, and so can be solved.
     equations = [part for part in parts if is_op(part, "eq") and part.args[0] is not part.args[1]]
     implicit = dict.fromkeys(p.args[0] for p in subterms(*equations) if is_op(p, "grad"))
-    ways += [([f], None) for f in implicit if isinstance(f, Var) and not summands]
+    own = [f for f in implicit if isinstance(f, Var) and not summands]
+    ways += [([f], None, flat) for flat in (True, False) for f in own]
     found = []
-    for (plain, kept), turning in product(ways, (False, True) if operators else (False,)):
+    for (plain, kept, flat), turning in product(ways, (False, True) if operators else (False,)):
         with suppress(Unsupported, InputError):
-            found.append(_Relaxation(claim, plain, kept, turning).candidate())
+            found.append(_Relaxation(claim, plain, kept, flat, turning).candidate())
     return found
 
 
@@ -110,12 +116,14 @@ def corners(candidate: Candidate) -> list[Candidate]:
 
 
 class _Relaxation:
-    """The `summands` become round quadratics. Or one is `kept` as it is, and the others vanish.
+    """The `summands` become round quadratics, or `flat`. Or one is `kept`, and the others vanish.
 
     An operator is a multiple of the identity and a shift, and if `turning`, also a rotation.
     """
 
-    def __init__(self, claim: Claim, summands: list[Var], kept: Var | None, turning: bool) -> None:
+    def __init__(
+        self, claim: Claim, summands: list[Var], kept: Var | None, flat: bool, turning: bool
+    ) -> None:
         self._claim, self._kept, self._done = claim, kept, dict[Term, Term]()
         self._unknowns: list[Var] = []
         self._conditions: list[Term] = []
@@ -126,7 +134,8 @@ class _Relaxation:
             if kept:
                 self._stand_in(f, Num(0), (Num(0), Num(0), Num(0)))
             else:
-                a, centre = self._new(f, "curvature", REAL), self._new(f, "tilt", VEC)
+                a = Num(0) if flat else self._new(f, "curvature", REAL)
+                centre = self._new(f, "tilt", VEC)
                 self._stand_in(f, a / 2 * norm(_W) ** 2 + dot(centre, _W), (a, a, Num(0)))
         facts = [part for formula in claim.assumptions for part in conjuncts(formula)]
         ranged = subterms(*(part for part in facts if is_op(part, "forall")))

@@ -9,6 +9,7 @@ from math import isnan, nan
 
 from verify.kernel.errors import KernelError
 from verify.logic.claims import Claim
+from verify.logic.programs import program_of
 from verify.logic.sorts import REAL
 from verify.logic.terms import App, Term, Var, is_op, subterms
 from verify.notation.layout import let_names
@@ -47,6 +48,8 @@ def profiles(paper: Paper, run: Run) -> dict[str, Plot]:
 
 def profile(claim: Claim, witness: Witness, preferred: Sequence[Term] = ()) -> Plot | None:
     """None unless the false link compares numbers, and a variable can move within the claim."""
+    if program_of(claim):
+        return None  # its witness comes with a plot of the run
     finding = check(claim, witness, effort=EFFORT)
     link = finding.formula
     if finding.status != "fails" or link is None or not is_op(link, *SIGNS):

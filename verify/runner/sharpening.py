@@ -10,6 +10,7 @@ from multiprocessing.connection import Connection
 from verify.deadline import Deadline
 from verify.logic.claims import Entry
 from verify.logic.errors import InputError
+from verify.logic.programs import program_of
 from verify.notation.layout import let_names
 from verify.outcomes import describing
 from verify.outcomes.results import Instance, Statement
@@ -35,7 +36,12 @@ class Sharpening:
 
 
 def sharpen_entry(paper: Paper, reference: str, seconds: float) -> Sharpening:
-    id, deadline = paper.find(reference).id, Deadline.after(seconds)
+    entry, deadline = paper.find(reference), Deadline.after(seconds)
+    if entry.standing and program_of(entry.standing):
+        advice = "state it for a fixed number of steps, such as let T = 5"
+        raise InputError(f"sharpen does not take a whole theorem; {advice}", entry.location)
+    id = entry.id
+
     worker = Worker(partial(_serve, paper, id, deadline))
     try:
         while not worker.connection.poll(GRACE_SECONDS):

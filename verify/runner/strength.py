@@ -15,6 +15,7 @@ from verify.language.paper import Section
 from verify.language.restating import is_about, is_constant, says, summands
 from verify.logic.claims import Claim, Entry
 from verify.logic.errors import InputError, Location
+from verify.logic.programs import program_of
 from verify.logic.sorts import REAL
 from verify.logic.substitution import apply, fresh, reduced, substitute
 from verify.logic.terms import Op, Term, Var, conjuncts, is_op
@@ -54,10 +55,29 @@ def doubts(changed: Mapping[str, tuple[Claim, Claim]], settings: Settings) -> di
 
 
 def _needs_of(old: Claim, new: Claim) -> list[_Need]:
+    if program_of(old) or program_of(new):
+        return _of_algorithms(old, new)
+
     try:
         return list(_needs(old, _renamed(new, old)))
     except InputError:
         return [_Need("a variable has changed its sort")]
+
+
+def _of_algorithms(old: Claim, new: Claim) -> list[_Need]:
+    """Lines run in order, so those of two versions cannot be assumed together."""
+    lines = [[formula.digest for formula in claim.assumptions] for claim in (old, new)]
+    if lines[0] != lines[1] or set(old.variables) != set(new.variables):
+        return [_Need("its algorithm or its assumptions have changed, and these are not compared")]
+    if old.conclusion is new.conclusion:
+        return []
+    if choices(new).keys() - choices(old).keys():
+        return [_Need("it now speaks of another minimiser or subgradient")]
+    bounds = old.conclusion, new.conclusion
+    if not all(is_op(b, "le") and b.args[0] is old.conclusion.args[0] for b in bounds):
+        return [_Need("it is no longer a bound on the same quantity")]
+    lower = Claim(old.variables, old.assumptions, bounds[1].args[1] <= bounds[0].args[1])
+    return [_Need("the new bound is not shown to be at most the old one", (lower,))]
 
 
 def _needs(old: Claim, new: Claim) -> Iterator[_Need]:

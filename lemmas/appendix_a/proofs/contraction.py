@@ -7,7 +7,6 @@ from verify import (
     Term,
     conjuncts,
     convex,
-    dist,
     dot,
     function,
     grad,
@@ -25,11 +24,6 @@ def same_length(p: Derivation, u: Term, v: Term) -> None:
     """The two vectors are equal, and so are their norms."""
     p.have(u == v)
     p.have(norm(u) == norm(v), [use(logic.congruence, function(lambda w: norm(w), VEC), u, v)])
-
-
-@proves("eq-16", "eq-17", "eq-18")
-def strong_convexity_restated(p: Derivation) -> None:
-    p.qed([p.cite("eq-12")])
 
 
 def both_ways(p: Derivation, x: Term, y: Term) -> list[General]:
@@ -62,48 +56,15 @@ def with_a_short_step(p: Derivation) -> None:
     p.qed([p.cite("lemma-15.any-step")])
 
 
-@proves("constants-add")
-def parabola_added(p: Derivation) -> None:
-    f, c, x, y, lam, H_f = p.names("f c x y lam H_f")
-    change = p.let("d", grad(f, x) - grad(f, y))
-    p.have(norm(change) <= H_f * norm(x - y), [convexity.gradient_is_lipschitz(f, H_f, x, y)])
-    p.have(norm(change + lam * (x - y)) <= norm(change) + lam * norm(x - y))
-    p.have(dist(grad(c, x), grad(c, y)) == norm(change + lam * (x - y)))
-
-
-@proves("constants-subtract")
-def parabola_removed(p: Derivation) -> None:
-    f, c, x, y, lam, H_f = p.names("f c x y lam H_f")
-    change = p.let("d", grad(c, x) - grad(c, y) - lam * (x - y))
-    p.have(norm(change) ** 2 <= H_f * dot(change, x - y), both_ways(p, x, y))
-    p.have(norm(change) <= H_f * norm(x - y), because="Cauchy–Schwarz")
-    p.have(dist(grad(f, x), grad(f, y)) == norm(change))
-
-
 @proves("eq-31")
 def both_parts(p: Derivation) -> None:
     p.qed([p.cite("eq-26"), p.cite("eq-30")])
-
-
-@proves("eq-32")
-def collected(p: Derivation) -> None:
-    p.qed([p.cite("eq-31")])
-
-
-@proves("lemma-16")
-def regularised_loss(p: Derivation) -> None:
-    p.qed([p.cite("lemma-15.any-step", H_f=p["H"])])
 
 
 @proves("eq-38", "eq-40", "eq-41", "eq-42", "eq-43")
 def equal_vectors(p: Derivation) -> None:
     left, right = conjuncts(p.goal)[-1].args
     same_length(p, left.args[0], right.args[0])
-
-
-@proves("lemma-15-applies")
-def same_constant(p: Derivation) -> None:
-    p.qed([p.cite("eq-38"), convexity.gradient_is_lipschitz(*p.names("L H x y"))])
 
 
 @proves("tilted-minimiser")
@@ -128,11 +89,3 @@ def tilted_step(p: Derivation) -> None:
         p.qed([p.cite("tilted-minimiser", y=p.fix("w"))])
     same_length(p, y - eta * grad(g, y) - x, y - eta * grad(tilted, y) - x)
     p.qed([p.cite("lemma-16", L=C, x=y, x_star=x)])
-
-
-@proves("theorem-17")
-def change_of_frame(p: Derivation) -> None:
-    c, x, y, eta = p.names("c x y eta")
-    g = p.let("g", lambda w: c(w) - dot(grad(c, y), w - y), VEC)
-    same_length(p, (x - eta * grad(c, x)) - (y - eta * grad(c, y)), x - eta * grad(g, x) - y)
-    p.qed([p.cite("tilted-step-contracts", x=y, y=x, z=x)])

@@ -72,6 +72,8 @@ def _context(run: Run) -> dict[str, object]:
     results = [outcome for outcome in stated if outcome.kind == "result"]
     groups = errata(run)
     plots = [*run.profiles.values(), *(plot for figure in run.figures for plot in figure.plots)]
+    checks = [c for o in run for c in (o.check, o.standing, *(need.without for need in o.added))]
+    plots += [c.witness.plot for c in checks if c and c.witness and c.witness.plot]
     drawn = {id(plot): drawing.svg(plot) for plot in plots}
     present = {marks.mark(outcome).key for outcome in run.outcomes}
     found = {finding.outcome.id: finding for group in groups.values() for finding in group}
