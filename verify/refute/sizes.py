@@ -21,7 +21,7 @@ MAX_TERMS = 4_000
 # A law at each node has many unknowns, so it is tried only this far past the least sizes.
 MAX_TREE_GROWTH = 2
 # With a tail, a run that is noisy or settled costs much more, and comes so many times later.
-LAG = 3
+LAG = 5
 _WAYS = {NOISE: (1, 0, 2), SETTLED: (0, 1)}
 
 Run = tuple[dict[Var, int], Claim]

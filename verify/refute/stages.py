@@ -53,7 +53,7 @@ TWO_ATOM_ROUNDS, MORE_ATOMS = 2, 3
 QUICK_RUNS, INSTANCE_STEPS = 12, 2
 # A new run is opened after each turn. An attempt costs more than the one before, as the rounds do,
 # and one with a solver much more, above all on a run of many terms.
-TURN, TERMS_PER_TURN, LATER = 1.5, 150, 1.2
+TURN, TERMS_PER_TURN, LATER = 1.5, 150, 1.12
 
 SOLVERS, SOLVER_COST = ("_semidefinite", "_smt"), 6
 
