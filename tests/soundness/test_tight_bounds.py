@@ -41,7 +41,13 @@ ENTRIES = {id: e for id, e in EVERY_ENTRY.items() if not (e.claim and program_of
 
 ATTAINED = [id for id, entry in ENTRIES.items() if "attains" in entry.examples]
 # These are tight too, but carry no example of it.
-UNMARKED = ["lemma-3", "lemma-13", "theorem-17", "theorem-44", *EXAMPLES.paper.entries]
+UNMARKED = [
+    "lemma-3",
+    "lemma-13",
+    "theorem-17",
+    "theorem-44",
+    *(id for id in EXAMPLES.paper.entries if id in ENTRIES),
+]
 DERIVED = [id for id in ATTAINED if PAPER.scripts(id).of(id)] if LONG else ["lemma-29"]
 
 

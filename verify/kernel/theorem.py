@@ -12,7 +12,8 @@ certify(⊢ p₁ … ⊢ pₙ, q, c)    ⊢ q, if c shows that p₁ … pₙ and
 consult(oracle, p)            ⊢ p, if a named oracle confirms it
 label(name, ⊢ p)              ⊢ p, marked as a lemma that is stored on its own
 
-The logic is classical and total: outside its domain a symbol has some value that no fact reveals.
+The logic is classical and total: outside its domain a symbol has some value that no fact reveals,
+except that a sum of no terms is 0.
 """
 
 from __future__ import annotations

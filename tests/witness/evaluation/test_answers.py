@@ -415,7 +415,7 @@ UNKNOWN = [
     sup(t, t, where=between(t, 1, 0)),
     summation(0.5, 2, Lam(t, t)),
     summation(1, 2.5, Lam(t, t)),
-    summation(3, 1, Lam(t, t)),
+    summation(Fraction(1, 2), 1, Lam(t, t)),
     iterate(Lam(t, t), -1, one),
     iterate(Lam(t, t), 0.5, one),
     lim(Lam(n, (-one) ** n)),

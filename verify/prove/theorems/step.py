@@ -15,6 +15,7 @@ from verify.logic.programs import arity, spine
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, substitute
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
+from verify.logic.vocabulary.logic import all_of
 from verify.prove import abstraction, handover, interpolation
 from verify.prove.atoms.inventory import atoms_in
 from verify.prove.ground import prove_from
@@ -101,7 +102,7 @@ class _Attempt:
             gathering.add(fact)
         classes.extend(gathering)
         facts = gathering.about()
-        if (key := Op("and", goal, goal, *gathering.facts)) in self.seen:
+        if (key := all_of(goal, *gathering.facts)) in self.seen:
             return None
         self.seen.add(key)
         sums = [p for p in subterms(goal, under_binders=False) if is_op(p, "sum")]
@@ -266,7 +267,7 @@ class _Lowering:
                 2
             ):  # a sum brings in its term at the index, and that brings in its class
                 facts = gathering.about(*extra)
-                marks = Op("and", Num(0) <= gap, Num(0) <= gap, *extra)
+                marks = all_of(Num(0) <= gap, *extra)
                 facts += interpolation.instances(facts, marks, pairs=pairs)
                 facts = averaging.usable(
                     mean, [f for f in facts if not _is_of_a_draw(f.conclusion)]
@@ -284,7 +285,7 @@ class _Lowering:
                 else noise.over_a_range(mean, formulas)
             )
             extra |= self._settled(more)
-            if (key := Op("and", marks, *formulas[1:], *extra)) not in attempt.seen:
+            if (key := all_of(marks, *formulas[1:], *extra)) not in attempt.seen:
                 attempt.seen.add(key)
                 yield averaging.prove(mean, gap, facts, extra, attempt.step.time(mean.outer))
 
