@@ -12,6 +12,9 @@ from verify.language.reader import parse_claims
 from verify.logic.errors import InputError
 from verify.prove.search import prove
 from verify.refute import find_instance, refute
+from verify.runner.checking import check_paper
+from verify.runner.loading import load
+from verify.runner.tasks import Settings
 from verify.witness.evaluation import Evaluator, Table, Witness, check
 from verify.witness.unrolling import sizes, unrolled
 
@@ -125,6 +128,8 @@ def test_the_second_moment_of_a_walk_exists_and_is_bounded():
         ("for k in 0..T:\n    real b", 4, "anew for each k"),
         ("for k in 0..T:", 3, "block is empty"),
         ("for k in 0..T:\n    real a[k]\n  real b[k]", 5, "as no block above"),
+        ("let F(w) = -norm(w)\nassume norm(grad(F, u)) < 0 for all vector u", 4, "only a convex"),
+        ("function f[0]: smooth(1)\nfunction f[k]: convex for k in 1..T", 4, "ambiguous"),
         ("real a[k] for k in 0..T/2", 3, "whole number"),
         ("matrix A: eigenvalues(0, 1)", 3, "symmetric"),
     ],
@@ -140,6 +145,30 @@ def test_an_assumed_recurrence_with_no_solution_has_no_instance():
         COUNT + "real a[k] for k >= 0\nassume 0 <= a[k+1] <= a[k] - 1 for k >= 0\nclaim c: T < 0"
     )
     assert find_instance(claim, Deadline.after(1), quick=True) is None
+
+
+def test_a_witness_has_each_minimiser_that_a_step_names():
+    claim = read(
+        COUNT + "real L\nvector x[0], v\nfunction f: convex, smooth(L)\n"
+        "let x[k+1] = argmin(f) for k in 0..T-1\nclaim c: L > 0 or grad(f, v) == 0"
+    )
+    assert refute(claim, Deadline.after(5), quick=True) is None
+
+
+@pytest.mark.slow
+def test_a_theorem_that_holds_only_because_no_step_can_be_made_fails(tmp_path):
+    file = tmp_path / "hollow.claims"
+    file.write_text(
+        COUNT + "real a[k] for k in 0..T\nassume a[k]^2 < 0 for k in 0..T-1\nclaim c: a[T] <= a[0]"
+    )
+    outcome = check_paper(load([file]), Settings(timeout=6))["c"]
+    assert not outcome.passed
+    assert "step" in outcome.check.problem
+
+
+def test_a_let_over_one_fixed_step_needs_no_index():
+    claim = read("real a\nlet y = a + k for k in 1..1\nclaim c: y == a + 1")
+    assert claim.conclusion.args[0] is claim.conclusion.args[1]
 
 
 def test_a_witness_cannot_choose_sizes_that_are_not_whole():

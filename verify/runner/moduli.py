@@ -12,7 +12,9 @@ from dataclasses import replace
 from verify.kernel.normal import normal
 from verify.language.restating import says
 from verify.logic import classes
+from verify.logic.affine import tidy
 from verify.logic.claims import Claim
+from verify.logic.programs import program_of
 from verify.logic.sorts import REAL
 from verify.logic.substitution import reduced
 from verify.logic.terms import Lam, Op, Term, conjuncts, is_op, subterms
@@ -25,7 +27,8 @@ CLASSES = (*(name for name, record in classes.CLASSES.items() if record.constant
 def moduli(claim: Claim) -> list[Term]:
     """Those with a variable in them, except any that the claim itself concludes to be 0."""
     concluded = conjuncts(normal(claim.conclusion))
-    found = dict.fromkeys(has.args[-1] for has in _declared(claim.assumptions))
+    constants = (has.args[-1] for has in _declared(claim.assumptions))
+    found = dict.fromkeys([*constants, *_step_counts(claim)])
     return [
         modulus
         for modulus in found
@@ -54,6 +57,9 @@ def said_to_vanish(claim: Claim, modulus: Term) -> Claim:
 def complaint(claim: Claim, modulus: Term, *, proved: bool) -> str:
     names = let_names(claim)
     declared = list(_declared(claim.assumptions))
+    if modulus in _step_counts(claim):
+        finding = "allow no step" if proved else "have no known instance with a step"
+        return f"the assumptions {finding}, so it says nothing unless {text(modulus)} <= 0"
     subjects = {has.args[0] for has in declared if has.args[-1] is modulus}
     causes = " and ".join(text(has, names) for has in declared if has.args[0] in subjects)
     shown = text(modulus, names)
@@ -63,6 +69,14 @@ def complaint(claim: Claim, modulus: Term, *, proved: bool) -> str:
         "A class has no negative constant, and a strongly convex function is not Lipschitz. "
         f"If 0 is meant, assume {shown} == 0"
     )
+
+
+def _step_counts(claim: Claim) -> dict[Term, None]:
+    """Of the ranges that assume something. If no run meets that, only an empty one is left."""
+    program = program_of(claim)
+    lines = (line for line in program.lines if line.kind in ("assumes", "draws")) if program else ()
+    loops = (loop for line in lines for loop in line.loops[:1])
+    return dict.fromkeys(tidy(k.high - k.low + 1) for k in loops if k.high is not None)
 
 
 def _declared(formulas: Sequence[Term]) -> Iterator[Term]:

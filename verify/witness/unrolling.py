@@ -118,6 +118,7 @@ class _Unrolling(Steps):
         ]
         assumed = [size == value for size, value in self.fixed.items()]
         assumed += map(self._closed, [*self._assumptions(), *self.conditions])
+        assumed += self._minimisers(set(subterms(*assumed, *conclusion)))
         for name, term in self.claim.lets:
             if not self.program.sources(term) and term.free.isdisjoint(self.program.pieces):
                 self.lets[name] = self.term(term, self.fixed, ())
@@ -125,6 +126,14 @@ class _Unrolling(Steps):
         variables = tuple(dict.fromkeys([*own, *self.fixed, *self.variables]))
         kept = tuple(formula for formula in dict.fromkeys(assumed) if not decided(formula))
         return Claim(variables, kept, all_of(*conclusion), tuple(self.lets.items()))
+
+    def _minimisers(self, met: set[Term]) -> Iterator[Term]:
+        """To name a minimiser assumes that it exists, even in a step that this run never takes."""
+        declared = set(self.claim.variables)
+        for part in subterms(*self.claim.assumptions, self.claim.conclusion):
+            if is_op(part, "argmin", "argmin_on") and part.free <= declared:
+                own = (minimiser for _, minimiser in self.leaves(part, self.fixed))
+                yield from (minimiser == minimiser for minimiser in own if minimiser not in met)
 
     def _assumptions(self) -> Iterator[Term]:
         for line in self.program.lines:

@@ -86,7 +86,7 @@ def built_in(name: str, arguments: Sequence[Term], context: Context) -> Term:
         return Op(name, *terms)
     head = spine(terms[0])[0]
     is_defined = isinstance(head, Lam) or "defined" in context.classes[head]
-    if not (is_defined or _is(head, "is_convex", context)):
+    if not (is_defined or has(head, "is_convex", context)):
         wanted = "convex or smooth(L)" if name == "grad" else "convex"
         raise InputError(f"{name} needs {head.name.removesuffix('[]')} to be declared {wanted}")
     if name == "grad" and context.draws(terms[1]):
@@ -101,15 +101,15 @@ def choice(arguments: Sequence[Term]) -> Term:
     return Op("ite", *checked("if", "condition, a, b", sorts, arguments))
 
 
-def _is(function: Term, quality: str, context: Context) -> bool:
+def has(function: Term, quality: str, context: Context) -> bool:
     words = context.classes[function] & CLASSES.keys()
     return any(getattr(CLASSES[word], quality) for word in words)
 
 
 def has_gradient(function: Term, context: Context) -> bool:
     """Whether `grad` means the gradient: by a property, or since a formula has no kink."""
-    if not isinstance(function, Lam) or _is(function, "has_gradient", context):
-        return _is(spine(function)[0], "has_gradient", context)
+    if not isinstance(function, Lam) or has(function, "has_gradient", context):
+        return has(spine(function)[0], "has_gradient", context)
     varying = [part for part in subterms(function.body) if function.variable in part.free]
     for part in varying:
         if isinstance(part, App) and part.function.sort == FUNCTION:

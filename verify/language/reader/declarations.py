@@ -62,6 +62,11 @@ def declare(expressions: Expressions, kind: Token, targets: Node, listed: Node |
                 raise InputError(f"only convex sets are supported; write set {name}: convex")
             elif kind == "matrix":
                 _transposed(expressions, variable, name, indices, dict(properties))
+            elif kind == "function" and spine(variable)[0] in context.classes:
+                is_smooth = any(CLASSES[word].has_gradient for word, _ in properties)
+                if is_smooth != has_gradient(variable, context):
+                    cause = f"some members of {name} have a gradient and others do not"
+                    raise InputError(f"{cause}, so grad would be ambiguous; use two names")
             _give(expressions, variable, kind, properties)
 
 

@@ -19,6 +19,7 @@ from verify.language.reader.limits import MAX_NESTING
 from verify.language.reader.sizes import literal
 from verify.language.reader.syntax import Node, Refusal
 from verify.logic.errors import InputError
+from verify.logic.programs import spine
 from verify.logic.sorts import BOOL, REAL, VEC, Sort
 from verify.logic.substitution import replaced
 from verify.logic.terms import Op, Term, Var, is_op, subterms
@@ -129,6 +130,9 @@ class Expressions:
         while slopes := [
             p for p in subterms(formula) if is_op(p, "subgrad") and not p.free.isdisjoint(bound)
         ]:
+            if not calls.has(spine(slopes[0].args[0])[0], "is_convex", self._context):
+                cause = "here grad ranges over the subgradients, which only a convex function has"
+                raise Refusal(f"{cause}; say so first, as in assume F is convex", kind)
             bound.append(Var(f"slope{len(bound)}", VEC))
             guards.append(is_subgradient(*slopes[0].args, bound[-1]))
             formula = replaced(formula, {slopes[0]: bound[-1]})

@@ -75,8 +75,6 @@ class WrittenOut:
 
     def define(self, name: str, indices: Sequence[Written], value: Term) -> Term:
         """Returns what the name then stands for."""
-        if self.context.bound and not indices:
-            raise Symbolic
         self.context.let(self._name(name, indices), value)
         return value
 

@@ -22,7 +22,7 @@ from verify.language.reader.source import Statement, read_text, statements
 from verify.language.reader.syntax import Node, Refusal, nearest, parse
 from verify.logic.claims import Claim, Entry, Erratum, Severity
 from verify.logic.errors import InputError, Location
-from verify.logic.programs import BadLine, program_of
+from verify.logic.programs import BadLine
 from verify.logic.terms import Term, conjuncts
 from verify.logic.vocabulary.logic import all_of
 
@@ -87,6 +87,14 @@ def _outermost(text: str, file: str) -> Iterator[_Parsed | InputError]:
     yield from blocks[:1]
 
 
+def _is_stepwise(node: Node) -> bool:
+    """Whether a line of a block draws, perhaps not independently, or names a term for one step."""
+    if node.data == "let":
+        targets = (binding.children[0] for binding in node.children[0].children)
+        return any(target.children[1] is None for target in targets)
+    return bool(node.data == "declaration" and node.children[0] == "random")
+
+
 @contextmanager
 def _placed(statement: Statement) -> Iterator[None]:
     try:
@@ -138,6 +146,10 @@ class _Reader:
                 for line in self._lines(parsed):
                     self._context.assume(line)
 
+    @property
+    def _is_algorithm(self) -> bool:
+        return isinstance(self._expressions.indexing, Algorithmic)
+
     def _start_context(self, title: str, way: type[WrittenOut]) -> None:
         self._context = Context(title, self._budget)
         self._expressions = Expressions(way(self._context, self._budget))
@@ -176,9 +188,8 @@ class _Reader:
         def once() -> list[Term]:
             lines = []
             for inner in block.inside:
-                is_draw = inner.node.data == "declaration" and inner.node.children[0] == "random"
-                if is_draw and not isinstance(self._expressions.indexing, Algorithmic):
-                    raise Symbolic  # draws in a block need not be independent
+                if _is_stepwise(inner.node) and not self._is_algorithm:
+                    raise Symbolic
                 with _placed(inner.statement):
                     lines += self._lines(inner)
             return lines
@@ -193,7 +204,7 @@ class _Reader:
     def _checked(self, conclusion: Term, extra: list[Term]) -> Claim:
         claim = self._context.claim(conclusion, extra)
         try:
-            if program_of(claim):
+            if self._is_algorithm:
                 obligation(claim)
         except BadLine as error:
             raise InputError(error.cause, self._places.get(error.formula)) from None
