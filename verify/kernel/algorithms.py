@@ -42,14 +42,12 @@ def meaning(claim: Claim, program: Program) -> Claim:
     reading = _Reading(claim, program)
     assumed = [formula for line in program.lines for formula in reading.line(line)]
     goals = [reading.statement(line) for line in lines_of(claim.conclusion)]
-    lets = tuple((name, _erased(reading.term(term))) for name, term in claim.lets if _named(term))
+    lets = tuple(
+        (name, _erased(reading.term(term))) for name, term in claim.lets if is_op(term, *CHOICES)
+    )
     assumed += [*reading.choices, *reading.conditioning()]
     variables = (*(reading.variable(v) for v in claim.variables), *reading.hidden.values())
     return Claim(variables, tuple(map(_erased, assumed)), _erased(all_of(*goals)), lets)
-
-
-def _named(term: Term) -> bool:
-    return is_op(term, *CHOICES)
 
 
 def _erased(term: Term) -> Term:
@@ -64,7 +62,7 @@ def _erased(term: Term) -> Term:
     return result
 
 
-def _always(formula: Term) -> Term:
+def surely(formula: Term) -> Term:
     return forall(OUTCOME, formula) if OUTCOME in formula.free else formula
 
 
@@ -98,7 +96,7 @@ class _Reading:
 
     def statement(self, line: Line) -> Term:
         self._minimisers(line)
-        return within(line.loops, _always(holds(self.term(line.formula))))
+        return within(line.loops, surely(holds(self.term(line.formula))))
 
     def line(self, line: Line) -> Iterator[Term]:
         if line.kind == "assumes":
@@ -126,7 +124,7 @@ class _Reading:
             if program.behind(line):
                 is_known = implies(_before(program.padded(line.stamp), self._times), is_known)
             parts += [borel(own), forall(self._times, is_known)]
-        yield from (within(line.loops, _always(part)) for part in parts)
+        yield from (within(line.loops, surely(part)) for part in parts)
 
     def _draw(self, line: Line, value: Term) -> Iterator[Term]:
         law, own = self._past(*self._program.padded(line.stamp), OUTCOME), Lam(OUTCOME, value)
@@ -259,7 +257,7 @@ class _Reading:
         parts = [_erased(self.term(arg)) for arg in key.args]
         if key.name == "subgrad":
             supports = implies(convex(parts[0]), property_of(key.name, parts, value))
-            self.choices.append(forall(holes, _always(supports)))
+            self.choices.append(forall(holes, surely(supports)))
         if OUTCOME in value.free:  # measurable, and made without a look at later draws
             past, own = self._past(*self._times), Lam(OUTCOME, value)
             given = all_of(*(known(past, Lam(OUTCOME, p)) for p in parts if OUTCOME in p.free))
@@ -275,7 +273,7 @@ class _Reading:
                     raise InputError(f"{cause}; name it with let")
                 chosen = self.term(part)
                 minimal = property_of(part.name, [*map(self.term, part.args)], chosen)
-                self.choices.append(within(line.loops, _always(implies(chosen.args[0], minimal))))
+                self.choices.append(within(line.loops, surely(implies(chosen.args[0], minimal))))
 
 
 def _provided(condition: Term, value: Term) -> Term:

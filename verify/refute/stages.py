@@ -109,7 +109,7 @@ class _Hunt:
         fresh = self._searches(deadline, rounds, least)
         if program_of(self.claim) and not rounds:
             fresh = islice(fresh, QUICK_RUNS)
-        # Each waits with the time that it has had, weighted by how late it came.
+        # Each waits with the cost of its attempts so far, on top of how late it came.
         waiting: list[tuple[float, int, Attempts]] = []
         opened = 0
         with ctx.workprec(PRECISION):
@@ -118,7 +118,6 @@ class _Hunt:
                 if is_due and (search := next(fresh, None)):
                     heappush(waiting, (opened * TURN, opened, search))
                     opened += 1
-                    is_due = False
                 if not waiting:
                     return None
                 waited, number, search = heappop(waiting)

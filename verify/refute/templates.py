@@ -267,7 +267,7 @@ class _Relaxation:
                 _class(name, self._spectra[function], rest) if function in self._spectra else TRUE
             )
         if self._kept in function.free and name not in ("grad", "lipschitz"):
-            return self._of_the_kept(name, function, rest)
+            return self._of_the_kept(name, rest)
 
         def slope(at: Term) -> Term:
             return substitute(gradient(self._plain(function(_W)), _W), {_W: at})
@@ -287,7 +287,7 @@ class _Relaxation:
             return (a == 0) & (norm(slope(ZERO)) <= rest[0])
         return _class(name, (a, a, Num(0)), rest)
 
-    def _of_the_kept(self, name: str, function: Term, rest: tuple[Term, ...]) -> Term:
+    def _of_the_kept(self, name: str, rest: tuple[Term, ...]) -> Term:
         """As if the function were the one summand that is kept. Often it is."""
         if name in (*CHOICES, "prox") and self._kept is not None:
             return self._plain(Op(name, self._kept, *rest))

@@ -1,7 +1,8 @@
 """The constants of a claim's function classes, which its declarations can force to 0 unnoticed.
 
 No function on ℝⁿ is both strongly convex and Lipschitz, and none has a negative constant. A claim
-that declares one is only about the edge at which the constant is 0.
+that declares one is only about the edge at which the constant is 0. So it is with the number of
+steps, if no step can meet what is assumed of it.
 """
 
 from __future__ import annotations

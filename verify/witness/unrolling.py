@@ -67,10 +67,12 @@ def at_sizes_of(claim: Claim, values: Mapping[Var, object]) -> Claim:
 @lru_cache(maxsize=256)
 def unrolled(claim: Claim, values: tuple[int, ...]) -> Claim:
     """`values` are those of `sizes(claim)`. Raises `KernelError` if that cannot be done."""
+    if (program := program_of(claim)) is None:
+        return claim
     try:
         in_total_logic(claim)  # which refuses an algorithm that is not well formed
         fixed = {size: Num(value) for size, value in zip(sizes(claim), values, strict=True)}
-        result = _Unrolling(claim, Program(claim), fixed).written_out()
+        result = _Unrolling(claim, program, fixed).written_out()
         choices(result)
     except (InputError, Undrawn) as error:
         raise KernelError(f"the steps cannot be written out: {error}") from None

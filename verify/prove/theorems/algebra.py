@@ -13,11 +13,12 @@ from flint import fmpq_mpoly
 from verify.kernel.errors import KernelError
 from verify.kernel.lifting import Lifting
 from verify.kernel.normal import normal
+from verify.logic.affine import ONE, constant, tidy
 from verify.logic.sorts import REAL, VEC
-from verify.logic.terms import Num, Op, Term, is_op, subterms
+from verify.logic.substitution import replaced, substitute
+from verify.logic.terms import Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, dot
 
-ONE = Num(1)
 # The coefficient of each part. That of `ONE` is the rest.
 Linear: TypeAlias = dict[Term, Term]
 MAX_POWER = 4
@@ -30,6 +31,14 @@ def times(a: Term, b: Term) -> Term:
 def total(parts: Iterable[Term], zero: Term | None = None) -> Term:
     parts = list(parts)
     return normal(reduce(operator.add, parts)) if parts else Num(0) if zero is None else zero
+
+
+def shifted(term: Term, k: Var, shift: int) -> Term:
+    """At k + shift, with each index in its one form."""
+    moved = normal(substitute(term, {k: k + shift}))
+    own = (p for p in subterms(moved) if is_op(p, "add", "sub") and p.free == {k})
+    sums = (p for p in own if p.sort == REAL and constant(p - k) is not None)
+    return normal(replaced(moved, {part: tidy(part) for part in sums}))
 
 
 def is_heavy(term: Term) -> bool:

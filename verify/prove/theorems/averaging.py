@@ -30,6 +30,7 @@ from verify.kernel.certificate import (
 from verify.kernel.errors import KernelError, require
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
+from verify.logic.affine import ONE
 from verify.logic.sorts import REAL, VEC
 from verify.logic.terms import Lam, Num, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
@@ -39,7 +40,7 @@ from verify.logic.vocabulary.probability import E, integrable
 from verify.prove import handover
 from verify.prove.case import Case
 from verify.prove.rules import by_logic
-from verify.prove.theorems.algebra import ONE, linear, total
+from verify.prove.theorems.algebra import linear, total
 from verify.prove.theorems.draws import is_draw
 from verify.prove.theorems.scope import Scope
 

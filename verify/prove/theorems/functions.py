@@ -9,6 +9,7 @@ from verify.kernel import theorem as kernel
 from verify.kernel.facts import calculus
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
+from verify.logic.affine import ONE
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op
@@ -16,7 +17,7 @@ from verify.logic.vocabulary.arithmetic import ZERO, between
 from verify.logic.vocabulary.functions import differentiable, grad
 from verify.logic.vocabulary.operators import adjoint
 from verify.prove.rules import by_logic
-from verify.prove.theorems.algebra import ONE, linear, simplified
+from verify.prove.theorems.algebra import linear, simplified
 from verify.prove.theorems.rules import Rule
 from verify.prove.theorems.scope import Scope
 
@@ -140,7 +141,7 @@ def gradient(scope: Scope, function: Term, x: Term) -> Theorem | None:
         low, high, terms = body.args
         j = scope.fresh("j", REAL, body)
         return scope.use("gradients.term_by_term", low, high, Lam(j, Lam(w, apply(terms, j))), x)
-    steps = _one_rule(scope, function, body, w, x)
+    steps = _one_rule(scope, body, w, x)
     if steps is None:
         return None
     rules, parts = steps
@@ -164,7 +165,7 @@ def gradient(scope: Scope, function: Term, x: Term) -> Theorem | None:
 
 
 def _one_rule(
-    scope: Scope, function: Term, body: Term, w: Var, x: Term
+    scope: Scope, body: Term, w: Var, x: Term
 ) -> tuple[list[tuple[Any, ...]], list[Term]] | None:
     """The lemmas for the outermost operation, and the parts that they need."""
 

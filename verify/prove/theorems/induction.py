@@ -9,7 +9,7 @@ from verify.kernel import theorem as kernel
 from verify.kernel.branch import Branch
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
-from verify.logic.affine import constant
+from verify.logic.affine import ONE, constant
 from verify.logic.programs import spine
 from verify.logic.sorts import REAL
 from verify.logic.substitution import substitute
@@ -17,7 +17,7 @@ from verify.logic.terms import Lam, Num, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.logic import any_of
 from verify.notation.text import text
 from verify.prove.interpolation import is_closed
-from verify.prove.theorems.algebra import ONE, is_zero
+from verify.prove.theorems.algebra import is_zero
 from verify.prove.theorems.potentials import Guesses, Potential
 from verify.prove.theorems.rules import elements_in
 from verify.prove.theorems.scope import Scope, Tactic, lemma
@@ -77,11 +77,11 @@ class Induction:
             own = substitute(self.goal, {self.size: k})
         for potential, start in ((p, start + extra) for extra in (0, 1) for p, start in starts):
             if start <= first + 1:
-                yield self._from(start, first, self._by_potential(potential, k, start))
+                yield self._from(start, self._by_potential(potential, k, start))
         for extra in range(3):
-            yield self._from(first + extra, first, self._by_invariant(Lam(k, own), first + extra))
+            yield self._from(first + extra, self._by_invariant(Lam(k, own), first + extra))
 
-    def _from(self, start: int, first: int, later: Tactic) -> Theorem | None:
+    def _from(self, start: int, later: Tactic) -> Theorem | None:
         """The sizes below the start, one at a time."""
 
         def close(scope: Scope, goal: Term) -> Theorem | None:
@@ -154,16 +154,14 @@ class Induction:
             first = scope.side(base) if rate is None else scope.show(base, self.step)
             if first is None or not (signs := scope.show(sign, self.step)):
                 return self._failed(f"{note} is not shown to start below the bound")
-            if (falls := self._falls(scope, change, potential, k, start)) is None:
+            if (falls := self._falls(scope, change, potential, k)) is None:
                 return self._failed(f"{note} is not shown to fall", potential, k)
             found = scope.use("steps.by_potential", *values, given=[first, signs, falls])
             return found and kernel.modus_ponens(kernel.discharge(reached, last), found)
 
         return close
 
-    def _falls(
-        self, scope: Scope, change: Term, potential: Potential, k: Var, start: int
-    ) -> Theorem | None:
+    def _falls(self, scope: Scope, change: Term, potential: Potential, k: Var) -> Theorem | None:
         """The step as a paper has it, without the value at the start, which cancels."""
         guard, wanted = kernel.specialise(kernel.assume(change), k).conclusion.args
         inner = scope.plus(kernel.assume(guard))

@@ -8,12 +8,13 @@ from verify.kernel import theorem as kernel
 from verify.kernel.algorithms import OUTCOMES
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
+from verify.logic.affine import ONE
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced
 from verify.logic.terms import Lam, Op, Term, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
 from verify.prove.interpolation import is_closed
-from verify.prove.theorems.algebra import ONE, is_heavy, linear, simplified
+from verify.prove.theorems.algebra import is_heavy, linear, simplified
 from verify.prove.theorems.rules import count_of
 from verify.prove.theorems.scope import Scope, Tactic
 

@@ -10,6 +10,7 @@ from verify.kernel.certificate import Cases, Clash
 from verify.kernel.facts import calculus, logic, measure
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
+from verify.logic.affine import ONE
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
@@ -23,7 +24,7 @@ from verify.prove.theorems.gathering import Gathering
 from verify.prove.theorems.scope import Scope, Tactic, lemma
 from verify.prove.theorems.unfolding import Unfolding, definition
 
-ONE, TWO = Num(1), Num(2)
+TWO = Num(2)
 
 
 def _opened(scope: Scope, function: Term, goal: Term) -> tuple[Var, Term]:

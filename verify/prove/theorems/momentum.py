@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 from verify.kernel.algorithms import OUTCOME, OUTCOMES
 from verify.kernel.normal import normal
-from verify.logic.affine import constant, tidy
+from verify.logic.affine import constant
 from verify.logic.programs import spine
 from verify.logic.sorts import REAL, VEC
-from verify.logic.substitution import replaced, substitute
-from verify.logic.terms import Num, Term, Var, is_op, subterms
-from verify.prove.theorems.algebra import Linear, is_zero, linear, simplified, written
+from verify.logic.substitution import substitute
+from verify.logic.terms import Num, Term, Var, is_op
+from verify.prove.theorems.algebra import Linear, is_zero, linear, shifted, simplified, written
 from verify.prove.theorems.rules import Rule, elements_in
 
 
@@ -44,13 +44,6 @@ def steady_points(rules: Sequence[Rule], k: Var) -> Iterator[tuple[Term, Term]]:
     updates = _updates(rules, k)
     heads = {spine(element)[0] for element in updates}
 
-    def later(term: Term) -> Term:
-        moved = normal(substitute(term, {k: k + 1}))
-        sums = [
-            p for p in subterms(moved) if is_op(p, "add", "sub") and constant(p - k) is not None
-        ]
-        return normal(replaced(moved, {part: tidy(part) for part in sums}))
-
     def coasting(term: Term) -> Linear:
         found: Linear = {}
         for atom, weight in linear(later_out(term), lambda _: False).items():
@@ -68,13 +61,13 @@ def steady_points(rules: Sequence[Rule], k: Var) -> Iterator[tuple[Term, Term]]:
     state = [*dict.fromkeys(a for value in updates.values() for a in coasting(value))]
     for x in [*dict.fromkeys([*state, *map(_earlier(k), updates)])]:
         for y in (y for y in state if y is not x and constant(spine(x)[1][0] - k) == 0):
-            after, other = coasting(later(x)), coasting(later(y))
+            after, other = coasting(shifted(x, k, 1)), coasting(shifted(y, k, 1))
             a, keeps = after.get(y, Num(0)), after.get(x, Num(0))
             is_point = is_zero(a + keeps - 1)
             if is_zero(a) or not (is_point or is_zero(keeps - 1)):
                 continue
             b = simplified(other.get(y, Num(0)) - a if is_point else other.get(y, Num(0)))
-            for c in _solutions(a, b, k, later):
+            for c in _solutions(a, b, k):
                 yield x, normal(x + c * (y - x if is_point else y))
 
 
@@ -86,7 +79,7 @@ def _earlier(k: Var) -> Callable[[Term], Term]:
     return at_k
 
 
-def _solutions(a: Term, b: Term, k: Var, later: Callable[[Term], Term]) -> Iterator[Term]:
+def _solutions(a: Term, b: Term, k: Var) -> Iterator[Term]:
     """A constant, a line through two steps, or a sequence that the method itself keeps."""
     (a1, b1), (a2, b2) = ([substitute(t, {k: Num(n)}) for t in (a, b)] for n in (1, 2))
     rows = [(n - (n + 1) * q, 1 - q, p) for n, p, q in ((1, a1, b1), (2, a2, b2))]
@@ -94,5 +87,5 @@ def _solutions(a: Term, b: Term, k: Var, later: Callable[[Term], Term]) -> Itera
     line = ((r * t - q * u) * k + (p * u - r * s)) / (p * t - q * s)
     own = [element for element in elements_in(b) if element.sort == REAL]
     tries = [a / (1 - b), line, *own, *(1 - e for e in own), *(e - 1 for e in own)]
-    fitting = (c for c in map(simplified, tries) if is_zero(c - a - b * later(c)))
+    fitting = (c for c in map(simplified, tries) if is_zero(c - a - b * shifted(c, k, 1)))
     return iter([*dict.fromkeys(fitting)][:1])

@@ -9,7 +9,7 @@ from itertools import product as every
 
 from verify.kernel.algorithms import LAW, OUTCOME, OUTCOMES
 from verify.kernel.normal import normal
-from verify.logic.affine import constant, tidy
+from verify.logic.affine import ONE, constant, tidy
 from verify.logic.programs import spine
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced, substitute
@@ -18,13 +18,13 @@ from verify.logic.vocabulary.arithmetic import exp, norm
 from verify.logic.vocabulary.probability import E
 from verify.prove.theorems import momentum
 from verify.prove.theorems.algebra import (
-    ONE,
     Linear,
     factored,
     is_heavy,
     is_zero,
     linear,
     product,
+    shifted,
     simplified,
     times,
     written,
@@ -56,9 +56,9 @@ def one_step(value: Term, bound: Term, rate: Term, k: Var) -> Term:
         form = form_of(bound).items()
         above = ((a, c) for a, c in form if factored(c)[1].get(powers[0], 0) >= 0)
         bound = written({atom: replaced(weight, {powers[0]: Num(0)}) for atom, weight in above})
-    rest = written(form_of(_shifted(bound, k, 1) - rate * bound))
+    rest = written(form_of(shifted(bound, k, 1) - rate * bound))
     before = times(rate, normal(value))
-    return _shifted(value, k, 1) <= (before if rest is Num(0) else before + rest)
+    return shifted(value, k, 1) <= (before if rest is Num(0) else before + rest)
 
 
 def _end(power: Term) -> Term:
@@ -108,7 +108,6 @@ class Guesses:
         self.updates = [rule for rule in scope.rules if rule.is_definition and rule.holes]
         # A step size that depends on the number of steps keeps that number.
         self.is_tuned = any(size in rule.conclusion.args[1].free for rule in self.updates)
-        self.is_random = any(is_op(part, "E") for part in subterms(goal))
         small, large = goal.args
         self.gap = form_of(small - large)
 
@@ -311,7 +310,7 @@ class Guesses:
             sums = [p for p in (inner, *inner.args) if is_op(p, "sum") and self.k in p.args[1].free]
             if sums and (inner is sums[0] or is_op(inner, "dot")):
                 last = replaced(inner, {sums[0]: apply(sums[0].args[2], sums[0].args[1])})
-                for part, own in form_of(_shifted(last, self.k, 0)).items():
+                for part, own in form_of(shifted(last, self.k, 0)).items():
                     found[_mean(part)] = times(weight, own)
             elif is_op(atom, "least") and self.k in weight.free:
                 found[atom] = simplified(weight - substitute(weight, {self.k: self.k - 1}))
@@ -341,12 +340,12 @@ class Guesses:
                 weight = simplified(added[0] / (2 * step))
                 distance = _mean(norm(self._state(head, int(last) + 1) - z) ** 2)
                 yield self._potential(form, {distance: weight})
-                for bound in self._initial_bounds(z) if self.is_tuned else ():
+                for bound in self._initial_bounds() if self.is_tuned else ():
                     yield self._potential(
                         form, {distance: weight, ONE: weight * bound * self.k / self.size}
                     )
 
-    def _initial_bounds(self, z: Term) -> Iterator[Term]:
+    def _initial_bounds(self) -> Iterator[Term]:
         """What is assumed to bound the squared distance from the start, or within a set."""
         for formula in (*self.scope.facts, *(rule.conclusion for rule in self.scope.rules)):
             match formula.args[-1] if is_op(formula, "or") else formula:
@@ -364,7 +363,7 @@ class Guesses:
         for rule, shift in every(self.scope.rules, (0, -1)):
             if (step := self._stated(rule, shift)) is None:
                 continue
-            earlier = {a: _shifted(a, self.k, -1) for a in step if self.k in a.free}
+            earlier = {a: shifted(a, self.k, -1) for a in step if self.k in a.free}
             state = {a: step[a] for a, before in earlier.items() if before in step}
             latest = {a: c for a, c in state.items() if a not in set(earlier.values())} or state
             if not state:
@@ -387,13 +386,11 @@ class Guesses:
             for ratio in ratios[:1]:
                 yield self._potential(form, {a: ratio * c for a, c in latest.items()})
             if shift == 0 and not added and len(rule.holes) == 1:
-                small, large = _shifted(
+                small, large = shifted(
                     substitute(rule.conclusion, {rule.holes[0]: self.k}), self.k, 0
                 ).args
-                if is_zero(_shifted(small, self.k, -1) - large):
-                    yield from (
-                        Potential(_shifted(large, self.k, back), Num(0)) for back in (-1, 0)
-                    )
+                if is_zero(shifted(small, self.k, -1) - large):
+                    yield from (Potential(shifted(large, self.k, back), Num(0)) for back in (-1, 0))
 
     def _stated(self, rule: Rule, shift: int) -> Linear | None:
         """A lemma's left side less its right, at a step. Conditional means become plain ones."""
@@ -401,7 +398,7 @@ class Guesses:
         if not (rule.is_lemma and is_op(rule.conclusion, "le") and len(indices) == 1):
             return None
         values: dict[Var, Term] = {hole: OUTCOME for hole in rule.holes if hole.sort == OUTCOMES}
-        small, large = _shifted(
+        small, large = shifted(
             substitute(rule.conclusion, values | {indices[0]: self.k}), self.k, shift
         ).args
         found: Linear = {}
@@ -409,14 +406,3 @@ class Guesses:
             is_conditional = is_op(atom, "E") and isinstance(atom.args[0], App)
             found[_mean(apply(atom.args[1], OUTCOME) if is_conditional else atom)] = weight
         return found
-
-
-def _shifted(term: Term, k: Var, shift: int) -> Term:
-    """At k + shift, with each index in its one form."""
-    moved = normal(substitute(term, {k: k + shift}))
-    sums = [
-        p
-        for p in subterms(moved)
-        if is_op(p, "add", "sub") and p.free == {k} and constant(p - k) is not None
-    ]
-    return normal(replaced(moved, {part: tidy(part) for part in sums}))

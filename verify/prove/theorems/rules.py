@@ -11,7 +11,7 @@ from verify.kernel.algorithms import DEFINED
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.affine import affine, constant, tidy
-from verify.logic.programs import Element, spine
+from verify.logic.programs import Element, arity, spine
 from verify.logic.sorts import REAL
 from verify.logic.substitution import apply, substitute
 from verify.logic.terms import Term, Var, conjuncts, is_op, subterms
@@ -23,9 +23,7 @@ Binding = dict[Var, Term]
 
 def count_of(head: Term) -> int:
     """The number of indices of a sequence, of its flag, or of a sequence of choices."""
-    name = head.name.removesuffix(DEFINED)
-    is_sequence = isinstance(head, Var) and name.endswith(("[]", ",]"))
-    return name.count(",") + 1 if is_sequence else 0
+    return arity(Var(head.name.removesuffix(DEFINED), head.sort)) if isinstance(head, Var) else 0
 
 
 def as_element(term: Term) -> Element | None:

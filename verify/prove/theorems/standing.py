@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from verify.kernel import theorem as kernel
-from verify.kernel.algorithms import DEFINED, LAW, OUTCOME
+from verify.kernel.algorithms import DEFINED, LAW, OUTCOME, surely
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.affine import constant
@@ -14,7 +14,7 @@ from verify.logic.programs import Line, Program, spine, within
 from verify.logic.sorts import REAL
 from verify.logic.substitution import substitute
 from verify.logic.terms import Lam, Term, Var, conjuncts, is_op, subterms
-from verify.logic.vocabulary.logic import all_of, forall
+from verify.logic.vocabulary.logic import all_of
 from verify.logic.vocabulary.probability import integrable
 from verify.prove.rules import by_logic
 from verify.prove.theorems.scope import Scope, lemma
@@ -63,9 +63,7 @@ def _guesses(scope: Scope, program: Program, line: Line, named: dict[str, Var]) 
 
 def _always(line: Line, formula: Term, outer: int) -> Term:
     """For all outcomes, and all steps of the loops but the `outer` first ones."""
-    return within(
-        line.loops[outer:], forall(OUTCOME, formula) if OUTCOME in formula.free else formula
-    )
+    return within(line.loops[outer:], surely(formula))
 
 
 def _depth(program: Program, lines: Sequence[Line]) -> int:

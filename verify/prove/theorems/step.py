@@ -11,6 +11,7 @@ from verify.deadline import Deadline
 from verify.kernel.errors import KernelError
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
+from verify.logic.affine import ONE
 from verify.logic.programs import arity, spine
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, substitute
@@ -19,9 +20,9 @@ from verify.logic.vocabulary.logic import all_of
 from verify.prove import abstraction, handover, interpolation
 from verify.prove.atoms.inventory import atoms_in
 from verify.prove.ground import prove_from
-from verify.prove.ladder import NEEDS_FACTS, in_full
+from verify.prove.ladder import in_full
 from verify.prove.theorems import averaging, classes, measures, noise
-from verify.prove.theorems.algebra import ONE, is_heavy, linear, times, total
+from verify.prove.theorems.algebra import is_heavy, linear, times, total
 from verify.prove.theorems.averaging import Mean, OnAverage, needed
 from verify.prove.theorems.draws import draws_in
 from verify.prove.theorems.gathering import Gathering
@@ -32,6 +33,8 @@ from verify.prove.theorems.unfolding import Unfolding
 BRIEF = 2.5
 # Seconds for plain arithmetic on a bound about vectors. It succeeds at once, or the squares do.
 GLANCE = 0.15
+# The squares need the definitions of these. `classes.of_numbers` serves the other functions.
+ROUGH = ("abs", "ite", "norm", "sqrt")
 
 # Theorems that are proved only if a certificate turns out to need them.
 Proofs = Callable[[], list[Theorem]]
@@ -61,8 +64,7 @@ class Step:
 
 
 def is_polynomial(*formulas: Term) -> bool:
-    rough = (*(name for name in NEEDS_FACTS if name not in ("pow", "max", "min", "log", "exp")),)
-    return not any(is_op(atom, *rough) for formula in formulas for atom in atoms_in(formula))
+    return not any(is_op(atom, *ROUGH) for formula in formulas for atom in atoms_in(formula))
 
 
 def by_squares(facts: Sequence[Theorem], goal: Term, deadline: Deadline) -> Theorem | None:
@@ -209,11 +211,11 @@ class _Lowering:
         mean, scope = self.mean, self.mean.outer
         gap, equations = self._lowered(self.goal)
         on_average: OnAverage = {}
-        for fact in self.outer.facts.values():
-            if (
-                is_op(fact.conclusion, "le")
-                and any(map(self._is_mean, subterms(fact.conclusion, under_binders=False)))
-                and not self._is_a_property(fact)
+        # Given the past, a bound is a draw's own, and over a range a sum's sign follows anew.
+        is_plain_law = mean.is_law and not isinstance(mean.over[0], App)
+        for fact in self.outer.facts.values() if is_plain_law else ():
+            if is_op(fact.conclusion, "le") and any(
+                map(self._is_mean, subterms(fact.conclusion, under_binders=False))
             ):
                 relation = normal(Num(0) <= (lowered := self._lowered(fact.conclusion))[0])
                 on_average[relation] = partial(self._raised, fact, *lowered)
@@ -221,10 +223,6 @@ class _Lowering:
         return found and scope.arithmetic(
             self.goal, [found, mean.value(gap), *equations()], "normal"
         )
-
-    def _is_a_property(self, fact: Theorem) -> bool:
-        """A draw's own bound is taken from the draw, and a sum's sign follows anew."""
-        return not self.mean.is_law or isinstance(self.mean.over[0], App)
 
     def _attempts(self, gap: Term, on_average: OnAverage) -> Iterator[Theorem | None]:
         mean, attempt = self.mean, self.attempt
@@ -263,9 +261,8 @@ class _Lowering:
         classes.extend(gathering)
         for pairs in ("few", "all"):
             extra = dict(on_average)
-            for _ in range(
-                2
-            ):  # a sum brings in its term at the index, and that brings in its class
+            # A sum brings in its term at the index, and that brings in its class.
+            for _ in range(2):
                 facts = gathering.about(*extra)
                 marks = all_of(Num(0) <= gap, *extra)
                 facts += interpolation.instances(facts, marks, pairs=pairs)

@@ -76,13 +76,16 @@ def _attempts(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
             yield last and found and kernel.modus_ponens(kernel.discharge(stronger, last), found)
         if stronger is goal or not bounds:
             yield from _by_steps(scope, goal, step)
-    if is_op(goal, "integrable") and bounds == []:
+    if is_op(goal, "integrable"):
         yield _dominated(scope, goal)
 
 
 def _by_steps(scope: Scope, goal: Term, step: Step) -> Iterator[Theorem | None]:
-    if is_op(goal, "le") and scope.converted(goal, exchange := partial(jensen.exchanged, scope)):
-        yield scope.by_rewriting(goal, exchange, lambda means: scope.show(means, step))
+    if is_op(goal, "le"):
+        exchange = partial(jensen.exchanged, scope)
+        yield scope.by_rewriting(
+            goal, exchange, lambda new: None if new is goal else scope.show(new, step)
+        )
 
     sizes = induction.sizes(scope, goal) if not is_op(goal, "integrable") else []
     is_local = not sizes or sizes[0] not in scope.shared.declared
