@@ -12,6 +12,7 @@ import verify
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
 
 
 def blocks(page, *kinds):
@@ -92,13 +93,25 @@ def test_every_documented_name_can_be_imported():
             exec(line, {})
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda p: p.stem
-)
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"`[^`\n]*`", "", page.read_text("utf-8"))
-    targets = re.findall(r"\]\(([^)#:]+)[)#]", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (name, anchor)
+
+
+@pytest.mark.parametrize("page", ["internals.md", "kernel.md", "soundness.md", "witnesses.md"])
+def test_the_source_files_that_a_page_names_exist(page):
+    files = [file for top in ("verify", "tests") for file in (ROOT / top).rglob("*.py")]
+    named = re.findall(r"`([\w/]+\.py)`", (DOCS / page).read_text("utf-8"))
+    assert named
+    assert [name for name in named if not any(file.match(name) for file in files)] == []
 
 
 def test_init_overwrites_nothing(cli, write):
