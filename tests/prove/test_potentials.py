@@ -45,6 +45,18 @@ def test_no_numbers_are_offered_where_none_will_do():
     assert list(simplest([never], [0], Deadline.after(60))) == []
 
 
+def test_a_panic_of_the_solver_only_leaves_no_numbers(monkeypatch):
+    class PanicException(BaseException):
+        pass
+
+    def panic(*_):
+        raise PanicException("Eigval error")
+
+    monkeypatch.setattr("clarabel.DefaultSolver", panic)
+    always = is_a_square([[1, 0], [0, 1]], [[0, 0], [0, 1]])
+    assert list(simplest([always], [0], Deadline.after(60))) == []
+
+
 def test_a_weight_has_the_unit_that_its_term_lacks():
     formulas = [norm(x - g / L) ** 2 <= weight * norm(g) ** 2, mu <= L]
     (products,) = Units(list(map(normal, formulas))).products([L, mu], [weight])

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import clarabel
 import numpy as np
-from scipy import sparse
 
+from verify.cones import Cone, minimise
 from verify.deadline import Deadline
 from verify.refute.gram import Array, Linearisation
 
@@ -22,7 +21,6 @@ NUMBER_RANGE = 100.0
 REWEIGHTINGS, REGULARISER = 4, 1e-3
 # A row that fails by more than this fails after rounding too.
 NEARLY = 1e-5
-_SOLVED = ("Solved", "AlmostSolved")
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,27 +132,16 @@ class Programme:
         positive = [forms[~self._is_equation], *[trace] * (not fixed_trace)]
         positive += [limit + unit[1 : 1 + numbers], limit - unit[1 : 1 + numbers]]
         positive += [unit[:1] - unit[-1], *[unit[-1:]] * (cost is not None)]
-        blocks = [
-            (clarabel.ZeroConeT, np.vstack(zero)),
-            (clarabel.NonnegativeConeT, np.vstack(positive)),
-            *((clarabel.SecondOrderConeT, block) for block in self._roots(unit[0])),
-        ]
-        cones = [cone(len(block)) for cone, block in blocks]
-        cones += [clarabel.PSDTriangleConeT(self._order)] * (entries > 0)
+        roots = list(self._roots(unit[0]))
+        blocks = [np.vstack(zero), np.vstack(positive), *roots]
+        cones: list[Cone] = [("Zero", len(blocks[0])), ("Nonnegative", len(blocks[1]))]
+        cones += [("SecondOrder", len(root)) for root in roots]
+        cones += [("PSDTriangle", self._order)] if entries else []
         triangle = gram * np.where(self._diagonal, 1.0, np.sqrt(2))[:, None]
-        matrix = np.vstack([*(block for _, block in blocks), triangle])
+        matrix = np.vstack([*blocks, triangle])
         objective = -unit[-1] if cost is None else cost @ gram
-        settings = clarabel.DefaultSettings()
-        settings.verbose, settings.time_limit, settings.max_threads = False, self._deadline.left, 1
-        quadratic = sparse.csc_matrix((len(unit) - 1,) * 2)
-        data = objective[1:], sparse.csc_matrix(-matrix[:, 1:]), matrix[:, 0]
-        try:
-            result = clarabel.DefaultSolver(quadratic, *data, cones, settings).solve()
-        except BaseException as error:  # Clarabel panics where an eigenvalue does not converge
-            if type(error).__name__ != "PanicException":
-                raise
-            return None
-        if str(result.status) not in _SOLVED:
+        result = minimise(objective[1:], -matrix[:, 1:], matrix[:, 0], cones, self._deadline)
+        if result is None or not result.is_optimal:
             return None
         point = np.zeros(self._linear.width)
         point[self._kept] = [1.0, *result.x[:-1]]

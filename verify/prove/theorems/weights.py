@@ -11,11 +11,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil, floor
 
-import clarabel
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
+from verify.cones import Cone, minimise
 from verify.deadline import Deadline
 from verify.prove.sdp.algebra import Array
 
@@ -35,6 +35,7 @@ CLOSE, SIMPLE = 2e-3, 4
 # A choice is a poor one if the other numbers have to grow so many times to make up for it.
 MAX_GROWTH = 2
 MAX_TRIES = 7  # at rounding one number
+ITERATIONS = 60
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class _Programme:
     def __init__(self, implications: Sequence[Implication], deadline: Deadline) -> None:
         self.deadline, count = deadline, len(implications[0].goal)
         goals, slack, premises, signed = [], [], [], []
-        self.cones = []
+        self.cones: list[Cone] = []
         for each in implications:
             columns, size = each.packed()
             i, j = np.tril_indices(size)
@@ -92,7 +93,7 @@ class _Programme:
             slack.append(np.concatenate([np.zeros(numbers), i == j]))
             premises.append(sparse.csc_matrix(columns[:, count:]))
             signed += [True] * len(each.bounds) + [False] * len(each.equations)
-            self.cones += [clarabel.ZeroConeT(numbers), clarabel.PSDTriangleConeT(size)]
+            self.cones += [("Zero", numbers), ("PSDTriangle", size)]
         self.goal = np.vstack(goals)
         self.rest = sparse.hstack([-np.concatenate(slack)[:, None], sparse.block_diag(premises)])
         is_signed = np.array([True, *signed])
@@ -111,16 +112,12 @@ class _Programme:
         matrix = sparse.vstack([sparse.hstack([np.hstack([-own, own]), self.rest]), signs])
         right = np.concatenate([self.goal @ [1, *p], np.zeros(signs.shape[0])])
         cost = np.concatenate([prices[free], prices[free], self.prices])
-        settings = clarabel.DefaultSettings()
-        settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
-        cones = [*self.cones, clarabel.NonnegativeConeT(signs.shape[0])]
-        nothing = sparse.csc_matrix((len(cost), len(cost)))
-        found = clarabel.DefaultSolver(
-            nothing, cost, matrix.tocsc(), right, cones, settings
-        ).solve()
-        x, count = np.array(found.x), len(free)
+        cones: list[Cone] = [*self.cones, ("Nonnegative", signs.shape[0])]
+        if (found := minimise(cost, matrix, right, cones, self.deadline, ITERATIONS)) is None:
+            return p, np.inf
+        x, count = found.x, len(free)
         p[free] = x[:count] - x[count : 2 * count]
-        return p, np.inf if "Infeasible" in str(found.status) else max(x[2 * count], found.r_prim)
+        return p, max(x[2 * count], found.residual)
 
 
 @dataclass(frozen=True, eq=False)
