@@ -115,7 +115,7 @@ def holes(folder):
         file.write_text(OPEN.format(steps=count, momentum=momentum))
         ours, theirs = check(file, "--json", "--fresh", repeats=REPEATS), pepit(count, method)
         hole = entries(ours)[0]["holes"]["c"]
-        is_right = hole == {"value": str(known(count)), "tight": True}
+        is_right = hole == {"value": str(known(count)), "tight": True, "tight_at": []}
         found = f"`{hole['value']}`, {'tight' if is_right else '**not the tight value**'}"
         result = f"{found}, {times(ours, theirs)}, {ours.memory / theirs.memory:.2f}× memory"
         yield Row(f"Finding the rate: {name}, N = {count}", ours, f"PEPit: {theirs}", result)

@@ -32,6 +32,7 @@ from verify.witness.evaluation import check
 
 # Far more than any of these claims needs, so that a busy machine changes no result.
 SECONDS = 120
+SOMEWHERE = "at some settings"
 DESCENT = """\
 real L
 vector x[0]
@@ -62,13 +63,14 @@ def checked(tmp_path):
 def found(outcome):
     (hole,) = outcome.holes.values()
     assert outcome.passed == (outcome.verdict == "proved") == (hole.value is not None)
-    return hole.value and hole.value.text, hole.tight
+    assert not (hole.tight and hole.tight_at)
+    return hole.value and hole.value.text, hole.tight or (SOMEWHERE if hole.tight_at else False)
 
 
 def test_the_rate_of_gradient_descent_is_found_proved_and_attained(checked):
     run = checked(RATE)
     (entry,) = json.loads(as_json(run, timed=False))["entries"]
-    assert entry["holes"] == {"c": {"value": "1/14", "tight": True}}
+    assert entry["holes"] == {"c": {"value": "1/14", "tight": True, "tight_at": []}}
     assert (entry["verdict"], entry["passed"]) == ("proved", True)
     assert entry["statement"].endswith("<= 1/14*L*norm(x[0] - best)^2")
 
@@ -94,7 +96,7 @@ THEOREM = DESCENT.replace("let N = 3, ", "integer N\nassume N >= 1\nlet ")
     ("source", "value", "tight"),
     [
         (DESCENT + "claim c: f(x[N]) - f(best) <= L*norm(x[0] - best)^2/?c", "14", True),
-        (DESCENT + "claim c: f(x[N]) - f(best) <= ?c*norm(x[0] - best)^2", "L/14", True),
+        (DESCENT + "claim c: f(x[N]) - f(best) <= ?c*norm(x[0] - best)^2", "L/14", SOMEWHERE),
         (DESCENT + "claim c: norm(grad(f, x[N])) <= ?c*L*norm(x[0] - best)", "1/4", True),
         (
             DESCENT
@@ -105,10 +107,10 @@ THEOREM = DESCENT.replace("let N = 3, ", "integer N\nassume N >= 1\nlet ")
         (
             STRONG + "claim c: norm(x - 2/(L + mu)*grad(f, x) - best)^2 <= ?c*norm(x - best)^2",
             "((L - mu)/(L + mu))^2",
-            True,
+            SOMEWHERE,
         ),
-        (STRONG + "claim c: ?c*(f(x) - f(best)) <= norm(grad(f, x))^2", "2*mu", True),
-        (SMOOTH + f"assume 0 < eta <= ?c\n{FALLS}", "2/L", True),
+        (STRONG + "claim c: ?c*(f(x) - f(best)) <= norm(grad(f, x))^2", "2*mu", SOMEWHERE),
+        (SMOOTH + f"assume 0 < eta <= ?c\n{FALLS}", "2/L", SOMEWHERE),
         (
             "vector x, e\nfunction f: smooth(1)\nassume norm(e)^2 <= ?c*norm(grad(f, x))^2\n"
             "claim c: f(x - grad(f, x) - e) <= f(x) - norm(grad(f, x))^2/4",
@@ -143,6 +145,16 @@ def test_the_best_value_is_found(checked, source, value, tight):
     (outcome,) = checked(source)
     assert found(outcome) == (value, tight)
     assert "?" not in outcome.check.statement.text
+
+
+def test_a_formula_is_tight_only_at_the_settings_of_its_witnesses(checked):
+    run = checked(STRONG + "claim c: ?c*(f(x) - f(best)) <= norm(grad(f, x))^2")
+    (entry,) = json.loads(as_json(run, timed=False))["entries"]
+    (witness,) = run["c"].holes["c"].witnesses
+    settings = [{"mu": witness.values["mu"]}]
+    assert entry["holes"] == {"c": {"value": "2*mu", "tight": False, "tight_at": settings}}
+    assert wording.verdict(run["c"]) == "proved with c = 2*mu, tight at 1 setting"
+    assert wording.filling(run["c"]).endswith("of mu, and not shown to be the best at others")
 
 
 def test_the_next_whole_number_is_among_the_candidates():

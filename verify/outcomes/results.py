@@ -79,8 +79,9 @@ class Line:
 class Hole:
     """What became of a claim's hole. It has a `value` only if the filled claim is proved.
 
-    Each of the `witnesses` is one against every better value. `estimate` is where the search saw
-    the best value, and nothing has checked it.
+    Each of the `witnesses` is one against every better value. For a formula, that is so only at the
+    witness's own values of its `numbers`. `estimate` is where the search saw the best value, and
+    nothing has checked it.
     """
 
     name: str
@@ -88,10 +89,18 @@ class Hole:
     witnesses: tuple[Instance, ...] = ()
     estimate: float | None = None
     data: object = field(default=None, repr=False)  # the value's term, as it is stored
+    numbers: tuple[str, ...] = ()  # the declared ones that the value depends on
 
     @property
     def tight(self) -> bool:
-        return bool(self.value and self.witnesses)
+        """Whether the value is a number, and no better one holds."""
+        return bool(self.value and self.witnesses and not self.numbers)
+
+    @property
+    def tight_at(self) -> list[dict[str, str]]:
+        """For a formula, the settings of its numbers at which no better value holds."""
+        settings = (tuple((n, each.values[n]) for n in self.numbers) for each in self.witnesses)
+        return [dict(setting) for setting in dict.fromkeys(settings) if setting]
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,8 @@ def verdict(outcome: Outcome) -> str:
     if outcome.added:
         phrase += f" with {added(outcome)}"
     if (hole := outcome.check.hole) and hole.value and len(hole.value.text) <= LONGEST_VALUE:
-        phrase += f" with {hole.name} = {hole.value.text}{f', {_tightness(hole)}' * hole.tight}"
+        phrase += f" with {hole.name} = {hole.value.text}"
+        phrase += f", {_tightness(hole)}" if hole.witnesses else ""
     if outcome.erratum:
         printed = _AS_PRINTED.get(outcome.check.verdict, outcome.check.verdict)
         return f"{printed} as printed; repair {phrase}"
@@ -67,16 +68,19 @@ def verdict(outcome: Outcome) -> str:
 
 
 def _tightness(hole: Hole) -> str:
-    """A number takes one witness. A formula has some, and would need one for each setting."""
-    return "tight where sampled" if hole.witnesses[1:] else "tight"
+    """A number takes one witness. A formula would need one for each setting of its numbers."""
+    count = len(hole.tight_at)
+    return "tight" if hole.tight else f"tight at {count} setting{'s' * (count > 1)}"
 
 
 def filling(outcome: Outcome) -> str:
     """The value of a hole, and what is known of better ones; nothing if there is no value."""
     if not ((hole := outcome.check.hole) and hole.value):
         return ""
-    remark = _tightness(hole) if hole.tight else "not shown to be the best"
-    if hole.estimate is not None and not hole.tight:
+    remark = _tightness(hole) if hole.witnesses else "not shown to be the best"
+    if hole.tight_at:
+        remark += f" of {', '.join(hole.numbers)}, and not shown to be the best at others"
+    if hole.estimate is not None and not hole.witnesses:
         remark += f"; the worst case that the search saw needs about {hole.estimate:.9g}"
     return f"{hole.name} = {hole.value.text}, {remark}"
 

@@ -117,7 +117,7 @@ def _entry(outcome: Outcome, timed: bool) -> dict[str, Any]:
 
 
 def _hole(hole: Hole) -> dict[str, Any]:
-    return {"value": hole.value and hole.value.text, "tight": hole.tight}
+    return {"value": hole.value and hole.value.text, "tight": hole.tight, "tight_at": hole.tight_at}
 
 
 def _link(outcome: Outcome) -> dict[str, object]:

@@ -134,6 +134,9 @@ def _values(
             yield Change(id, what, before.value is not None and not is_kept)
         elif before.tight != after.tight:
             yield Change(id, f"{name} is {'now' if after.tight else 'no longer'} shown to be tight")
+        elif before.is_attained != after.is_attained:
+            how = "now" if after.is_attained else "no longer"
+            yield Change(id, f"{name} is {how} shown to be tight at some setting")
 
 
 def _statements(

@@ -40,6 +40,7 @@ class Stated:
 class Filled:
     value: str | None
     tight: bool
+    is_attained: bool = False  # of a formula, at some setting
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,11 @@ def _reported(entry: Mapping[str, Any], claims: Mapping[str, Claim]) -> Reported
         _stated(entry["repair"], claims.get("repair")) if entry.get("repair") else None,
         tuple(_typed(hypothesis, str) for hypothesis in entry.get("added_hypotheses") or ()),
         {
-            name: Filled(hole["value"] and _typed(hole["value"], str), _typed(hole["tight"], bool))
+            name: Filled(
+                hole["value"] and _typed(hole["value"], str),
+                _typed(hole["tight"], bool),
+                bool(hole.get("tight_at")),
+            )
             for name, hole in entry.get("holes", {}).items()
         },
     )

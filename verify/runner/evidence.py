@@ -99,7 +99,8 @@ class Evidence:
             if term.sort == REAL and any(is_op(part, "sqrt") for part in subterms(term))
         }
         value, data = describing.formula(filling.value, roots), dump_value(filling.value)
-        hole = Hole(name_of(opened.hole), value, tuple(shown), filling.estimate, data)
+        numbers = tuple(v.name for v in self.claim.variables if v in filling.value.free)
+        hole = Hole(name_of(opened.hole), value, tuple(shown), filling.estimate, data, numbers)
         self.note(statement=describing.statement(self.claim), hole=hole)
         self.material["hole"] = {
             "value": data,

@@ -32,7 +32,7 @@ SIMPLIFYING = 0.01
 
 @dataclass(frozen=True, eq=False)
 class Guess:
-    """It is tight if it is attained at all the `points`."""
+    """Witnesses that attain it are looked for at the `points`."""
 
     estimate: Estimate
     value: Term
