@@ -9,14 +9,14 @@ from typing import Any
 import pytest
 
 from verify.runner.files import (
-    files_below,
     is_claims_file,
     is_hidden,
     is_lemma_module,
     is_searched,
+    papers_below,
     statement_files,
 )
-from verify.runner.papers import annotated, is_tex
+from verify.runner.papers import is_tex
 from verify.runner.sources import module_in
 
 _SKIPPED_BY_DEFAULT = [
@@ -110,7 +110,7 @@ def _is_a_paper(file: Path, session: pytest.Session) -> bool:
     folder = next(filter(session.isinitpath, reversed(file.parents)), file.parent)
     found = session.stash.setdefault(_PAPERS, {})
     if folder not in found:
-        found[folder] = annotated(filter(is_tex, files_below(folder, set())))
+        found[folder] = papers_below(folder)
     return file in found[folder]
 
 

@@ -19,7 +19,7 @@ from verify.refute import refute
 from verify.report.data import as_json
 from verify.report.diff import changes
 from verify.report.html import page
-from verify.report.reading import Filled, read
+from verify.report.reading import Filled, Report, read
 from verify.runner.checking import check_paper
 from verify.runner.holes.bracketing import Bracket
 from verify.runner.holes.filling import Unfilled
@@ -265,7 +265,7 @@ def test_diff_sees_a_value_that_got_worse(checked, tmp_path):
         (file := tmp_path / f"{low}.json").write_text(as_json(run, timed=False))
         reports.append(read(file))
     old = reports[0]
-    worse = {"c": replace(old["c"], holes={"c": Filled("1/3", False)})}
+    worse = Report({"c": replace(old.entries["c"], holes={"c": Filled("1/3", False)})})
     assert [(c.what, c.weaker) for c in changes(old, worse)] == [("c = 1/4 -> 1/3", True)]
     assert changes(old, old) == []
     assert "c = 1/4 -> 1/2" in [change.what for change in changes(*reports)]

@@ -44,6 +44,7 @@ def _display(display: Display) -> dict[str, object]:
         **place,
         "treatment": display.treatment,
         **_present(why=display.why, links=display.links),
+        **({} if display.links else {"typed": display.typed}),
     }
 
 

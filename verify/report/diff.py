@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher, ndiff
+from hashlib import blake2b
 
 from verify.logic.errors import InputError
 from verify.notation.text import unsorted_text
 from verify.outcomes.wording import counted, printable
-from verify.report.reading import Reported, Stated
+from verify.report.reading import Report, Reported, Stated, Unchecked
 from verify.runner.strength import doubts
 from verify.runner.tasks import Settings
 
@@ -28,14 +30,40 @@ class Change:
 
 
 def changes(
-    old: Mapping[str, Reported],
-    new: Mapping[str, Reported],
-    accepted: Collection[str] = (),
-    seconds: float = Settings.timeout,
+    old: Report, new: Report, accepted: Collection[str] = (), seconds: float = Settings.timeout
 ) -> list[Change]:
     """An entry in `accepted` may vanish or state something else, but it may not fail."""
-    if unknown := sorted(set(accepted) - {*old, *new}):
+    before, after = _named(old.unchecked), _named(new.unchecked)
+    if unknown := sorted(set(accepted) - {*old.entries, *new.entries, *before, *after}):
         raise InputError(f"--accept {unknown[0]}: neither report has this entry")
+    unchecked = (_unchecked(id, after[id], id in accepted) for id in after if id not in before)
+    return [*_entries(old.entries, new.entries, accepted, seconds), *unchecked]
+
+
+def _named(displays: Sequence[Unchecked]) -> dict[str, Unchecked]:
+    """By what each says and how it is treated, so that one which only moves keeps its id."""
+    named, seen = dict[str, Unchecked](), Counter[str]()
+    for display in displays:
+        content = "".join([display.treatment, *display.typed.split()]).encode(errors="replace")
+        seen[id := f"display-{blake2b(content, digest_size=3).hexdigest()}"] += 1
+        named[f"{id}.{seen[id]}" if seen[id] > 1 else id] = display
+    return named
+
+
+def _unchecked(id: str, display: Unchecked, accepted: bool) -> Change:
+    """A false step could hide in it. Before a paper's first comment, nothing was to be checked."""
+    what = f"newly {display.treatment} at {display.place}"
+    if accepted or (display.treatment == "off" and not display.why):
+        return Change(id, what + ", accepted" * accepted, False, (display.typed,))
+    return Change(id, what, True, (display.typed, f"if that is meant, add --accept {id}"))
+
+
+def _entries(
+    old: Mapping[str, Reported],
+    new: Mapping[str, Reported],
+    accepted: Collection[str],
+    seconds: float,
+) -> list[Change]:
     edited_links = dict(_edited_links(list(old), list(new)))
     old = {edited_links.get(id) or _successor(id, e, old, new): e for id, e in old.items()}
     edited = {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,7 +56,23 @@ class Reported:
         return self.repair or self.printed
 
 
-def read(path: Path) -> dict[str, Reported]:
+@dataclass(frozen=True)
+class Unchecked:
+    """A display of a paper that is assumed, skipped or off."""
+
+    treatment: str
+    why: str
+    place: str
+    typed: str
+
+
+@dataclass(frozen=True)
+class Report:
+    entries: Mapping[str, Reported]
+    unchecked: Sequence[Unchecked] = ()
+
+
+def read(path: Path) -> Report:
     place = Location(str(path))
     try:
         data = json.loads(path.read_bytes())
@@ -79,8 +95,16 @@ def read(path: Path) -> dict[str, Reported]:
             claims = {part: load_claim(claim, rows) for part, claim in own.items()}
             entries[_typed(entry["id"], str)] = _reported(entry, claims)
         if version == FORMAT and len(entries) == len(_typed(data["entries"], list)):
-            return entries
+            return Report(entries, [*_unchecked(data.get("displays", ()))])
     raise InputError("this is not the JSON that verify report or verify check writes", place)
+
+
+def _unchecked(displays: Sequence[Mapping[str, Any]]) -> Iterator[Unchecked]:
+    for display in displays:
+        if display["treatment"] not in ("checked", "defined"):
+            why, typed = (" ".join(display.get(field, "").split()) for field in ("why", "typed"))
+            place = f"{display['file']}:{display['line']}"
+            yield Unchecked(_typed(display["treatment"], str), why, place, typed)
 
 
 def _typed(value: Any, kind: type) -> Any:

@@ -85,28 +85,32 @@ def lemma_modules(folder: Path) -> list[Path]:
 
 def holds_claims(folder: Path) -> bool:
     """Whether statements lie in the folder itself."""
-    return any(_stating([path for path in _visible(folder) if not path.is_dir()]))
+    own = [path for path in _visible(folder) if not path.is_dir()]
+    if any(is_claims_file(file) or is_lemma_module(file) for file in own):
+        return True
+    return any(map(is_tex, own)) and any(paper in own for paper in papers_below(folder))
 
 
 def statement_files(folder: Path) -> Iterator[Path]:
     """The `.claims` files, annotated papers and lemma modules in and below a folder."""
-    return _stating(list(files_below(folder, set())))
-
-
-def _stating(files: list[Path]) -> Iterator[Path]:
-    papers = annotated(filter(is_tex, files))
+    files = list(_files_below(folder, set()))
+    papers = annotated(files)
     return (
         file for file in files if is_claims_file(file) or file in papers or is_lemma_module(file)
     )
 
 
-def files_below(folder: Path, seen: set[Path]) -> Iterator[Path]:
+def papers_below(folder: Path) -> list[Path]:
+    return annotated(list(_files_below(folder, set())))
+
+
+def _files_below(folder: Path, seen: set[Path]) -> Iterator[Path]:
     seen.add(folder.resolve())
     for path in _visible(folder):
         if not path.is_dir():
             yield path
         elif path.resolve() not in seen and is_searched(path):
-            yield from files_below(path, seen)
+            yield from _files_below(path, seen)
 
 
 def derivation_files(folder: Path) -> list[Path]:

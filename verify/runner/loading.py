@@ -22,7 +22,7 @@ from verify.runner.files import (
     statement_files,
 )
 from verify.runner.importing import forget_edited, import_file, package_root, shown, stated_in
-from verify.runner.papers import is_tex, outermost
+from verify.runner.papers import inputs_among, is_tex
 from verify.runner.scripts import Scripts
 from verify.runner.stack import with_deep_stack
 from verify.runner.tasks import ATTAINS, INSTANCE, PRINTED, WITHOUT, tasks_of
@@ -46,7 +46,6 @@ class Paper:
         self.section_titles: dict[str, str] = {}
         self.notes: dict[str, None] = {}
         self.displays: list[Display] = []
-        self.tex_files: set[Path] = set()  # all that were read, resolved
         self._known: dict[str, Entry] = {}
         self._files: dict[str, Path] = {}
         self._numbered: dict[str, list[str]] = {}
@@ -173,7 +172,6 @@ class Paper:
             paper = read_paper(file)
             self.title = self.title or paper.title
             self._displayed[file] = paper.displays
-            self.tex_files.update(map(Path.resolve, paper.files))
             yield from paper.entries
             return
         if file.suffix != ".py":
@@ -274,12 +272,8 @@ def load(sources: Iterable[str | Path | Section] = (), *, may_be_empty: bool = F
         }
         every = [part for parts in found.values() for part in parts]
         papers = [part for part in every if isinstance(part, Path) and is_tex(part)]
-        inputs = set(papers).difference(outermost(papers))
-        while True:  # a file whose \input is never reached has to be checked by itself
-            paper = with_deep_stack(partial(Paper, [part for part in every if part not in inputs]))
-            if not (unread := [file for file in inputs if file.resolve() not in paper.tex_files]):
-                break
-            inputs.difference_update(outermost(unread))
+        inputs = inputs_among(papers)
+        paper = with_deep_stack(partial(Paper, [part for part in every if part not in inputs]))
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", Location(error.filename)) from None
     stating = {paper.file_of(id) for id, e in paper.entries.items() if e.standing or e.fault}

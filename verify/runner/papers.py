@@ -1,54 +1,71 @@
-"""Which `.tex` files are papers to check. Nothing is expanded to find out."""
+"""Which `.tex` files are papers to check, and which are only parts of one."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import filterfalse
 from pathlib import Path
 
 _COMMENT = re.compile(rb"%[^\S\n]*verify[^\S\n]*:")
-_ANY_COMMENT = re.compile(rb"(?<!\\)%[^\r\n]*")
-_INPUT = re.compile(
-    rb"\\(?:input|include|subfile|(?:sub)?import\s*\{([^}]*)\})(?:\s*\{([^}]*)\}|\s+([^\s{}\\]+))"
-)
+_WORD = re.compile(rb"[^\s{}\\/\"]+")
 
 
 def is_tex(file: Path) -> bool:
     return file.suffix.lower() == ".tex"
 
 
-def annotated(files: Iterable[Path]) -> list[Path]:
-    """Those that have a comment for verify, themselves or in an input, and are no other's input."""
-    return [file for file in outermost(files) if any(map(_has_a_comment, _parts(file)))]
+def annotated(files: Sequence[Path]) -> list[Path]:
+    """Of all the files below a folder, the papers that read a comment for verify.
 
-
-def outermost(files: Iterable[Path]) -> list[Path]:
-    """Without those that another inputs. Files that input each other stay, and are refused."""
-    parts = {file: _parts(file) for file in files}
+    A paper reads no file outside its own folder. So where that has no comment, none is expanded.
+    """
+    texts = {file: _bytes(file) for file in files if is_tex(file)}
+    words = {os.fsdecode(word) for text in texts.values() for word in _WORD.findall(text)}
+    others = (file for file in files if file.name in words and file not in texts)
+    texts_and_others = texts | {file: _bytes(file) for file in others}
+    commented = {file.resolve() for file, text in texts_and_others.items() if _COMMENT.search(text)}
+    folders = {folder for file in commented for folder in file.parents}
+    candidates = [
+        file for file in texts if {file.parent.resolve(), file.resolve().parent} & folders
+    ]
     return [
-        file
-        for file, own in parts.items()
-        if not any(own[0] in other and other[0] not in own for other in parts.values())
+        paper
+        for paper, parts in _outermost(candidates).items()
+        if any(_COMMENT.search(_bytes(part)) for part in parts)
     ]
 
 
-def _parts(paper: Path) -> list[Path]:
-    """The file, and all that it inputs from its folder."""
-    folder, parts = paper.resolve().parent, [paper.resolve()]
-    for part in parts:
-        for found in _INPUT.finditer(_ANY_COMMENT.sub(b"", _bytes(part))):
-            name = os.fsdecode(os.path.join(found[1] or b"", (found[2] or found[3] or b"").strip()))
-            for path in (Path(os.path.realpath(folder / f"{name}{end}")) for end in (".tex", "")):
-                if path.is_relative_to(folder) and os.path.isfile(path) and path not in parts:
-                    parts.append(path)
-    return parts
+def inputs_among(files: Sequence[Path]) -> set[Path]:
+    """Those that are read as a part of another."""
+    return set(files).difference(_outermost(files)) if files[1:] else set()
 
 
-def _has_a_comment(file: Path) -> bool:
-    return bool(_COMMENT.search(_bytes(file)))
+def _outermost(files: Sequence[Path]) -> dict[Path, set[Path]]:
+    """The files that between them read all, each with what it reads.
+
+    Files that input each other stay, and are refused.
+    """
+    left, kept = {file: _parts(file) for file in files}, dict[Path, set[Path]]()
+    places = {file: file.resolve() for file in left}
+
+    def is_a_part(file: Path) -> bool:
+        return any(places[file] in left[o] and places[o] not in left[file] for o in left)
+
+    while left:  # a file that a part reads when alone, but not within its paper, has its turn next
+        kept |= {file: left[file] for file in [*filterfalse(is_a_part, left)] or left}
+        read = set[Path]().union(*kept.values())
+        left = {file: own for file, own in left.items() if places[file] not in read}
+    return kept
+
+
+def _parts(paper: Path) -> set[Path]:
+    from verify.language.tex.expansion import files_read
+
+    return set(map(Path.resolve, files_read(paper)))
 
 
 def _bytes(file: Path) -> bytes:
     """Without NUL, so that a paper in UTF-16 is refused, and not passed over."""
-    return file.read_bytes().replace(b"\0", b"")
+    return file.read_bytes().replace(b"\0", b"") if file.is_file() else b""

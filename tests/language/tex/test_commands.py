@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from verify.language.tex import expansion
 from verify.runner import pool
 from verify.runner.checking import check_paper
 from verify.runner.loading import load
@@ -56,11 +58,52 @@ def test_each_link_is_answered_once_at_its_line(cli, paper, paths):
     assert finished.entries["lem:mean"]["printed_proof"] == "fails"
 
 
-@pytest.mark.parametrize("unreached", [r"\iffalse \input{b} \fi", r"\end{document} \input{b}"])
-def test_a_named_file_is_checked_if_its_input_is_never_reached(cli, write, unreached):
-    write("a.tex", "% verify: real a\n\\[ a^2 \\ge 0 \\]\n" + unreached)
+@pytest.mark.parametrize("paths", [["a.tex", "b.tex"], ["."]])
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [
+        (r"\iffalse \input{b} \fi", 1),
+        (r"\end{document} \input{b}", 1),
+        (r"\newcommand{\unused}{\input{b}}", 1),
+        (r"\InputIfFileExists{b}{}{}", 2),
+        (r"\includestandalone{b}", 2),
+        (r"\def\part#1{\input{#1}} \part b", 2),
+    ],
+)
+def test_a_file_is_a_part_just_if_its_input_is_reached(write, paths, line, count):
+    write("a.tex", "% verify: real a\n\\[ a^2 \\ge 0 \\]\n" + line)
     write("b.tex", "% verify: real b\n\\[ b > 0 \\]")
-    assert [*cli("check", "a.tex", "b.tex", "--json").verdicts.values()] == ["proved", "refuted"]
+    assert [len(entry.claim.variables) for entry in load(paths).entries.values()] == [1, count]
+
+
+def test_a_file_that_its_part_reads_only_when_alone_is_checked(write):
+    write("a.tex", r"\def\short{} \input{b}")
+    write("b.tex", "% verify: real b\n\\[ b > 0 \\] \\ifdefined\\short \\else \\input{c} \\fi")
+    write("c.tex", "% verify: real c\n\\[ c > 0 \\]")
+    assert [entry.typed for entry in load(["."]).entries.values()] == ["b > 0", "c > 0"]
+
+
+@pytest.mark.parametrize("name", ["setting.inc", "deeper/setting.tex"])
+def test_the_comments_may_stand_in_any_input(write, name):
+    write("a.tex", rf"\input{{{name}}} \[ a > 0 \]")
+    write(name, "% verify: real a")
+    assert len(load(["."]).entries) == 1
+
+
+def test_a_fault_before_the_input_with_the_comments_is_reported(cli, write):
+    write("a.tex", r"\input{absent} \input{b}")
+    write("b.tex", "% verify: real b\n\\[ b^2 \\ge 0 \\]")
+    assert "a.tex:1:1: there is no file absent" in cli("check", ".").err
+
+
+def test_other_tex_files_are_silent_and_expanded_only_above_a_comment(write, monkeypatch):
+    expanded, real = [], expansion.files_read
+    monkeypatch.setattr(expansion, "files_read", lambda f: expanded.append(f.name) or real(f))
+    write("thesis/thesis.tex", r"\input{absent}")
+    write("paper/slides.tex", r"\input{absent} \input{slides} \def\me{\me} \me")
+    write("paper/a.tex", "% verify: real a\n\\[ a > 0 \\]")
+    assert len(load(["."]).entries) == 1
+    assert expanded == ["a.tex", "slides.tex"]
 
 
 def test_a_failure_is_a_line_that_an_editor_understands(cli, paper):
@@ -123,6 +166,30 @@ def test_diff_knows_an_edited_link_by_its_place(cli, paper, write):
     finished = cli("diff", "old.json", "new.json")
     assert finished.status == 1
     assert "proved -> refuted" in finished.out and "vanished" not in finished.out
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "shown"),
+    [
+        ("", "% verify: skip\n\\[ a < a \\]", ["WEAKER skipped"]),
+        ("", "% verify: assume\n\\[ a < a \\]", ["WEAKER assumed"]),
+        ("", "% verify: off\n\\[ a < a \\]", ["WEAKER off"]),
+        ("", "% verify: skip\n\\[ a \\to b \\]", ["WEAKER skipped"]),
+        ("\\[ a < a \\]", "", ["changed off"]),
+        ("Moved.\n", "", []),
+    ],
+)
+def test_diff_shows_each_display_that_is_newly_not_checked(cli, write, before, after, shown):
+    text = "% verify: real a, b\n\\[ a = a \\]\n% verify: skip\n\\[ a \\to b \\]\n"
+    for name, paper in {"old": text, "new": f"{before}\n{text}{after}"}.items():
+        write(f"{name}.json", cli("check", write("a.tex", paper), "--json").out)
+    finished = cli("diff", "old.json", "new.json")
+    found = re.findall(r"(\w+) +(display-[\w.]+): newly (\w+) at a.tex", finished.out)
+    assert [f"{mark} {treatment}" for mark, _, treatment in found] == shown
+    assert finished.status == ("WEAKER" in "".join(shown))
+    assert (
+        cli("diff", "old.json", "new.json", *(f"--accept={id}" for _, id, _ in found)).status == 0
+    )
 
 
 def test_a_link_may_use_an_earlier_one_only_if_that_is_proved(cli, write, monkeypatch):

@@ -74,8 +74,7 @@ class Document:
         self._open: list[tuple[str, Block | None]] = []
         self._labelled: dict[str, Block] = {}
         self._unproved: Block | None = None
-        self.files = list(expansion.files)
-        self.title = ""
+        self.path, self.title = path, ""
         self.parts = _with_displays_joined(self._parts())
 
     def _parts(self) -> Iterator[Part]:

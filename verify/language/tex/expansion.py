@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from verify.language.tex.commands import ARGUMENTS
 from verify.language.tex.limits import MAX_EXPANSION, MAX_MACRO_DEPTH
 from verify.language.tex.macros import DECIDED, DEFINERS, UNDECIDED, Macro
 from verify.language.tex.stream import END_OF_FILE, Stream
-from verify.language.tex.tokens import Source, Token, spelled, tokens
+from verify.language.tex.tokens import COMMENT, Source, Token, spelled, tokens
 from verify.logic.errors import InputError
 
 # A paper may restyle these, but they keep their part in its structure.
@@ -30,6 +32,15 @@ _THEOREM_MAKERS += ("\\newmdtheoremenv", "\\newtcbtheorem", "\\newshadetheorem")
 CALL_WORK = 6  # in tokens
 
 
+def files_read(path: Path) -> list[Path]:
+    """The file and those that its expansion reaches, also after a fault, which is not reported."""
+    expansion = Expansion(path)
+    while not expansion.is_over:
+        with suppress(InputError):
+            deque(expansion, maxlen=0)
+    return list(expansion.files)
+
+
 class Expansion:
     """`\\begin{name}` and `\\end{name}` come as one token each.
 
@@ -39,7 +50,7 @@ class Expansion:
     def __init__(self, path: Path) -> None:
         self.theorems: dict[str, str] = {}
         self.files: dict[Path, list[Token]] = {}
-        self._folder = path.parent
+        self._path, self._folder = path, path.parent
         self._stream = Stream()
         self._open: list[Path] = []
         self._macros: dict[str, Macro | None] = {}
@@ -64,10 +75,15 @@ class Expansion:
             "\\endinput": lambda _: self._skip_file(),
             END_OF_FILE: lambda _: self._open.pop(),
         }
-        self._enter(path)
+
+    @property
+    def is_over(self) -> bool:
+        return self._left < 0 or bool(self.files and not self._stream)
 
     def __iter__(self) -> Iterator[Token]:
         stream = self._stream
+        if not self.files:
+            self._enter(self._path)
         while stream:
             token = stream.pop()
             is_command = len(token.text) > 1
@@ -77,7 +93,7 @@ class Expansion:
                 self._commands[token.text](token)
             else:
                 token = self._passed(token)
-                if self._open[-1].suffix != ".sty":
+                if self._open[-1].suffix != ".sty" or token.text == COMMENT:
                     yield token
             while stream.held:
                 yield stream.held.pop(0)
@@ -339,7 +355,8 @@ class Expansion:
 
     def _enter(self, path: Path) -> None:
         if path not in self.files:
+            self.files[path] = []  # it is reached, even if it cannot be read
             source = Source.read(path)
             self.files[path] = [*tokens(source), Token(END_OF_FILE, source, 0, 0)]
-        self._open.append(path)
+        self._open += [path] * bool(self.files[path])
         self._stream.push(self.files[path])

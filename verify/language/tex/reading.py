@@ -42,7 +42,6 @@ class Reading:
     title: str
     entries: list[Entry]
     displays: list[Display]
-    files: list[Path]  # that were read, the paper's own first
 
 
 def read_paper(path: Path) -> Reading:
@@ -81,7 +80,7 @@ class _Paper:
         self._scopes = Scopes(self._reader)
         self._displays: list[Display] = []
         self._directive: _Directive | None = None
-        self._is_on, self._section = False, ""
+        self._is_on, self._why_off, self._section = False, "", ""
         self._links: dict[str, Standing] = {}
         self._holes: dict[str, Link] = {}
 
@@ -105,11 +104,11 @@ class _Paper:
         self._require_no_directive()
         if not self._reader.entries:
             cause = "no display is checked; the checking starts at a % verify: comment"
-            raise InputError(cause, Location(str(self._document.files[0])))
+            raise InputError(cause, Location(str(self._document.path)))
         ids = ids_of(self._reader.entries, self._links)
         entries = list(placed(self._reader.entries, self._links, ids))
         displays = [replace(d, links=tuple(ids[id] for id in d.links)) for d in self._displays]
-        return Reading(self._document.title, entries, displays, self._document.files)
+        return Reading(self._document.title, entries, displays)
 
     def _require_no_directive(self) -> None:
         if self._directive:
@@ -123,7 +122,7 @@ class _Paper:
             if goes_on or not (found := _DIRECTIVE.fullmatch(text.rstrip())):
                 lines.append(comment)
             elif found["off"]:
-                self._is_on = False
+                self._is_on, self._why_off = False, "by a comment"
             else:
                 self._require_no_directive()
                 ranges = _ranges(comment, found) if found["ranges"] else None
@@ -151,7 +150,7 @@ class _Paper:
         if treatment == "checked" and not ids and self._scopes.count > lines:
             treatment = "defined"
         text = typed([math.opening, *math.body, math.closing])
-        why = directive.why if directive else ""
+        why = directive.why if directive else "" if self._is_on else self._why_off
         self._displays.append(Display(math.opening.location, text, treatment, why, tuple(ids)))
 
     def _read(self, math: Math, directive: _Directive | None) -> Iterator[str]:
