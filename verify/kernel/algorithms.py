@@ -176,8 +176,8 @@ class Reading:
                 stamp = self._program.padded([Num(self._program.block_of(inner)), k])
                 return E(self._past(*stamp, OUTCOME), Lam(OUTCOME, body))
             case Op(name, _) if name in LOOPS:
-                loop, body = Loop.opened(term)
-                return within([loop], self.term(body))
+                loop, body = Loop.opened(Op(name, *map(self.term, term.args)))
+                return within([loop], body)
             case Op(name, args) if name in CHOICES and self._varies(term):
                 written = Op(name, *map(self.term, args))
                 return checked(all_of(*map(_erased, defined(written))), self._selection(term))

@@ -9,6 +9,7 @@ from functools import reduce
 from typing import TypeAlias
 
 from verify.kernel.branch import Branch
+from verify.kernel.definedness import defined, holds, possible
 from verify.kernel.errors import KernelError, require
 from verify.kernel.normal import normal
 from verify.logic.affine import constant
@@ -16,9 +17,10 @@ from verify.logic.claims import Claim
 from verify.logic.programs import Line, Loop, Program, spine, stem
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import apply, fresh, substitute
-from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op, rebuild
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op, rebuild, subterms
 from verify.logic.vocabulary.algorithms import FOLDS, checked, is_given
 from verify.logic.vocabulary.arithmetic import ZERO, maximum, minimum, norm
+from verify.logic.vocabulary.functions import CHOICES
 from verify.logic.vocabulary.logic import all_of
 
 # A range without end has one step and so many more that are free. After those, a random vector is
@@ -54,14 +56,19 @@ class Undrawn(Exception):
 
 
 def whole(term: Term, step: Step | None = None) -> int:
-    value = constant(normal(substitute(term, step or {})))
-    if value is None or value.denominator != 1:
+    term = substitute(term, step or {})
+    value = constant(normal(term))
+    if value is None or value.denominator != 1 or defined(term):
         raise KernelError("an index or the end of a range is no fixed whole number")
     return int(value)
 
 
 def decided(formula: Term) -> bool | None:
-    return None if formula.free else Branch().value(normal(formula))
+    """Whether a formula is plainly true or false. Either way, it is defined."""
+    if formula.free or any(is_op(part, *CHOICES) for part in subterms(formula)):
+        return None
+    surely, possibly = (Branch().value(normal(bound(formula))) for bound in (holds, possible))
+    return surely if surely == possibly else None
 
 
 class Steps:
@@ -76,7 +83,7 @@ class Steps:
         self.variables: dict[Var, None] = {}
         self.conditions: dict[Term, None] = {}
         self.lets: dict[str, Term] = {}
-        self._elements: dict[tuple[str, Path], Term] = {}
+        self._elements: dict[tuple[Line, str, Path], Term] = {}
         self._work = 0
         found = [(line, step) for line in program.draws for step in self.run(line.loops, fixed)]
         self._draws = sorted(found, key=lambda draw: self._stamp(*draw))
@@ -175,7 +182,7 @@ class Steps:
         path = path[:drawn]
         if piece.kind != "defines" and len(path) < drawn:
             raise Undrawn
-        if (name, path) not in self._elements:
+        if (piece, name, path) not in self._elements:
             if piece.kind == "declares":
                 value: Term = self._new(name + self._node(path), piece.target.sort)
             elif piece.kind == "draws":
@@ -184,10 +191,10 @@ class Steps:
                     self.lets[f"chance of {name}{self._node(path)}"] = chance
             else:
                 value = self.term(piece.formula.args[1], step, path)
-            self._elements[name, path] = value
+            self._elements[piece, name, path] = value
             if piece.kind != "declares":
                 self.lets.setdefault(name + self._node(path), value)
-        return self._elements[name, path]
+        return self._elements[piece, name, path]
 
     def drifts(self, piece: Line) -> bool:
         return self.tail_kind in DRIFTS and piece.kind == "declares" and piece.target.sort == REAL

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from verify.kernel.definedness import defined
 from verify.kernel.errors import KernelError, require
 from verify.kernel.obligation import choices, in_total_logic
 from verify.logic.affine import affine, tidy
@@ -38,6 +39,7 @@ from verify.witness.steps import (
 LATER = Var("later step", REAL)
 # Steps that are written out after the free ones, so that the tail looks back at none of those.
 MARGIN = 1
+MINIMISERS = ("argmin", "argmin_on")
 
 
 def sizes(claim: Claim) -> list[Var]:
@@ -55,7 +57,7 @@ def sizes(claim: Claim) -> list[Var]:
     used = frozenset[Var]().union(*(term.free for term in counting))
     found = [v for v in claim.variables if v in used and v not in program.pieces]
     found += [STEPS] if any(is_op(part, "onward") for part in parts) else []
-    found += [SETTLED] if any(map(_has_tail, program.lines)) else []
+    found += [SETTLED] if any(_is_endless(line) for line, _ in _demands(claim, program)) else []
     return found + ([NOISE] if any(draw.target.sort == VEC for draw in program.draws) else [])
 
 
@@ -87,37 +89,50 @@ def unrolled(claim: Claim, values: tuple[int, ...]) -> Claim:
     return result
 
 
-def _demand(line: Line) -> Term | None:
-    """What a line asks of a witness. To equate a term with itself asks that it is defined."""
-    if line.kind == "assumes":
-        return line.formula
-    match line.formula:
-        case Op("draws", (_, Op("has_uniform", (low, high)))):
-            return low <= high
-        case Op("draws", (_, Op("has_bernoulli", (p,)))):
-            return (p >= 0) & (p <= 1)
-        case Op("draws", (target, _)):
-            return target == target
+def _demands(claim: Claim, program: Program) -> list[tuple[Line, Term]]:
+    """What each line asks of a witness, at each of its steps.
+
+    To equate a term with itself asks that it is defined. To name a minimiser assumes that it
+    exists, even in the conclusion, or in a branch that is never taken.
+    """
+    found: list[tuple[Line, Term]] = []
+    for line in program.lines:
+        match line.formula:
+            case Op("draws", (_, Op("has_uniform", (low, high)))):
+                found.append((line, low <= high))
+            case Op("draws", (_, Op("has_bernoulli", (p,)))):
+                found.append((line, (p >= 0) & (p <= 1)))
+            case Op("draws", (target, _)):
+                found.append((line, target == target))
+            case formula if line.kind == "assumes":
+                found.append((line, formula))
+        found += _minimisers(line)
+    return found + [demand for line in lines_of(claim.conclusion) for demand in _minimisers(line)]
+
+
+def _minimisers(line: Line) -> list[tuple[Line, Term]]:
+    """Those that vary with the step."""
     indices = {loop.index for loop in line.loops}
-    used = [
-        p for p in subterms(line.formula) if is_op(p, "argmin", "argmin_on") and p.free & indices
-    ]
-    return all_of(*(minimiser == minimiser for minimiser in used)) if used else None
+    used = [p for p in subterms(line.formula) if is_op(p, *MINIMISERS) and p.free & indices]
+    return [(line, all_of(*(minimiser == minimiser for minimiser in used)))] if used else []
 
 
-def _has_tail(line: Line) -> bool:
-    return any(loop.high is None for loop in line.loops) and _demand(line) is not None
+def _is_endless(line: Line) -> bool:
+    return any(loop.high is None for loop in line.loops)
 
 
 class _Unrolling(Steps):
     def __init__(self, claim: Claim, program: Program, fixed: Step) -> None:
         super().__init__(claim, program, fixed)
-        endless = [line.loops[0] for line in program.lines if line.loops]
+        self._demands = _demands(claim, program)
+        lines = (*program.lines, *(line for line, _ in self._demands))
+        endless = [line.loops[0] for line in lines if line.loops]
         lows = [whole(loop.low, fixed) for loop in endless if loop.high is None]
         self._tail = Loop(LATER, Num(max(lows, default=0) + self.free_steps + MARGIN + 1), None)
         self._settled = self.tail_kind == 1
-        self._anywhere: dict[Term, tuple[Var, Term | None]] = {}
-        self._pending: list[tuple[Line, Term]] = []
+        self._anywhere: dict[tuple[Term, Path], tuple[Var, Term | None]] = {}
+        self._pending = [(line, demand) for line, demand in self._demands if _is_endless(line)]
+        self._recursions: set[Line] = set()
 
     def written_out(self) -> Claim:
         conclusion = [
@@ -138,19 +153,17 @@ class _Unrolling(Steps):
         return Claim(variables, kept, all_of(*conclusion), tuple(self.lets.items()))
 
     def _minimisers(self, met: set[Term]) -> Iterator[Term]:
-        """To name a minimiser assumes that it exists, even in a step that this run never takes."""
+        """Those that vary with no step have to exist, even if this run takes no step."""
         declared = set(self.claim.variables)
         for part in subterms(*self.claim.assumptions, self.claim.conclusion):
-            if is_op(part, "argmin", "argmin_on") and part.free <= declared:
+            if is_op(part, *MINIMISERS) and part.free <= declared:
                 own = (minimiser for _, minimiser in self.leaves(part, self.fixed))
                 yield from (minimiser == minimiser for minimiser in own if minimiser not in met)
 
     def _assumptions(self) -> Iterator[Term]:
-        for line in self.program.lines:
-            if (demand := _demand(line)) is not None:
-                for step in self.run(line.loops, self.fixed, whole(self._tail.low) - 1):
-                    yield from (formula for _, formula in self.leaves(demand, step))
-                self._pending += [(line, demand)] if _has_tail(line) else []
+        for line, demand in self._demands:
+            for step in self.run(line.loops, self.fixed, whole(self._tail.low) - 1):
+                yield from (formula for _, formula in self.leaves(demand, step))
         for line, demand in self._pending:  # which grows by the recursions that the tail meets
             outer, *inner = line.loops
             require(all(loop.high is not None for loop in inner), "an inner range has no end")
@@ -187,13 +200,14 @@ class _Unrolling(Steps):
         formula = piece.formula.args[1]
         if self.program.abbreviation(variable):
             return self.term(formula, step, path)
-        if all(piece is not line for line, _ in self._pending):
+        if piece not in self._recursions:
+            self._recursions.add(piece)
             self._pending.append((piece, (piece.target if self._settled else formula) == formula))
         before = range(last_free, whole(self._tail.low))
         values = [self.given(piece, {**first, outer: Num(k)}, path) for k in before]
         for value in values:
             self.conditions[value == (values[0] if self._settled else value)] = None
-        return values[0] if self._settled else self._point(variable, indices, formula)
+        return values[0] if self._settled else self._point(variable, indices, formula, path)
 
     def _along(self, variable: Var, indices: Sequence[Term]) -> tuple[Line, Step, Step]:
         """The piece that gives an element at every later step: its first step, and any step."""
@@ -208,6 +222,7 @@ class _Unrolling(Steps):
         is_shift = affine(own).get(LATER) == 1 and LATER not in tidy(own - LATER).free
         require(
             is_shift
+            and not any(map(defined, indices))
             and outer.high is None
             and all(LATER not in index.free for index in still)
             and all(end is not None and outer.index not in end.free for end in ends),
@@ -219,13 +234,16 @@ class _Unrolling(Steps):
         """By which a geometric sequence has grown since the tail began: any positive number."""
         key = substitute(piece.target, {**step, piece.loops[0].index: LATER})
         factor = Var(f"later factor {len(self._anywhere) + 1}", REAL)
-        return self._anywhere.setdefault(key, (factor, factor > 0))[0]
+        return self._anywhere.setdefault((key, ()), (factor, factor > 0))[0]
 
-    def _point(self, variable: Var, indices: Sequence[Term], formula: Term) -> Term:
-        """Any value at all, or any point of the set that the recursion projects onto."""
-        key = variable(*map(tidy, indices))
+    def _point(self, variable: Var, indices: Sequence[Term], formula: Term, path: Path) -> Term:
+        """Any value at all, or any point of the set that the recursion projects onto.
+
+        A random recursion has its own on each path, or else it would pass for having no variance.
+        """
+        key = variable(*map(tidy, indices)), path if self.program.sources(variable) else ()
         if key not in self._anywhere:
-            point = Var(f"later {stem(variable)} {len(self._anywhere) + 1}", key.sort)
+            point = Var(f"later {stem(variable)} {len(self._anywhere) + 1}", formula.sort)
             is_projection = is_op(formula, "project") and isinstance(formula.args[0], Var)
             self._anywhere[key] = point, formula.args[0](point) if is_projection else None
         return self._anywhere[key][0]
