@@ -200,6 +200,23 @@ def test_a_moving_tail_has_to_meet_the_assumptions_for_ever(rule, kind, drift, i
     assert check(claim, Witness(values), assumptions_only=True).met is is_met
 
 
+@pytest.mark.parametrize(
+    "rule", ["a[k+1] == (1 + sqrt(1 + 4*a[k]^2))/2", "a[k] + exp(-a[k]) == a[k+1]"]
+)
+def test_an_assumed_recurrence_has_long_runs_though_its_values_are_not_exact(rule):
+    claim = read(
+        f"{COUNT}real a[k] for k in 0..T\nassume a[0] == 1 and T >= 5\n"
+        f"assume {rule} for k in 0..T-1\nclaim c: a[T] <= 2"
+    )
+    assert status(claim) == "fails"
+
+
+@pytest.mark.parametrize("rule", ["a[k] == sqrt(a[k]) - 1", "a[k] == log(-k)"])
+def test_an_equation_that_gives_no_value_is_not_met(rule):
+    claim = read(f"{COUNT}real a[k] for k in 0..T\nassume {rule} for k in 0..T\nclaim c: T < 0")
+    assert refute(claim, Deadline.after(20), quick=True) is None
+
+
 # None of these has a run with T = 1.
 NO_RUN = {
     "an undefined number that equals itself": "assume 1/k == 1/k for k in 0..T",

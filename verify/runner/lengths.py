@@ -28,17 +28,14 @@ def lengths(claim: Claim) -> list[list[Term]]:
     as far as the comparisons of numbers allow. Nearly always, one group holds them all.
     """
     program = program_of(claim)
-    if program is None or not any(_can_stop_a_run(program, line) for line in program.lines):
+    if program is None or not any(can_stop_a_run(program, line) for line in program.lines):
         return []
     links = [link for formula in claim.assumptions for link in conjuncts(formula)]
     whole = {link.args[0] for link in links if is_op(link, "integer")}
     formulas = (*claim.assumptions, claim.conclusion)
     spans = [span for formula in formulas for span in _spans(formula, ())]
-    if any(_nests_roots(program, line) for line in program.lines):
-        spans = [span + 1 for span in spans]
-    else:
-        spans += [size - 1 for size in sizes(claim)]
-    facts, groups = list(_comparisons(links, {ONE, *whole})), list[list[Term]]()
+    spans += [size - 1 for size in sizes(claim)]
+    facts, groups = list(comparisons(links, {ONE, *whole})), list[list[Term]]()
 
     def allows(*positive: Term) -> bool:
         return not contradictory([*facts, *(term - 1 for term in positive)])
@@ -53,20 +50,11 @@ def lengths(claim: Claim) -> list[list[Term]]:
     return [group for group in groups if group]
 
 
-def _can_stop_a_run(program: Program, line: Line) -> bool:
+def can_stop_a_run(program: Program, line: Line) -> bool:
     parts = list(subterms(line.formula))
     if line.kind in ("declares", "defines"):
         return any(is_op(part, "argmin", "argmin_on") for part in parts)
     return bool(line.loops) or any(part in program.pieces or is_op(part, *FOLDS) for part in parts)
-
-
-def _nests_roots(program: Program, line: Line) -> bool:
-    """No witness can hold the second step of such a recurrence, so one step has to do."""
-    if not (line.loops and line.kind == "assumes" and is_op(line.formula, "eq")):
-        return False
-    element = program.element(line.target)
-    roots = (part for part in subterms(line.formula.args[1]) if is_op(part, "sqrt"))
-    return element is not None and any(element[0] in root.free for root in roots)
 
 
 def _spans(term: Term, loops: Sequence[Loop]) -> Iterator[Term]:
@@ -95,7 +83,7 @@ def _at_most(gap: Term, loops: Sequence[Loop]) -> Term | None:
     return gap
 
 
-def _comparisons(links: Sequence[Term], whole: set[Term]) -> Iterator[Term]:
+def comparisons(links: Sequence[Term], whole: set[Term]) -> Iterator[Term]:
     """What the assumptions on declared numbers make at least 0."""
     for link in (normal(link) for link in links if is_op(link, *COMPARISONS)):
         if is_op(link, "le", "lt", "eq") and all(

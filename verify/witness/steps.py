@@ -88,6 +88,12 @@ class Steps:
         found = [(line, step) for line in program.draws for step in self.run(line.loops, fixed)]
         self._draws = sorted(found, key=lambda draw: self._stamp(*draw))
         self._stamps = [self._stamp(*draw) for draw in self._draws]
+        self._equations = {
+            _name(element, step): (value, step)
+            for line in program.lines
+            for element, value in _irrational_equations(program, line)
+            for step in self.run(line.loops, fixed)
+        }
 
     def run(self, loops: Sequence[Loop], step: Step, until: int | None = None) -> Iterator[Step]:
         """The steps in order. A range without end goes on `until` an index, or while it is free."""
@@ -184,7 +190,7 @@ class Steps:
             raise Undrawn
         if (piece, name, path) not in self._elements:
             if piece.kind == "declares":
-                value: Term = self._new(name + self._node(path), piece.target.sort)
+                value = self._declared(piece, name, path)
             elif piece.kind == "draws":
                 chance, value = self._outcomes(path[:-1])[path[-1]]
                 if chance is not Num(1):
@@ -192,9 +198,19 @@ class Steps:
             else:
                 value = self.term(piece.formula.args[1], step, path)
             self._elements[piece, name, path] = value
-            if piece.kind != "declares":
+            if value not in self.variables or piece.kind != "declares":
                 self.lets.setdefault(name + self._node(path), value)
         return self._elements[piece, name, path]
+
+    def _declared(self, piece: Line, name: str, path: Path) -> Term:
+        """A variable, unless an assumption equates it with what a witness could only enclose.
+
+        It may be any value that is fixed in advance, since that assumption is checked all the same.
+        """
+        if equation := self._equations.pop(name, None):
+            value = self.term(*equation, ())
+            return self._elements.get((piece, name, path), value)  # if the value needed it
+        return self._new(name + self._node(path), piece.target.sort)
 
     def drifts(self, piece: Line) -> bool:
         return self.tail_kind in DRIFTS and piece.kind == "declares" and piece.target.sort == REAL
@@ -280,6 +296,22 @@ class Steps:
     @staticmethod
     def _stamp(line: Line, step: Step) -> tuple[int, ...]:
         return tuple(whole(part, step) for part in line.stamp)
+
+
+def _irrational_equations(program: Program, line: Line) -> Iterator[tuple[Term, Term]]:
+    """The elements that a line equates with a number that need not be rational, and those."""
+    if line.kind != "assumes" or program.sources(line.formula):
+        return
+    for link in (link for link in conjuncts(line.formula) if is_op(link, "eq")):
+        for element, value in (link.args, link.args[::-1]):
+            is_number = element.sort == REAL and program.element(element)
+            if is_number and any(map(_may_be_irrational, subterms(value))):
+                yield element, value
+
+
+def _may_be_irrational(term: Term) -> bool:
+    is_root = is_op(term, "pow") and is_op(term.args[1], "div")
+    return is_root or is_op(term, "sqrt", "exp", "log")
 
 
 def _name(element: Term, step: Step) -> str:
