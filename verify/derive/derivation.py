@@ -15,7 +15,7 @@ from verify.derive.reporting import DerivationError, located, stuck_message
 from verify.kernel import theorem as kernel
 from verify.kernel.facts import Fact, logic
 from verify.kernel.normal import normal
-from verify.kernel.obligation import Obligation, choices, obligation
+from verify.kernel.obligation import Obligation, choices
 from verify.kernel.theorem import Theorem
 from verify.language.properties import ClassMaker
 from verify.logic.claims import Claim
@@ -114,9 +114,9 @@ class Derivation:
         if self._resolve is None:
             raise DerivationError("a general lemma cannot cite an entry of a paper")
         claim, theorem = self._resolve(id)
-        names = [variable.name for variable in obligation(claim).variables]
-        self._notes.variables[theorem] = names
-        return General(theorem.conclusion, lambda: theorem, names)
+        statement = General.of_claim(claim, theorem)
+        self._notes.variables[theorem] = list(statement.names)
+        return statement
 
     def have(self, statement: Term, using: Iterable[Reason] = (), because: str = "") -> General:
         """A step that follows at once from what is known and from `using`."""

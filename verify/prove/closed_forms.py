@@ -18,9 +18,16 @@ from verify.store import lemmas
 
 
 def prove(
-    goal: Term, conclusion: Term, show: Callable[[Term], Theorem | None], deadline: Deadline
+    goal: Term,
+    conclusion: Term,
+    prover: Callable[[Term, Deadline], Theorem | None],
+    deadline: Deadline,
 ) -> Theorem | None:
-    """`goal` is a part of `conclusion`, and `show` proves the conditions of a closed form."""
+    """`goal` is a part of `conclusion`, and `prover` shows the conditions of a closed form."""
+
+    def show(condition: Term) -> Theorem | None:
+        return prover(condition, deadline)
+
     of_sums = is_op(goal, "eq") and any(is_op(term, "sum") for term in subterms(goal))
     if (of_sums or is_op(goal, "tends")) and (found := _confirmed(goal, show)):
         return found

@@ -18,9 +18,6 @@ from verify.logic.terms import Num, Op, Term, is_op, subterms
 from verify.prove.ground import prove_from
 from verify.prove.rules import by_logic
 
-# The share of the time left for the sign of the new parameter.
-SIGN_SHARE = 0.2
-
 
 def parameter(goal: Term) -> Term | None:
     """What to name, if the goal has one root with a variable in it, and that is of this form."""
@@ -34,12 +31,11 @@ def parameter(goal: Term) -> Term | None:
     return None
 
 
-def prove(
-    value: Term, premises: Sequence[Theorem], goal: Term, deadline: Deadline
-) -> Theorem | None:
+def prove(premises: Sequence[Theorem], goal: Term, deadline: Deadline) -> Theorem | None:
+    if (value := parameter(goal)) is None:
+        return None
     numbers = [t for t in premises if all(v.sort == REAL for v in t.conclusion.free)]
-    positive = prove_from(numbers, Num(0) < value, deadline.share(SIGN_SHARE), effort="normal")
-    if positive is None:
+    if (positive := prove_from(numbers, Num(0) < value, deadline, effort="normal")) is None:
         return None
     taken = goal.free.union(
         *(part.free for t in premises for part in (t.conclusion, *t.hypotheses))

@@ -16,9 +16,9 @@ from verify.prove.arithmetic.laurent import Unliftable
 from verify.prove.atoms.catalogue import Catalogue
 from verify.prove.atoms.hints import Hint
 from verify.prove.atoms.inventory import Inventory
+from verify.prove.moves import Effort, Moves
 from verify.prove.simplex import Stalled
 from verify.prove.splitting import Tree
-from verify.prove.strategy import Effort, Strategy
 
 __all__ = ["Effort", "prove_from"]
 
@@ -45,7 +45,7 @@ def prove_from(
     try:
         tree = Tree((goal, False), [Hint.of(premise) for premise in premises])
         inventory = Inventory(tree.algebra, goal, [premise.conclusion for premise in premises])
-        closed = tree.search(Strategy(tree, Catalogue(inventory), effort, deadline).choose)
+        closed = tree.search(Moves(tree, Catalogue(inventory), effort, deadline).choose)
     except (Unliftable, Stalled):
         return None
     if closed is not None:

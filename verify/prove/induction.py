@@ -40,7 +40,7 @@ def counters(known: Sequence[Theorem], goal: Term) -> list[Counter]:
 
 
 def prove(
-    known: Sequence[Theorem], goal: Term, counter: Counter, deadline: Deadline, *, effort: Effort
+    known: Sequence[Theorem], goal: Term, counter: Counter, deadline: Deadline, effort: Effort
 ) -> Theorem | None:
     """The goal at `start`, then from each value to the next, under what is assumed of the value."""
     n = counter.variable

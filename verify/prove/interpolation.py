@@ -58,6 +58,14 @@ def instances(
     return [by_logic(part, theorem) for part, theorem in parts.items()]
 
 
+def is_property(formula: Term) -> bool:
+    return is_op(formula, *CLASSES, *AT_A_POINT)
+
+
+def joins_classes(known: Iterable[Theorem]) -> bool:
+    return {"strongly_convex", "smooth"} <= {theorem.conclusion.name for theorem in known}
+
+
 def values_alone(known: Sequence[Theorem], goal: Term) -> list[Theorem]:
     """The signs of the classes' constants, and that no value is below a minimum."""
     terms = list(subterms(goal, *(t.conclusion for t in known), under_binders=False))

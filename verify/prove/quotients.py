@@ -16,8 +16,6 @@ from verify.prove import abstraction
 from verify.prove.ground import prove_from
 
 MAX_QUOTIENTS = 3
-# The share of the time left for the sign of one divisor.
-SIGN_SHARE = 0.2
 
 
 def among(goal: Term, *premises: Term) -> list[Term]:
@@ -57,7 +55,7 @@ def _facts(quotient: Term, premises: Sequence[Theorem], deadline: Deadline) -> I
     dividend, divisor = quotient.args
     inner = [p for p in premises if quotient not in set(subterms(p.conclusion))]
     signs = (
-        prove_from(inner, sign, deadline.share(SIGN_SHARE), effort=effort)
+        prove_from(inner, sign, deadline, effort=effort)
         for effort in ("quick", "squares")
         for sign in (Num(0) < divisor, divisor < Num(0))
     )

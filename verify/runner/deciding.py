@@ -144,7 +144,10 @@ class Decision:
         # A cited entry is searched for only once, which must not be in haste.
         briefly = search and not self.entry.uses and not self._is_algorithm
         if briefly and self._unproved:
-            yield Stage("brief proof search", self._prove, BRIEF_PROOF, engine=prover)
+            share = BRIEF_PROOF / 2 if self.entry.hints else BRIEF_PROOF
+            yield Stage("brief proof search", partial(self._prove, hints=False), share, prover)
+        if briefly and self._unproved and self.entry.hints:
+            yield Stage("brief proof search with earlier links", self._prove, BRIEF_PROOF / 2)
         if briefly and self._unproved:
             yield Stage("brief refutation", self._refute, BRIEF_REFUTATION, engine=refuter)
         if search and self._unproved:
@@ -331,9 +334,9 @@ class Decision:
         except Unproved as error:
             self.evidence.tried(f"derivation: {error}")
 
-    def _prove(self, deadline: Deadline) -> None:
+    def _prove(self, deadline: Deadline, *, hints: bool = True) -> None:
         notes: list[str] = []
-        if proved := self.library.searched(self.entry, self.claim, deadline, notes):
+        if proved := self.library.searched(self.entry, self.claim, deadline, notes, hints=hints):
             self.evidence.offer_proof(proved)
             return
         # How far a step got says more than that a guess was of no use.

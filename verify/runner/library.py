@@ -130,14 +130,19 @@ class Library:
         return Proved.of(derivation.theorem, outline=derivation.outline, source=source)
 
     def searched(
-        self, entry: Entry, claim: Claim, deadline: Deadline, notes: list[str] | None = None
+        self,
+        entry: Entry,
+        claim: Claim,
+        deadline: Deadline,
+        notes: list[str] | None = None,
+        *,
+        hints: bool = False,
     ) -> Proved | None:
-        """An automatic proof, from those of the entry's citations that are proved."""
+        """An automatic proof, from those of the entry's citations and `hints` that are proved."""
         from verify.prove.search import prove
 
         lemmas = list(self.lemmas(entry, deadline).values())
-        has_hints = bool(entry.hints) and not self._in_progress
-        offered = partial(self._hints, entry, deadline) if has_hints else None
+        offered = partial(self._hints, entry, deadline) if hints else tuple
         theorem = prove(claim, lemmas, deadline, notes, offered)
         if theorem is None:
             return None

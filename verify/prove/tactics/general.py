@@ -12,7 +12,9 @@ from typing import Self
 from verify.kernel import theorem as kernel
 from verify.kernel.facts import Fact
 from verify.kernel.normal import normal
+from verify.kernel.obligation import obligation
 from verify.kernel.theorem import Theorem
+from verify.logic.claims import Claim
 from verify.logic.errors import SortError
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import apply, sort_variables, substitute_sorts
@@ -55,6 +57,11 @@ class General:
     @staticmethod
     def of(theorem: Theorem) -> General:
         return General(theorem.conclusion, lambda: theorem)
+
+    @staticmethod
+    def of_claim(claim: Claim, theorem: Theorem) -> General:
+        names = [variable.name for variable in obligation(claim).variables]
+        return General(theorem.conclusion, lambda: theorem, names)
 
     @property
     def theorem(self) -> Theorem:

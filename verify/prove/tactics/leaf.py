@@ -14,8 +14,9 @@ from verify.logic.substitution import apply
 from verify.logic.symbols import Argument, Symbol
 from verify.logic.terms import Op, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.logic import all_of, implies
-from verify.prove import interpolation
-from verify.prove.ground import Effort, prove_from
+from verify.prove import strategies
+from verify.prove.goal import Goal
+from verify.prove.ground import prove_from
 from verify.prove.rules import by_logic, detach, instance
 from verify.prove.tactics.auto import Decomposition, Stuck, automatic
 from verify.prove.tactics.general import Form, General
@@ -23,7 +24,6 @@ from verify.prove.tactics.knowledge import Knowledge
 from verify.prove.tactics.matching import Binding, match
 from verify.prove.tactics.pool import Pool, atoms, completions, is_atom
 from verify.prove.tactics.rewriting import fingerprint, lookalikes, rewritten
-from verify.store import lemmas
 
 # Automatic rules follow the shape of a term inwards; these bounds stop those that loop.
 MAX_ROUNDS = 12
@@ -77,34 +77,22 @@ class Leaf:
                 return None
         if atoms(self.goal):
             self._gather()
-        return self._directly() or self._arithmetic(self._related(), "quick", 1)
+        time = self.tactic.deadline.share(1, QUICK)
+        return self._directly() or prove_from(self._related(), self.goal, time, effort="quick")
 
     def _thoroughly(self) -> Theorem | None:
         self._gather()
         if found := self._directly():
             return found
-        related = self._related()
-        return self._arithmetic(related, "normal", 0.2) or self._widely(related)
+        goal = Goal(self.goal, self._everything, named=self._related())
+        return strategies.prove(goal, self.tactic.deadline)
 
-    def _widely(self, related: Sequence[Theorem]) -> Theorem | None:
-        """Bring in everything that is known, then the full search and the function classes."""
+    def _everything(self) -> list[Theorem]:
+        """What follows once all that is known is in the pool. That may be the goal itself."""
         self.pool.add(*self._ground())
         self._gather()
-        if found := self._directly():
-            return found
-        everything = [self.known.facts[fact] for fact in self._ground()]
-        is_more = len(everything) > len(related)
-        if is_more and (found := self._arithmetic(everything, "normal", 0.2)):
-            return found
-        if lemmas.in_use().has_all_of("convexity") and not self.tactic.deadline.passed:
-            everything += interpolation.instances(everything, self.goal, pairs="all")
-        if len(everything) == len(related):
-            return self._arithmetic(related, "full", 1)
-        return (
-            self._arithmetic(everything, "squares", 0.15)
-            or self._arithmetic(related, "full", 0.3)
-            or self._arithmetic(everything, "full", 1)
-        )
+        found = self._directly()
+        return [found] if found else [self.known.facts[fact] for fact in self._ground()]
 
     def _directly(self) -> Theorem | None:
         if found := self.known.lookup(self.goal):
@@ -159,12 +147,6 @@ class Leaf:
             or (is_atom(fact) and fact.name == self.goal.name)
             or all(atom in self.pool.terms or is_op(atom, "dot", "norm") for atom in atoms(fact))
         ]
-
-    def _arithmetic(
-        self, premises: Sequence[Theorem], effort: Effort, share: float
-    ) -> Theorem | None:
-        deadline = self.tactic.deadline.share(share, QUICK if effort == "quick" else float("inf"))
-        return prove_from(premises, self.goal, deadline, effort=effort)
 
     def _gather(self) -> None:
         hinted = [hint for hint in self.tactic.hints if isinstance(hint, General)]

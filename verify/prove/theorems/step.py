@@ -18,10 +18,10 @@ from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, substitute
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.logic import all_of
-from verify.prove import abstraction, handover, interpolation
+from verify.prove import abstraction, handover, interpolation, strategies
 from verify.prove.atoms.inventory import atoms_in
+from verify.prove.goal import Goal
 from verify.prove.ground import prove_from
-from verify.prove.ladder import in_full
 from verify.prove.theorems import averaging, classes, measures, noise, workers
 from verify.prove.theorems.algebra import is_heavy, linear, times, total
 from verify.prove.theorems.averaging import Mean, OnAverage, needed
@@ -208,7 +208,7 @@ class _Attempt:
             with suppress(KernelError):
                 yield self._in_the_mean(goal, ends, gathering)
         if self.step.thorough:
-            yield from in_full(facts, goal, time(), last=True)
+            yield strategies.prove(Goal(goal, facts.copy), time())
         elif not (is_bound and has_vectors and is_polynomial(goal)):
             yield prove_from([*facts, *every], goal, time().share(0.3), effort="normal")
 

@@ -43,7 +43,7 @@ NUMBERS_SHARE, VECTORS_SHARE, LAST_SHARE = 0.35, 0.7, 0.95
 _AGAIN = Imply(())
 
 
-class Strategy:
+class Moves:
     """The routine steps are tried in every case. The stages are passed once on each path.
 
     Cases are split early only where the problem itself has them. Splitting on the guards of lemmas
