@@ -20,7 +20,10 @@ from verify.prove.moves import Effort, Moves
 from verify.prove.simplex import Stalled
 from verify.prove.splitting import Tree
 
-__all__ = ["Effort", "prove_from"]
+__all__ = ["SIDE_STEPS", "Effort", "prove_from"]
+
+# The work that a side condition may take: about a second's, where one that holds needs a tenth.
+SIDE_STEPS = 6000
 
 
 def prove_from(

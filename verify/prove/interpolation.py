@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, permutations
+from math import inf
 from typing import Literal
 
 from verify.deadline import Deadline
@@ -14,14 +15,12 @@ from verify.kernel.theorem import Theorem, specialise, unfold
 from verify.logic.classes import CLASSES
 from verify.logic.programs import spine
 from verify.logic.terms import App, Lam, Num, Op, Term, conjuncts, is_op, subterms
-from verify.prove.ground import prove_from
+from verify.prove.ground import SIDE_STEPS, prove_from
 from verify.prove.rules import by_logic, detach, instance
 from verify.store import lemmas
 
 # What can be known of a function, besides its classes.
 AT_A_POINT = ("minimises", "is_subgradient")
-# Seconds for a sign condition, such as a positive step size.
-QUICK = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,7 +173,9 @@ def _across_displacements(known: Sequence[Theorem]) -> Iterator[Theorem]:
             if all(direction in facts for direction in directions):
                 premises = [same, *(facts[direction] for direction in directions)]
                 goal = Op("dot", slope, end - start) == 0
-                yield from filter(None, [prove_from(premises, goal, Deadline.after(QUICK))])
+                yield from filter(
+                    None, [prove_from(premises, goal, Deadline(inf).within(SIDE_STEPS))]
+                )
 
 
 def _directions(move: Term) -> Iterator[Term]:
@@ -331,7 +332,7 @@ class _Function:
         facts = [
             t for t in (*self.known, *self.basics) if not is_op(t.conclusion, *CLASSES, *AT_A_POINT)
         ]
-        return prove_from(facts, condition, Deadline.after(QUICK), effort="quick")
+        return prove_from(facts, condition, Deadline(inf).within(SIDE_STEPS), effort="quick")
 
 
 def _constant(fact: Theorem) -> Term:

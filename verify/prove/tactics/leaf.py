@@ -16,7 +16,7 @@ from verify.logic.terms import Op, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.logic import all_of, implies
 from verify.prove import strategies
 from verify.prove.goal import Goal
-from verify.prove.ground import prove_from
+from verify.prove.ground import SIDE_STEPS, prove_from
 from verify.prove.rules import by_logic, detach, instance
 from verify.prove.tactics.auto import Decomposition, Stuck, automatic
 from verify.prove.tactics.general import Form, General
@@ -28,8 +28,6 @@ from verify.prove.tactics.rewriting import fingerprint, lookalikes, rewritten
 # Automatic rules follow the shape of a term inwards; these bounds stop those that loop.
 MAX_ROUNDS = 12
 MAX_TERMS = 1500
-# Seconds for the arithmetic of a side condition.
-QUICK = 1.0
 # The arithmetic search compares the arguments of these by itself.
 ELEMENTARY = ("dot", "norm", "abs", "sqrt", "pow", "exp", "log", "min", "max", "integer")
 
@@ -77,7 +75,7 @@ class Leaf:
                 return None
         if atoms(self.goal):
             self._gather()
-        time = self.tactic.deadline.share(1, QUICK)
+        time = self.tactic.deadline.within(SIDE_STEPS)
         return self._directly() or prove_from(self._related(), self.goal, time, effort="quick")
 
     def _thoroughly(self) -> Theorem | None:
