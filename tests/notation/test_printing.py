@@ -14,8 +14,9 @@ from verify.logic.vocabulary.arithmetic import dot, norm
 from verify.logic.vocabulary.functions import grad
 from verify.logic.vocabulary.logic import exists, forall
 from verify.logic.vocabulary.probability import E, sigma
-from verify.notation.latex import claim_latex, claim_parts, latex, name_latex
+from verify.notation.latex import claim_latex, claim_parts, latex
 from verify.notation.text import claim_text, text
+from verify.notation.typography import name_latex
 
 a, b, i = (Var(name, REAL) for name in "abi")
 x, w, f, D = Var("x", VEC), Var("w", VEC), Var("f", Fun(VEC, REAL)), Var("D", Dist(VEC))

@@ -7,9 +7,20 @@ from markdown_it import MarkdownIt
 from rich.text import Text
 
 from verify.logic.errors import Location
-from verify.outcomes.results import Check, Correction, Formula, Instance, Outcome, Run, Statement
-from verify.report import latex, markdown, terminal
+from verify.outcomes.results import (
+    Check,
+    Correction,
+    Formula,
+    Hole,
+    Instance,
+    Line,
+    Outcome,
+    Run,
+    Statement,
+)
+from verify.report import latex, markdown, plain, terminal
 from verify.report.errata import errata
+from verify.report.html import page
 
 STATEMENT = Statement("claim: a <= b", r"a \le b", conclusion=Formula("a <= b", r"a \le b"))
 PROVED = Check(STATEMENT, "proved", "certificate")
@@ -150,11 +161,28 @@ def test_a_users_text_stays_text(capsys):
     run = Run((outcome("a", title=AWKWARD),), notes=(AWKWARD,))
     terminal.show(run, every_entry=True)
     assert AWKWARD.replace("\x1b", r"\x1b").replace("\n", " ") in capsys.readouterr().out
-    page = MarkdownIt().enable("table").render(markdown.report(run))
-    assert page.count("[bold]x[/] &lt;b&gt;y&lt;/b&gt; | *z* `w` [a](b)") == 2
-    assert page.count("<h1>") == 1
+    rendered = MarkdownIt().enable("table").render(markdown.report(run))
+    assert rendered.count("[bold]x[/] &lt;b&gt;y&lt;/b&gt; | *z* `w` [a](b)") == 2
+    assert rendered.count("<h1>") == 1
     assert r"\$1\$ \textbackslash{}x1b[2J \# no heading" in latex.explanation(run, "a")
 
 
 def test_an_outcome_displays_as_mathematics():
     assert r"$$a \le b$$" in RUN["fourth"]._repr_markdown_()
+
+
+@pytest.mark.parametrize(
+    ("check", "said"),
+    [
+        (replace(PROVED, hole=Hole("c", Formula("1/4"), (WITNESS,))), "c = 1/4, tight"),
+        (replace(PROVED, hole=Hole("c", Formula("1/4"), (WITNESS,))), "No better value holds at"),
+        (replace(REFUTED, witness=replace(WITNESS, run=(("k", "x"), ("0", "271")))), "271"),
+        (replace(REFUTED, verdict="undefined"), "o be defined it needs"),
+        (Check(STATEMENT, "vacuous", proof=(Line(0, "So."),)), "contradict each other"),
+        (Check(STATEMENT, "tested", "test"), "Missing for a proof"),
+    ],
+)
+def test_every_full_view_of_an_entry_says(check, said):
+    run = Run((outcome("a", check=check),))
+    for view in (plain.explanation(run, "a"), latex.explanation(run, "a"), page.report(run)):
+        assert said in view

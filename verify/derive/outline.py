@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypedDict
+from itertools import takewhile
+from typing import TypedDict, cast
 
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.terms import Lam, Term, Var, is_op
 from verify.notation.folding import folded
 from verify.notation.latex import latex
+from verify.notation.layout import look_alikes
 from verify.notation.text import text
 from verify.store import applying, lemmas, proofs
 
@@ -82,7 +84,11 @@ class Notes:
 
     def outline(self, final: Theorem) -> list[Step]:
         """Left out are guards, and steps that the final theorem does not rest on."""
-        needed = set(proofs.steps(final))
+        needed = dict.fromkeys(proofs.steps(final))
+        closing = takewhile(lambda step: step.rule == "generalise", reversed(needed))
+        variables = {cast("Var", step.inputs[0]) for step in closing}
+        variables.update(*(note.term.free for note in self._notes))
+        self.names |= look_alikes(variables, self.names.values())
         numbers: dict[Theorem, int] = {}  # 0 for a guard
         steps: list[Step] = []
         unused_block = 0

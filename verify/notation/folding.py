@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from verify.kernel.normal import normal
 from verify.logic.terms import Lam, Num, Op, Term, Var, rebuild, subterms
+from verify.notation.printing import parameters
 
 
 def folded(term: Term, named: Iterable[Term]) -> Term:
@@ -21,29 +22,38 @@ def folded(term: Term, named: Iterable[Term]) -> Term:
 
 def _as_call(part: Term, functions: Iterable[Lam]) -> Term | None:
     for function in functions:
-        parameters, body = [function.variable], function.body
-        while isinstance(body, Lam):
-            parameters.append(body.variable)
-            body = body.body
-        pattern, values = normal(body), dict[Var, Term]()
+        variables, body = parameters(function)
+        pattern = normal(body)
         # A body without a binder is short, and so easily met by chance.
         if pattern.name != part.name or not any(isinstance(p, Lam) for p in subterms(pattern)):
             continue
-        if _fits(pattern, normal(part), parameters, values) and len(values) == len(parameters):
-            call = function(*(values[parameter] for parameter in parameters))
+        values = _fitted(pattern, normal(part), set(variables))
+        if values and len(values) == len(variables):
+            call = function(*(values[variable] for variable in variables))
             if normal(call) is normal(part):
                 return call
     return None
 
 
-def _fits(pattern: Term, term: Term, parameters: list[Var], values: dict[Var, Term]) -> bool:
-    if isinstance(pattern, Var) and any(pattern is parameter for parameter in parameters):
-        return pattern.sort == term.sort and values.setdefault(pattern, term) is term
-    match pattern, term:
-        case Op("sub", (rest, Num(shift))), Num(value):
-            return _fits(rest, Num(value + shift), parameters, values)
-    if pattern.free.isdisjoint(parameters):
-        return pattern is term
-    alike = type(pattern) is type(term) and pattern.name == term.name
-    pairs = zip(pattern.args, term.args, strict=False)
-    return alike and all(_fits(p, t, parameters, values) for p, t in pairs)
+def _fitted(pattern: Term, term: Term, variables: set[Var]) -> dict[Var, Term] | None:
+    """The values of the variables that make the pattern the term."""
+    values: dict[Var, Term] = {}
+    pending, seen = [(pattern, term)], set[tuple[Term, Term]]()
+    while pending:
+        if (pair := pending.pop()) in seen:
+            continue
+        seen.add(pair)
+        match pair:
+            case Var() as variable, part if variable in variables:
+                if variable.sort != part.sort or values.setdefault(variable, part) is not part:
+                    return None
+            case Op("sub", (rest, Num(shift))), Num(value):
+                pending.append((rest, Num(value + shift)))
+            case own, part if own.free.isdisjoint(variables):
+                if own is not part:
+                    return None
+            case own, part if type(own) is type(part) and own.name == part.name:
+                pending += zip(own.args, part.args, strict=False)
+            case _:
+                return None
+    return values

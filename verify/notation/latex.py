@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from types import MappingProxyType
 from typing import TypeVar
@@ -12,14 +11,20 @@ from typing import TypeVar
 from verify.logic.claims import Claim
 from verify.logic.classes import CLASSES
 from verify.logic.sorts import BOOL, Sort
-from verify.logic.terms import Lam, Num, Op, Term, Var, is_op, subterms
+from verify.logic.terms import Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.algorithms import LOOPS, PIECES
-from verify.notation.layout import Declaration, layout, let_names
-from verify.notation.printing import INDICES, Level, Piece, Printer, by_sort, decimal, digits
-from verify.notation.pseudocode import Row, is_line, parameters, property_name
-from verify.notation.typography import name_latex, word_latex
-
-__all__ = ["ClaimParts", "claim_latex", "claim_parts", "introduced", "latex", "name_latex"]
+from verify.notation.layout import OF_DRAWS, Declaration, Row, is_line, let_names
+from verify.notation.printing import (
+    INDICES,
+    ClaimParts,
+    Level,
+    Piece,
+    Printer,
+    by_sort,
+    decimal,
+    digits,
+)
+from verify.notation.typography import Spelling, name_latex, word_latex
 
 T = TypeVar("T")
 
@@ -38,40 +43,28 @@ _CLOSES = re.compile(r" ?(\}(?![\^_])|\)|\]|,|\\right|\\\})")
 _ENCLOSED = re.compile(r"\\left.*\\right\S*|\(.*\)|.*\\right\)|[^ ^]+_(\{[^ ^]+\}|\w)")
 
 
-@dataclass(frozen=True)
-class ClaimParts:
-    """Each string is a formula that can be typeset alone."""
-
-    declarations: tuple[str, ...]
-    definitions: tuple[str, ...]
-    hypotheses: tuple[str, ...]
-    conclusion: str
-
-
 def latex(term: Term, names: Mapping[Term, str] = MappingProxyType({})) -> str:
     """The term as a formula. `names` gives the parts to show by name, as `let_names` does."""
     return _Latex([term], names).lines(term)
 
 
 def claim_parts(claim: Claim) -> ClaimParts:
-    parts = layout(claim)
-    printer = _Latex([*claim.variables, claim.conclusion], let_names(claim))
-    return ClaimParts(
-        tuple(map(printer.declaration, parts.declarations)),
-        tuple(printer.definition(name, term) for name, term in parts.definitions),
-        tuple(map(printer.lines, parts.assumptions)),
-        printer.formula(claim.conclusion),
-    )
+    return _Latex([*claim.variables, claim.conclusion], let_names(claim)).claim(claim)
 
 
 def claim_latex(claim: Claim) -> str:
-    """The whole claim as one array, with a row for each part."""
-    parts = claim_parts(claim)
+    return as_array(claim_parts(claim))
+
+
+def as_array(parts: ClaimParts) -> str:
+    """The whole claim, with a row for each part."""
     groups = parts.declarations, parts.definitions, parts.hypotheses, (parts.conclusion,)
     rows = [rf"\text{{{word}}} & \displaystyle {formula}" for word, formula in introduced(groups)]
-    if len(rows) == 1:
-        return parts.conclusion
-    return r"\begin{array}{rl} " + r" \\ ".join(rows) + r" \end{array}"
+    return _array("rl", rows) if rows[1:] else parts.conclusion
+
+
+def _array(columns: str, rows: Iterable[str]) -> str:
+    return rf"\begin{{array}}{{{columns}}} " + r" \\ ".join(rows) + r" \end{array}"
 
 
 def introduced(groups: Iterable[Iterable[T]]) -> list[tuple[str, T]]:
@@ -87,7 +80,35 @@ class _Latex(Printer):
     relations = MappingProxyType(
         {"eq": "=", "ne": r"\neq", "le": r"\leq", "lt": "<", "ge": r"\geq", "gt": ">"}
     )
-    connectives = MappingProxyType({"and": r"\;\land\;", "or": r"\;\lor\;"})
+    connectives = MappingProxyType(
+        {
+            "and": r"\;\land\;",
+            "or": r"\;\lor\;",
+            "implies": r"\;\Rightarrow\;",
+            "eq": r"\;\Leftrightarrow\;",
+            "ne": r"\;\oplus\;",
+        }
+    )
+    phrases = MappingProxyType(
+        {
+            "bracket": r"\left({}\right)",
+            "function": r"{} \mapsto {}",
+            "forall": r"\forall {} :\; {}",
+            "exists": r"\exists {} :\; {}",
+            "where": r"{} \quad\text{{where}}\quad {}",
+            "next definition": r",\quad ",
+            "each": r"{} = {}, \dots, {}",
+            "onward": r"{} \geq {}",
+            "loop": r"\text{{for }} {} :",
+            "indent": r"\quad ",
+            "let": "{} = {}",
+            "assume": r"\text{{assume }} {}",
+        }
+    )
+
+    def __init__(self, roots: Sequence[Term], names: Mapping[Term, str]) -> None:
+        super().__init__(roots, names)
+        self._spelling = Spelling(self._taken)
 
     def declaration(self, declared: Declaration) -> str:
         names = ", ".join(self.name(variable.name) for variable in declared.variables)
@@ -105,65 +126,26 @@ class _Latex(Printer):
             term.name in LOOPS and not any(is_op(p, *PIECES) for p in subterms(term))
         ):
             return self.formula(term)
-        shown = [r"\quad " * depth + line for depth, line in self.algorithm(term)]
-        if len(shown) == 1:
-            return shown[0]
-        return r"\begin{array}{l} " + r" \\ ".join(shown) + r" \end{array}"
+        shown = self.algorithm(term)
+        return _array("l", shown) if shown[1:] else shown[0]
 
-    def row(self, row: Row) -> str:
-        term = row.term
-        if row.loop:
-            steps = self._range(self.name(row.loop.index.name), term, self.formula)
-            return rf"\text{{for }} {steps} :"
-        if term.name == "defines":
-            variables, body = parameters(term.args[1])
-            left = self.formula(term.args[0])
-            left += (
-                self.bracket(", ".join(self.name(v.name) for v in variables)) if variables else ""
-            )
-            return f"{left} = {self.formula(body)}"
-        if not is_line(term):
-            return rf"\text{{assume }} {self.formula(term)}"
-        target = term.args[0]
-        if term.name == "draws":
+    def introduction(self, row: Row) -> str:
+        target = row.term.args[0]
+        if row.term.name == "draws":
             first = rf"\text{{draw }} {self.formula(target)}"
         else:
             sign = ":" if target.sort.kind == "Fun" else r"\in"
             first = f"{self.formula(target)} {sign} {_set(target.sort)}"
-        return r",\ ".join(
-            [first, *(self._property(has) for has in row.properties if isinstance(has, Op))]
-        )
-
-    def _property(self, has: Op) -> str:
-        if not has.name.startswith("has_"):
-            return self._adjective(has)
-        listed = r", \dots, ".join(map(self.formula, has.args))
-        return rf"\text{{{property_name(has).replace('_', ' ')} }} {listed}"
-
-    @staticmethod
-    def _range(index: str, term: Term, show: Callable[[Term], str]) -> str:
-        low, *high = map(show, term.args[:-1])
-        return rf"{index} = {low}, \dots, {high[0]}" if high else rf"{index} \geq {low}"
+        return r",\ ".join([first, *map(self._adjective, row.properties)])
 
     def element(self, name: str, indices: str) -> str:
         own = self.name(name)
         return f"{{{own}}}_{{{indices}}}" if "_" in own else f"{own}_{{{indices}}}"
 
     def name(self, name: str) -> str:
-        if name.startswith("transpose(") and name.endswith(")"):
-            return rf"{{{name_latex(name[len('transpose(') : -1])}^{{\top}}}}"
-        return name_latex(name)
+        return self._spelling(name)
 
-    def bracket(self, source: str) -> str:
-        return rf"\left({source}\right)"
-
-    def where(self, body: str, definitions: Sequence[str]) -> str:
-        return rf"{body} \quad\text{{where}}\quad " + r",\quad ".join(definitions)
-
-    def number(self, value: Fraction) -> Piece:
-        if value < 0:
-            source, level = self.number(-value)
-            return Piece(f"-{source}", min(level, Level.SIGN))
+    def magnitude(self, value: Fraction) -> Piece:
         match decimal(value):
             case mantissa, 0:
                 return Piece(mantissa)
@@ -172,13 +154,6 @@ class _Latex(Printer):
             case mantissa, exponent:
                 return Piece(rf"{mantissa} \cdot 10^{{{exponent}}}", Level.PRODUCT)
         return _fraction(digits(value.numerator), digits(value.denominator))
-
-    def function(self, term: Lam) -> Piece:
-        variables, body = self.parameters(term)
-        bound = self.bind(variables)
-        names = ", ".join(map(self.name, bound.values()))
-        names = self.bracket(names) if len(bound) > 1 else names
-        return Piece(rf"{names} \mapsto {self.under(bound, body).source}", Level.BINDER)
 
     def operation(self, term: Op) -> Piece:
         match term.name, term.args:
@@ -198,25 +173,15 @@ class _Latex(Printer):
                 return Piece(f"{self.at(base, Level.ATOM)}^{{{self.at(exponent)}}}", Level.POWER)
             case "not", (operand,):
                 return Piece(rf"\lnot {self.at(operand, Level.ATOM)}", Level.NOT)
-            case "implies" | "eq" | "ne", (left, right):
-                signs = {"implies": r"\Rightarrow", "eq": r"\Leftrightarrow", "ne": r"\oplus"}
-                sides = self.at(left, Level.OR), self.at(right, Level.OR)
-                return Piece(rf" \;{signs[term.name]}\; ".join(sides), Level.IMPLIES)
             case "ite", args:
                 test, then, otherwise = [self.at(arg) for arg in args]
                 rows = rf"{then} & \text{{if }} {test} \\ {otherwise} & \text{{otherwise}}"
                 return Piece(rf"\begin{{cases}} {rows} \end{{cases}}", Level.BINDER)
-            case "forall" | "exists" as name, _:
-                bound, body = self.quantified(term)
-                names = self._sorted(bound)
-                return Piece(rf"\{name} {names} :\; {self.under(bound, body).source}", Level.BINDER)
-            case "min" | "max" | "exp" | "log" as name, args:
-                while len(args) > 1 and self.is_open(args[0], name):
-                    args = (*args[0].args, *args[1:])
-                return Piece(rf"\{name}{self.bracket(self.listed(args))}")
+            case "min" | "max" | "exp" | "log" as name, _:
+                return Piece(rf"\{name}{self.bracket(self.listed(self.flattened(term)))}")
         return self._binding(term) or self._symbol(term)
 
-    def _sorted(self, bound: Mapping[Var, str]) -> str:
+    def with_sorts(self, bound: Mapping[Var, str]) -> str:
         return r",\ ".join(
             rf"{', '.join(map(self.name, names))} \in {_set(sort)}"
             for sort, names in by_sort(bound)
@@ -226,7 +191,7 @@ class _Latex(Printer):
         match term.name, term.args:
             case "each" | "onward", (*_, function):
                 index, body = self.binder(function, INDICES)
-                steps = self._range(index, term, self.at)
+                steps = self.steps(index, term, self.at)
                 return Piece(rf"{body.source} \quad\text{{for }} {steps}", Level.BINDER)
             case "least" | "greatest", (start, stop, function):
                 index, body = self.binder(function, INDICES)
@@ -250,7 +215,7 @@ class _Latex(Printer):
                 return Piece(rf"\mathbb{{E}}_{{{below}}}\left[{body.source}\right]")
             case "sup" | "inf", _:
                 bound, guard, body = self.extremum(term)
-                variable = self._sorted(bound)
+                variable = self.with_sorts(bound)
                 below = rf"{variable} \,:\, {guard.source}" if guard else variable
                 return self._large(rf"\{term.name}_{{{below}}}", body)
             case "lim", (function,):
@@ -286,7 +251,10 @@ class _Latex(Printer):
     def _large(self, sign: str, body: Piece) -> Piece:
         return Piece(f"{sign} {self._unsigned(body, Level.PRODUCT)}", Level.SUM)
 
-    def _adjective(self, has: Op) -> str:
+    def _adjective(self, has: Term) -> str:
+        if has.name in OF_DRAWS:
+            listed = r", \dots, ".join(map(self.formula, has.args))
+            return rf"\text{{{OF_DRAWS[has.name].replace('_', ' ')} }} {listed}"
         constants = [
             Piece(
                 self.formula(arg), Level.ATOM if isinstance(arg, Num) or not arg.args else Level.SUM

@@ -1,15 +1,23 @@
-"""A claim arranged for display: declarations, the definitions in use, and other assumptions."""
+"""A claim arranged for display: its declarations, definitions, and the rows of its algorithm."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from verify.logic.claims import Claim
-from verify.logic.programs import arity
+from verify.logic.programs import Loop, arity
 from verify.logic.sorts import REAL, Sort
-from verify.logic.terms import Op, Term, Var, is_op, subterms
-from verify.notation.pseudocode import is_line
+from verify.logic.terms import Lam, Op, Term, Var, conjuncts, is_op, subterms
+from verify.logic.vocabulary.algorithms import LOOPS, PIECES
+from verify.notation.typography import Spelling
+
+# What a draw may be said to have, with the word that a `.claims` file has for it.
+OF_DRAWS = {
+    f"has_{word}": word for word in ("mean", "variance", "second_moment", "uniform", "bernoulli")
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,19 +37,37 @@ class Layout:
     assumptions: tuple[Term, ...]
 
 
+class Row(NamedTuple):
+    """A loop, or a line. A declaration has the `properties` that the next lines give it."""
+
+    depth: int
+    term: Term
+    loop: Loop | None = None
+    properties: tuple[Term, ...] = ()
+
+
 def let_names(claim: Claim) -> dict[Term, str]:
     """The name of each `let`, for the printers. A term with several names keeps its first."""
     names: dict[Term, str] = {}
     for name, term in claim.lets:
         if term.args:
             names.setdefault(term, name)
-    return names
+    return names | look_alikes(claim.variables, names.values())
+
+
+def look_alikes(variables: Iterable[Var], lets: Iterable[str]) -> dict[Term, str]:
+    """The variables under their own names, if two names would be typeset alike.
+
+    Among the names that a printer is given, they let it spell each the same in every formula.
+    """
+    own: dict[Term, str] = {variable: variable.name for variable in variables}
+    return own if Spelling([*own.values(), *lets]).has_look_alikes else {}
 
 
 def layout(claim: Claim) -> Layout:
     """Variables and definitions that the claim never mentions are left out."""
     used = set(subterms(*claim.assumptions, claim.conclusion))
-    names = {term: name for term, name in let_names(claim).items() if term in used}
+    names = {term: name for term, name in let_names(claim).items() if term.args and term in used}
     integers: set[Term] = set()
     properties: dict[Term, list[Op]] = {}
     others = []
@@ -77,4 +103,32 @@ def _is_property(formula: Op) -> bool:
         and subject.sort.kind in ("Fun", "Dist")
         and not is_op(formula, "forall", "exists")
         and all(constant.sort == REAL for constant in constants)
+    )
+
+
+def is_line(term: Term) -> bool:
+    return is_op(term, *PIECES) or (is_op(term, *LOOPS) and isinstance(term.args[-1], Lam))
+
+
+def rows(term: Term, depth: int = 0) -> Iterator[Row]:
+    if not (is_op(term, *LOOPS) and is_line(term)):
+        yield Row(depth, term, None, tuple(conjuncts(term.args[1])) if is_op(term, "draws") else ())
+        return
+    loop, body = Loop.opened(term)
+    yield Row(depth, term, loop)
+    parts = conjuncts(body)
+    while parts:
+        part, has = parts.pop(0), list[Term]()
+        while is_op(part, "declares") and parts and _describes(parts[0], part.args[0]):
+            has.append(parts.pop(0))
+        yield from [Row(depth + 1, part, None, tuple(has))] if has else rows(part, depth + 1)
+
+
+def _describes(formula: Term, subject: Term) -> bool:
+    is_about = isinstance(formula, Op) and bool(formula.args) and formula.args[0] is subject
+    return (
+        is_about
+        and subject.sort.kind == "Fun"
+        and not is_line(formula)
+        and formula.name != "adjoint"
     )

@@ -1,4 +1,4 @@
-"""What plain text and LaTeX share: precedence, names for bound variables, and abbreviations."""
+"""What plain text and LaTeX share: the structure, names for bound variables, and abbreviations."""
 
 from __future__ import annotations
 
@@ -13,11 +13,12 @@ from itertools import chain, count, groupby, pairwise
 from typing import ClassVar, NamedTuple
 
 from verify.kernel.algorithms import OUTCOMES
+from verify.logic.claims import Claim
 from verify.logic.programs import arity, spine
 from verify.logic.sorts import Sort
 from verify.logic.substitution import apply
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
-from verify.notation.pseudocode import Row, family_name, rows
+from verify.notation.layout import Declaration, Row, is_line, layout, rows
 
 # A formula of more nodes than this fills a screen, so its repeated parts get names.
 MAX_PLAIN_SIZE = 400
@@ -60,6 +61,15 @@ class Piece(NamedTuple):
     level: Level = Level.ATOM
 
 
+class ClaimParts(NamedTuple):
+    """Each string can stand alone."""
+
+    declarations: tuple[str, ...]
+    definitions: tuple[str, ...]
+    hypotheses: tuple[str, ...]
+    conclusion: str
+
+
 @dataclass
 class _Scope:
     """The body of a binder, with the abbreviations that mention its variables."""
@@ -73,6 +83,7 @@ class Printer(ABC):
 
     relations: ClassVar[Mapping[str, str]]
     connectives: ClassVar[Mapping[str, str]]
+    phrases: ClassVar[Mapping[str, str]]  # with a {} for each part
 
     def __init__(self, roots: Sequence[Term], names: Mapping[Term, str]) -> None:
         self._names: dict[Term, str] = {}
@@ -82,6 +93,7 @@ class Printer(ABC):
                 if form.args:
                     self._names.setdefault(form, name)
         self._taken = {*names.values(), *(v.name for root in roots for v in root.free)}
+        self._given = names
         self._drawn: set[Var] = set()
         self._short: dict[Term, str] = {}
         self._scopes: list[_Scope] = []
@@ -90,29 +102,66 @@ class Printer(ABC):
     def name(self, name: str) -> str: ...
 
     @abstractmethod
-    def number(self, value: Fraction) -> Piece: ...
+    def magnitude(self, value: Fraction) -> Piece: ...
 
     @abstractmethod
     def operation(self, term: Op) -> Piece: ...
 
     @abstractmethod
-    def function(self, term: Lam) -> Piece: ...
-
-    @abstractmethod
-    def bracket(self, source: str) -> str: ...
-
-    @abstractmethod
-    def where(self, body: str, definitions: Sequence[str]) -> str: ...
-
-    @abstractmethod
     def element(self, name: str, indices: str) -> str: ...
 
     @abstractmethod
-    def row(self, row: Row) -> str: ...
+    def with_sorts(self, bound: Mapping[Var, str]) -> str:
+        """Bound variables with their sorts."""
 
-    def algorithm(self, term: Term) -> list[tuple[int, str]]:
-        """Each line with its depth. An index keeps its own name throughout."""
-        return [(row.depth, self.row(row)) for row in rows(term)]
+    @abstractmethod
+    def declaration(self, declared: Declaration) -> str: ...
+
+    @abstractmethod
+    def introduction(self, row: Row) -> str:
+        """The line of an algorithm that declares or draws an element."""
+
+    @abstractmethod
+    def lines(self, term: Term) -> str:
+        """An assumption, which may be a part of an algorithm."""
+
+    def phrase(self, name: str, *parts: str) -> str:
+        return self.phrases[name].format(*parts)
+
+    def bracket(self, source: str) -> str:
+        return self.phrase("bracket", source)
+
+    def parameter(self, variable: Var) -> str:
+        return self.name(variable.name)
+
+    def claim(self, claim: Claim) -> ClaimParts:
+        parts = layout(claim)
+        return ClaimParts(
+            tuple(map(self.declaration, parts.declarations)),
+            tuple(self.definition(name, term) for name, term in parts.definitions),
+            tuple(map(self.lines, parts.assumptions)),
+            self.formula(claim.conclusion),
+        )
+
+    def algorithm(self, term: Term) -> list[str]:
+        """Its lines, indented. An index keeps its own name throughout."""
+        return [self.phrase("indent") * row.depth + self._row(row) for row in rows(term)]
+
+    def _row(self, row: Row) -> str:
+        term = row.term
+        if row.loop:
+            index = self.name(row.loop.index.name)
+            return self.phrase("loop", self.steps(index, term, self.formula))
+        if term.name == "defines":
+            variables, body = parameters(term.args[1])
+            listed = self.bracket(", ".join(map(self.parameter, variables))) if variables else ""
+            return self.phrase("let", self.formula(term.args[0]) + listed, self.formula(body))
+        if is_line(term):
+            return self.introduction(row)
+        return self.phrase("assume", self.formula(term))
+
+    def steps(self, index: str, term: Term, show: Callable[[Term], str]) -> str:
+        return self.phrase(term.name, index, *map(show, term.args[:-1]))
 
     def formula(self, term: Term) -> str:
         self._abbreviate(term)
@@ -123,11 +172,11 @@ class Printer(ABC):
         self._abbreviate(term, opened=True)
         if not isinstance(term, Lam):
             return f"{self.name(name)} = {self._scoped({}, lambda: self._written(term)).source}"
-        variables, body = self.parameters(term)
+        variables, body = self._parameters(term)
         bound = self.bind(variables)
         value = self._scoped({}, lambda: self.under(bound, body))
-        parameters = self.bracket(", ".join(map(self.name, bound.values())))
-        return f"{self.name(name)}{parameters} = {value.source}"
+        listed = self.bracket(", ".join(map(self.name, bound.values())))
+        return f"{self.name(name)}{listed} = {value.source}"
 
     def at(self, term: Term, level: Level = Level.BINDER) -> str:
         """The term, in brackets unless it holds together at this level."""
@@ -165,10 +214,17 @@ class Printer(ABC):
         """Whether the term is one of these operations, and is shown as such and not by a name."""
         return is_op(term, *operations) and not self.is_named(term)
 
+    def flattened(self, term: Term) -> tuple[Term, ...]:
+        """The arguments of `min(min(a, b), c)` are a, b and c."""
+        args = term.args
+        while len(args) > 1 and self.is_open(args[0], term.name):
+            args = (*args[0].args, *args[1:])
+        return args
+
     def is_named(self, term: Term) -> bool:
         return term in self._short or self._has_let(term)
 
-    def parameters(self, function: Lam) -> tuple[list[Var], Term]:
+    def _parameters(self, function: Lam) -> tuple[list[Var], Term]:
         variables, body = [function.variable], function.body
         while isinstance(body, Lam) and not self.is_named(body):
             if body.variable in set(variables):
@@ -184,7 +240,7 @@ class Printer(ABC):
         variable = Var(f"#{len(self._scopes)}#", function.sort.parts[0])
         return variable, App(function, variable)
 
-    def quantified(self, term: Op) -> tuple[dict[Var, str], Term]:
+    def _quantified(self, term: Op) -> tuple[dict[Var, str], Term]:
         """The variables of a run of like quantifiers, and what follows them."""
         variable, body = self.opened(term.args[0])
         variables = [variable]
@@ -260,27 +316,18 @@ class Printer(ABC):
             return piece
         ordered = sorted(written, key=lambda term: int(self._short[term][1:]))
         definitions = [f"{self.name(self._short[term])} = {written[term]}" for term in ordered]
-        return Piece(self.where(piece.source, definitions), Level.BINDER)
+        listed = self.phrase("next definition").join(definitions)
+        return Piece(self.phrase("where", piece.source, listed), Level.BINDER)
 
     def _written(self, term: Term) -> Piece:
         match term:
             case Num(value):
-                return self.number(value)
+                size = self.magnitude(abs(value))
+                return Piece(f"-{size.source}", min(size.level, Level.SIGN)) if value < 0 else size
             case Lam():
-                return self.function(term)
-            case App(function, argument):
-                arguments = [argument]
-                while isinstance(function, App) and not self.is_named(function):
-                    arguments.insert(0, function.argument)
-                    function = function.function
-                arguments = [argument for argument in arguments if argument.sort != OUTCOMES]
-                if indices := arity(function):
-                    name = self.element(family_name(function), self.listed(arguments[:indices]))
-                    rest = arguments[indices:]
-                    return Piece(name + (self.bracket(self.listed(rest)) if rest else ""))
-                if not arguments:
-                    return self.piece(function)
-                return Piece(self.at(function, Level.ATOM) + self.bracket(self.listed(arguments)))
+                return self._function(term)
+            case App():
+                return self._call(term)
             case Op("E", (law, function)) if law.sort.parts[0] == OUTCOMES:
                 body, step = self.opened(function)[1], spine(law)[1][1:2]
                 return self.operation(
@@ -292,9 +339,37 @@ class Printer(ABC):
                 return self._connective(name, parts)
             case Op(name, (left, _)) if name in self.relations and left.sort.kind != "Bool":
                 return self._chain([term])
+            case Op("implies" | "eq" | "ne" as name, parts):
+                sides = (self.at(part, Level.OR) for part in parts)
+                return Piece(f" {self.connectives[name]} ".join(sides), Level.IMPLIES)
+            case Op("forall" | "exists" as name):
+                bound, body = self._quantified(term)
+                source = self.phrase(name, self.with_sorts(bound), self.under(bound, body).source)
+                return Piece(source, Level.BINDER)
             case Op():
                 return self.operation(term)
         return self.piece(term)
+
+    def _function(self, term: Lam) -> Piece:
+        variables, body = self._parameters(term)
+        bound = self.bind(variables)
+        names = ", ".join(map(self.name, bound.values()))
+        names = self.bracket(names) if len(bound) > 1 else names
+        return Piece(self.phrase("function", names, self.under(bound, body).source), Level.BINDER)
+
+    def _call(self, term: App) -> Piece:
+        function, arguments = term.function, [term.argument]
+        while isinstance(function, App) and not self.is_named(function):
+            arguments.insert(0, function.argument)
+            function = function.function
+        arguments = [argument for argument in arguments if argument.sort != OUTCOMES]
+        if indices := arity(function):
+            family = family_name(self._given.get(function, function.name))
+            name, rest = self.element(family, self.listed(arguments[:indices])), arguments[indices:]
+            return Piece(name + (self.bracket(self.listed(rest)) if rest else ""))
+        if not arguments:
+            return self.piece(function)
+        return Piece(self.at(function, Level.ATOM) + self.bracket(self.listed(arguments)))
 
     def _connective(self, name: str, parts: Sequence[Term]) -> Piece:
         if name == "and" and self._is_chain(parts):
@@ -356,6 +431,19 @@ def _bound_in(root: Term) -> frozenset[Var]:
         part.memo["bound"] = inner | {part.variable} if isinstance(part, Lam) else inner
     bound: frozenset[Var] = root.memo["bound"]
     return bound
+
+
+def family_name(name: str) -> str:
+    """Of a sequence. One of choices has a name that no user could have taken."""
+    return name.partition("[")[0].partition("@")[0]
+
+
+def parameters(value: Term) -> tuple[list[Var], Term]:
+    """The variables of a function that is written out, and its body."""
+    found: list[Var] = []
+    while isinstance(value, Lam):
+        found, value = [*found, value.variable], value.body
+    return found, value
 
 
 def by_sort(bound: Mapping[Var, str]) -> Iterator[tuple[Sort, list[str]]]:

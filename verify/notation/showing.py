@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from decimal import Context, Decimal
 from fractions import Fraction
 
+from verify.logic.classes import CLASSES
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import (
     fresh,
@@ -14,8 +16,10 @@ from verify.logic.substitution import (
     substitute,
     substitute_sorts,
 )
+from verify.logic.symbols import Symbol
 from verify.logic.terms import Num, Term, Var, as_term, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO
+from verify.logic.vocabulary.functions import convex, lipschitz, smooth, strongly_convex
 from verify.notation.text import text
 from verify.notation.tidying import tidied
 from verify.witness.evaluation import (
@@ -175,13 +179,10 @@ def _with_fractions(term: Term) -> Term:
 
 
 def _interpolant(data: Interpolant) -> str:
-    mu, smoothness, lipschitz = data.convexity, data.smoothness, data.lipschitz
-    properties = [
-        *([] if mu is None else ["convex" if mu == 0 else f"{show(mu)}-strongly convex"]),
-        *([] if smoothness is None else [f"{show(smoothness)}-smooth"]),
-        *([] if lipschitz is None else [f"{show(lipschitz)}-Lipschitz"]),
-    ]
-    has_gradients = mu is not None or smoothness is not None
+    has_gradients = data.convexity is not None or data.smoothness is not None
+    convexity = convex if data.convexity == 0 else strongly_convex
+    constants = {convexity: data.convexity, smooth: data.smoothness, lipschitz: data.lipschitz}
+    properties = [_adjective(*member) for member in constants.items() if member[1] is not None]
     samples = "; ".join(
         f"value {show(sample.value)}"
         + (f" and gradient {show(sample.gradient)}" if has_gradients else "")
@@ -189,3 +190,9 @@ def _interpolant(data: Interpolant) -> str:
         for sample in data.samples
     )
     return " ".join(filter(None, ["a", ", ".join(properties), f"function with {samples}"]))
+
+
+def _adjective(symbol: Symbol, constant: Value) -> str:
+    """That of the class's record, without its LaTeX."""
+    words = re.sub(r"\\text\{(.*?)\}", r"\1", CLASSES[symbol.name].adjective)
+    return words.replace("#1", show(constant))

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 from types import MappingProxyType
 
 from verify.logic.claims import Claim
-from verify.logic.sorts import BOOL, REAL, VEC, Dist, Sort
-from verify.logic.terms import Lam, Op, Term, Var
-from verify.notation.layout import Declaration, layout, let_names
+from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Sort
+from verify.logic.terms import Op, Term, Var
+from verify.notation.layout import OF_DRAWS, Declaration, Row, is_line, let_names
 from verify.notation.printing import INDICES, Level, Piece, Printer, by_sort, decimal, digits
-from verify.notation.pseudocode import KEYWORDS, Row, is_line, parameters, property_name
 
-_KEYWORDS = {**KEYWORDS, Dist(VEC): "random"}
+_KEYWORDS = {
+    REAL: "real",
+    VEC: "vector",
+    Fun(VEC, REAL): "function",
+    Fun(VEC, BOOL): "set",
+    Fun(VEC, VEC): "operator",
+    Dist(VEC): "random",
+}
 _FOLDS = {"total": "sum", "prod": "prod", "least": "min", "greatest": "max"}
 _ARITHMETIC = {
     "add": (" + ", Level.SUM),
@@ -44,15 +50,9 @@ def unsorted_text(claim: Claim, *, is_definition: bool) -> str:
 
 
 def _lines(claim: Claim, printer: _Text) -> str:
-    parts = layout(claim)
-    return "\n".join(
-        [
-            *map(printer.declaration, parts.declarations),
-            *(f"let {printer.definition(name, term)}" for name, term in parts.definitions),
-            *map(printer.lines, parts.assumptions),
-            f"claim: {printer.formula(claim.conclusion)}",
-        ]
-    )
+    parts = printer.claim(claim)
+    lets = (f"let {definition}" for definition in parts.definitions)
+    return "\n".join([*parts.declarations, *lets, *parts.hypotheses, f"claim: {parts.conclusion}"])
 
 
 def _set(sort: Sort) -> str:
@@ -72,15 +72,29 @@ class _Text(Printer):
     relations = MappingProxyType(
         {"eq": "==", "ne": "!=", "le": "<=", "lt": "<", "ge": ">=", "gt": ">"}
     )
-    connectives = MappingProxyType({"and": "and", "or": "or"})
+    connectives = MappingProxyType(
+        {"and": "and", "or": "or", "implies": "implies", "eq": "iff", "ne": "xor"}
+    )
+    phrases = MappingProxyType(
+        {
+            "bracket": "({})",
+            "function": "{} ↦ {}",
+            "forall": "forall {}: {}",
+            "exists": "exists {}: {}",
+            "where": "{} where {}",
+            "next definition": "; ",
+            "each": "{} in {}..{}",
+            "onward": "{} >= {}",
+            "loop": "for {}:",
+            "indent": "    ",
+            "let": "let {} = {}",
+            "assume": "assume {}",
+        }
+    )
 
     def declaration(self, declared: Declaration) -> str:
         names = ", ".join(variable.name for variable in declared.variables)
-        properties = [
-            f"{has.name}({', '.join(map(self.formula, has.args[1:]))})".removesuffix("()")
-            for has in declared.properties
-        ]
-        properties = ["convex" if has == "convex_set" else has for has in properties]
+        properties = list(map(self._property, declared.properties))
         sort = declared.sort
         if sort in _KEYWORDS:
             line = f"{'integer' if declared.integer else _KEYWORDS[sort]} {names}"
@@ -95,31 +109,22 @@ class _Text(Printer):
         return f"{line}: {', '.join(properties)}" if properties else line
 
     def lines(self, term: Term) -> str:
-        return "\n".join("    " * depth + line for depth, line in self.algorithm(term))
+        return "\n".join(self.algorithm(term))
 
-    def row(self, row: Row) -> str:
-        term, listed = row.term, ", ".join(map(self._property, row.properties))
-        if row.loop:
-            return f"for {self._range(row.loop.index.name, term, self.formula)}:"
-        if term.name == "defines":
-            variables, body = parameters(term.args[1])
-            marked = ", ".join("real " * (v.sort == REAL) + v.name for v in variables)
-            left = self.formula(term.args[0]) + (f"({marked})" if variables else "")
-            return f"let {left} = {self.formula(body)}"
-        if not is_line(term):
-            return f"assume {self.formula(term)}"
-        keyword = "random" if term.name == "draws" else _KEYWORDS.get(term.args[0].sort, "function")
-        return f"{keyword} {self.formula(term.args[0])}" + (f": {listed}" if listed else "")
+    def introduction(self, row: Row) -> str:
+        target, listed = row.term.args[0], ", ".join(map(self._property, row.properties))
+        keyword = "random" if row.term.name == "draws" else _KEYWORDS.get(target.sort, "function")
+        return f"{keyword} {self.formula(target)}" + (f": {listed}" if listed else "")
 
     def _property(self, has: Term) -> str:
-        constants = has.args if has.name.startswith("has_") else has.args[1:]
+        """That of a draw leaves out its subject."""
+        constants = has.args if has.name in OF_DRAWS else has.args[1:]
         listed = (".." if has.name == "has_uniform" else ", ").join(map(self.formula, constants))
-        return property_name(has) + (f"({listed})" if constants else "")
+        name = "convex" if has.name == "convex_set" else OF_DRAWS.get(has.name, has.name)
+        return name + (f"({listed})" if constants else "")
 
-    @staticmethod
-    def _range(index: str, term: Term, show: Callable[[Term], str]) -> str:
-        low, *high = map(show, term.args[:-1])
-        return f"{index} in {low}..{high[0]}" if high else f"{index} >= {low}"
+    def parameter(self, variable: Var) -> str:
+        return "real " * (variable.sort == REAL) + variable.name
 
     def element(self, name: str, indices: str) -> str:
         return f"{name}[{indices}]"
@@ -127,26 +132,10 @@ class _Text(Printer):
     def name(self, name: str) -> str:
         return name
 
-    def bracket(self, source: str) -> str:
-        return f"({source})"
-
-    def where(self, body: str, definitions: Sequence[str]) -> str:
-        return f"{body} where {'; '.join(definitions)}"
-
-    def number(self, value: Fraction) -> Piece:
-        if value < 0:
-            source, level = self.number(-value)
-            return Piece(f"-{source}", min(level, Level.SIGN))
+    def magnitude(self, value: Fraction) -> Piece:
         if short := decimal(value):
             return Piece(f"{short[0]}e{short[1]}" if short[1] else short[0])
         return Piece(f"{digits(value.numerator)}/{digits(value.denominator)}", Level.PRODUCT)
-
-    def function(self, term: Lam) -> Piece:
-        variables, body = self.parameters(term)
-        bound = self.bind(variables)
-        names = ", ".join(bound.values())
-        names = self.bracket(names) if len(bound) > 1 else names
-        return Piece(f"{names} ↦ {self.under(bound, body).source}", Level.BINDER)
 
     def operation(self, term: Op) -> Piece:
         match term.name, term.args:
@@ -163,10 +152,6 @@ class _Text(Printer):
                 )
             case "not", (operand,):
                 return Piece(f"not {self.at(operand, Level.NOT)}", Level.NOT)
-            case "implies" | "eq" | "ne", (left, right):
-                word = {"implies": "implies", "eq": "iff", "ne": "xor"}[term.name]
-                sides = self.at(left, Level.OR), self.at(right, Level.OR)
-                return Piece(f" {word} ".join(sides), Level.IMPLIES)
             case "ite", args:
                 test, then, otherwise = [self.at(arg, Level.OR) for arg in args]
                 return Piece(f"{then} if {test} else {otherwise}", Level.BINDER)
@@ -175,21 +160,15 @@ class _Text(Printer):
             case "between", args:
                 index, low, high = [self.at(arg, Level.SUM) for arg in args]
                 return Piece(f"{index} in {low}..{high}", Level.RELATION)
-            case "min" | "max" as name, args:
-                while self.is_open(args[0], name):
-                    args = (*args[0].args, *args[1:])
-                return Piece(f"{name}({self.listed(args)})")
-            case "forall" | "exists" as name, _:
-                bound, body = self.quantified(term)
-                source = f"{name} {self._sorted(bound)}: {self.under(bound, body).source}"
-                return Piece(source, Level.BINDER)
+            case "min" | "max" as name, _:
+                return Piece(f"{name}({self.listed(self.flattened(term))})")
         name = _SPELLINGS.get(term.name, term.name)
         return Piece(
             self._binding(term) or (f"{name}({self.listed(term.args)})" if term.args else name)
         )
 
-    def _sorted(self, bound: Mapping[Var, str]) -> str:
-        """Bound variables with their sorts: `real a, b, vector x`."""
+    def with_sorts(self, bound: Mapping[Var, str]) -> str:
+        """`real a, b, vector x`."""
         groups = ((sort, ", ".join(names)) for sort, names in by_sort(bound))
         return ", ".join(
             f"{_KEYWORDS[sort]} {names}" if sort in (REAL, VEC) else f"{names} in {_factor(sort)}"
@@ -201,7 +180,7 @@ class _Text(Printer):
         match term.name, term.args:
             case "each" | "onward", (*_, function):
                 index, body = self.binder(function, INDICES)
-                return f"{self.within(body, Level.OR)} for {self._range(index, term, self.at)}"
+                return f"{self.within(body, Level.OR)} for {self.steps(index, term, self.at)}"
             case "expect_given", (body, step):
                 return f"E({self.at(body)} given {self.at(step)})"
             case "sum" | "series" | "total" | "prod" | "least" | "greatest", (*ends, function):
@@ -220,7 +199,7 @@ class _Text(Printer):
                 return f"E({self.within(body, Level.OR)} for {variable} ~ {self.at(law)})"
             case "sup" | "inf", _:
                 bound, guard, body = self.extremum(term)
-                variable = self._sorted(bound)
+                variable = self.with_sorts(bound)
                 condition = f" if {guard.source}" if guard else ""
                 return f"{term.name}({self.within(body, Level.OR)} for {variable}{condition})"
             case "lim", (function,):
@@ -233,5 +212,5 @@ class _Text(Printer):
 
 
 class _Unsorted(_Text):
-    def _sorted(self, bound: Mapping[Var, str]) -> str:
+    def with_sorts(self, bound: Mapping[Var, str]) -> str:
         return ", ".join(bound.values())

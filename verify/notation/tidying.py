@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
+from verify.logic.affine import tidy
+from verify.logic.programs import arity, spine
 from verify.logic.sorts import REAL
-from verify.logic.terms import App, Lam, Num, Op, Term, is_op, subterms
+from verify.logic.terms import App, Num, Op, Term, is_op, rebuild, subterms
 from verify.logic.vocabulary.arithmetic import ZERO
 
 
 def tidied(term: Term, kept: frozenset[Term] = frozenset()) -> Term:
     """An equal term, wherever the given one is defined. Parts in `kept` stay as they are."""
     done: dict[Term, Term] = {}
-    for part in subterms(term):
-        match part:
-            case _ if part in kept:
-                done[part] = part
-            case Op(name, args) if args:
-                done[part] = _operation(Op(name, *(done[arg] for arg in args)))
-            case Lam(variable, body):
-                done[part] = Lam(variable, done[body])
-            case App(function, argument):
-                done[part] = App(done[function], done[argument])
-            case _:
-                done[part] = part
-    return done[term]
+    for part in subterms(term, skip=kept.__contains__):
+        whole = rebuild(part, tuple(done.get(arg, arg) for arg in part.args))
+        done[part] = _element(whole) if isinstance(whole, App) else _operation(whole)
+    return done.get(term, term)
+
+
+def _element(term: App) -> Term:
+    """`x[k]` for `x[k + 1 - 1]`."""
+    family, indices = spine(term)
+    is_index = len(indices) <= arity(family) and term.argument.sort == REAL
+    return App(term.function, tidy(term.argument)) if is_index else term
 
 
 def _operation(term: Term) -> Term:

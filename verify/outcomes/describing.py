@@ -9,9 +9,10 @@ from verify.logic.claims import Claim
 from verify.logic.programs import program_of
 from verify.logic.terms import Term
 from verify.logic.vocabulary.logic import TRUE
-from verify.notation.latex import claim_latex, claim_parts, latex, name_latex
+from verify.notation.latex import as_array, claim_parts, latex
 from verify.notation.layout import layout, let_names
 from verify.notation.text import claim_text, text
+from verify.notation.typography import Spelling
 from verify.outcomes.results import Formula, Instance, Statement
 from verify.store.terms import TermTable
 
@@ -26,7 +27,7 @@ def formula(term: Term, names: Mapping[Term, str]) -> Formula:
 def definition(name: str, term: Term, names: Mapping[Term, str]) -> Formula:
     others = {named: word for named, word in names.items() if named is not term}
     meaning = formula(term, others)
-    symbol = name_latex(name)
+    symbol = Spelling(names.values())(name)
     return Formula(f"{name} = {meaning.text}", f"{symbol} = {meaning.latex}")
 
 
@@ -40,11 +41,11 @@ def defining(name: str, term: Term) -> Statement:
 def statement(claim: Claim) -> Statement:
     names, parts, written = let_names(claim), layout(claim), claim_text(claim)
     hypotheses = {term: formula(term, names) for term in claim.assumptions}
-    declarations = zip(written.splitlines(), claim_parts(claim).declarations, strict=False)
-    table = TermTable()
+    typeset, table = claim_parts(claim), TermTable()
+    declarations = zip(written.splitlines(), typeset.declarations, strict=False)
     return Statement(
         written,
-        claim_latex(claim),
+        as_array(typeset),
         tuple(definition(name, term, names) for name, term in parts.definitions),
         tuple(hypotheses.values()),
         formula(claim.conclusion, names),

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import cast
 
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
-from verify.logic.affine import tidy
+from verify.logic.claims import Claim
 from verify.logic.programs import arity, sequence, spine
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, fresh, replaced
-from verify.logic.terms import Num, Op, Term, Var, is_op, subterms
+from verify.logic.terms import Lam, Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.operators import OPERATOR
+from verify.notation.printing import family_name
 from verify.notation.text import text
+from verify.outcomes.certificates import Certificates
 from verify.outcomes.results import Formula, Line
+from verify.outcomes.summands import Summand
 from verify.prove.theorems.algebra import written
 from verify.prove.theorems.potentials import form_of, one_step
 from verify.prove.theorems.summing import gap_of
@@ -29,35 +32,81 @@ _DISPLAYED = {
     "folds.below_exp": "Since 1 + a is at most exp(a),",
 }
 _TERMWISE = {"sums.monotone": "le", "sums.congruent": "eq"}
+_UPDATES = ("add", "sub", "div", "project", "prox")
 _RULES = {
     lemmas.PREFIX + name: name
     for name in ("steps.by_potential", "steps.by_induction", *_DISPLAYED, *_TERMWISE)
 }
 
 
-def step_names(theorem: Theorem) -> dict[Term, str]:
+class Induction(Certificates):
+    """The outline comes first, and then only the steps that add up inequalities about vectors."""
+
+    def __init__(self, claim: Claim, theorem: Theorem) -> None:
+        super().__init__(claim, theorem)
+        self.names = _step_names(theorem) | _choice_names(theorem) | self.names
+        self._means: dict[Term, Term] = {}  # for each that the step multiplies out, as it was
+
+    def lines(self) -> Iterator[Line]:
+        yield from _outline(self.theorem, self.formula)
+        yield from super().lines()
+
+    def without_steps(self) -> Line:
+        return Line(0, "The rest is arithmetic.")
+
+    def is_worth_writing(self, step: Theorem) -> bool:
+        goal = step.conclusion
+        premises = [p.conclusion for p in proofs.premises(step) if _has_vectors(p.conclusion)]
+        is_bound = _has_vectors(goal) or is_op(goal, "false")
+        return is_bound and (len(premises) > 1 or any(_expands(p, goal) for p in premises))
+
+    def step(self, step: Theorem, number: int) -> Iterator[Line]:
+        self._means = {
+            expanded: mean
+            for mean, expanded in _equations(proofs.premises(step))
+            if is_op(mean, "E", "div") and is_op(expanded, "add") and mean.sort == REAL
+        }
+        return super().step(step, number)
+
+    def remark(self, part: Summand) -> str:
+        for relation in part.relations:
+            match relation.args[0], self._means.get(relation.args[-1]):
+                case Num(0), Op("E", (_, Lam(_, Op("pow", (Op("norm", _), Num(2)))))):
+                    return "the mean of a square"
+        return super().remark(part)
+
+    def formula(self, term: Term) -> Formula:
+        return super().formula(replaced(term, self._means))
+
+
+def _equations(steps: Iterable[Theorem]) -> Iterator[tuple[Term, ...]]:
+    return (step.conclusion.args for step in steps if is_op(step.conclusion, "eq"))
+
+
+def _step_names(theorem: Theorem) -> dict[Term, str]:
     """`x[k + 1]` for the formula that the proof puts in its place."""
     names: dict[Term, str] = {}
-    for step in proofs.steps(theorem):
-        if is_op(step.conclusion, "eq") and step.conclusion.args[0].sort in (REAL, VEC):
-            element, value = step.conclusion.args
-            if arity(spine(element)[0]) and is_op(value, *_UPDATES):
-                names.setdefault(value, text(element))
+    for element, value in _equations(proofs.steps(theorem)):
+        if element.sort in (REAL, VEC) and arity(spine(element)[0]) and is_op(value, *_UPDATES):
+            names.setdefault(value, text(element))
     return names
 
 
-_UPDATES = ("add", "sub", "div", "project", "prox")
+def _choice_names(theorem: Theorem) -> dict[Term, str]:
+    """Sequences of subgradients or of minimisers are numbered, if there are several of a kind."""
+    kinds: dict[str, list[Term]] = {}
+    for variable in filter(arity, subterms(*(step.conclusion for step in proofs.steps(theorem)))):
+        kinds.setdefault(family_name(variable.name), []).append(variable)
+    return {
+        variable: f"{kind}_{number}"
+        for kind, alike in kinds.items()
+        for number, variable in enumerate(alike, start=1)
+        if alike[1:] and "@" in variable.name
+    }
 
 
-def is_main(step: Theorem) -> bool:
-    """Whether a step of arithmetic adds up inequalities about vectors. The others are routine."""
-
-    def has_vectors(formula: Term) -> bool:
-        return is_op(formula, "le", "lt", "or") and any(p.sort == VEC for p in subterms(formula))
-
-    is_bound = has_vectors(step.conclusion) or is_op(step.conclusion, "false")
-    premises = [p.conclusion for p in proofs.premises(step) if has_vectors(p.conclusion)]
-    return is_bound and (len(premises) > 1 or any(_expands(p, step.conclusion) for p in premises))
+def _has_vectors(formula: Term) -> bool:
+    return is_op(formula, "le", "lt", "or") and any(p.sort == VEC for p in subterms(formula))
 
 
 def _expands(premise: Term, conclusion: Term) -> bool:
@@ -68,7 +117,7 @@ def _expands(premise: Term, conclusion: Term) -> bool:
     return short < long and any(variable.sort == OPERATOR for variable in premise.free)
 
 
-def outline(theorem: Theorem, shown: Callable[[Term], Formula]) -> Iterator[Line]:
+def _outline(theorem: Theorem, shown: Callable[[Term], Formula]) -> Iterator[Line]:
     seen: set[Term] = set()
     for step in proofs.steps(theorem):
         general = applying.source(step)
@@ -81,15 +130,15 @@ def outline(theorem: Theorem, shown: Callable[[Term], Formula]) -> Iterator[Line
             elif rule in _TERMWISE:
                 low, high, zero, terms = values
                 each = written(
-                    gap_of(apply(zero, k) == _tidied(apply(terms, k))), zero.sort.parts[1]
+                    gap_of(apply(zero, k) == normal(apply(terms, k))), zero.sort.parts[1]
                 )
                 words = f"Add up, for {k.name} from {text(low)} to {text(high)},"
                 if each.free:
                     yield Line(0, words, shown(Op(_TERMWISE[rule], apply(zero, k), each)))
             elif rule == "steps.by_potential":
-                yield from _potential(k, lambda term: shown(_tidied(term)), *values)
+                yield from _potential(k, lambda term: shown(normal(term)), *values)
             else:
-                claim = shown(_tidied(apply(values[0], k)))
+                claim = shown(normal(apply(values[0], k)))
                 yield Line(0, f"By induction on {k.name} from {text(values[1])},", claim)
 
 
@@ -105,20 +154,3 @@ def _potential(
     yield Line(0, f"Each step, for {k.name} from {text(ends[0])}, gives", shown(step))
     words = "Summing over the steps," if factor is Num(1) else "Unrolling the steps,"
     yield Line(0, words, shown(own(ends[1]) <= apply(bound, ends[1])))
-
-
-def means(step: Theorem) -> dict[Term, Term]:
-    """For each mean that a step has multiplied out, the mean as it was."""
-    equations = (premise.conclusion for premise in proofs.premises(step))
-    pairs = (equation.args for equation in equations if is_op(equation, "eq"))
-    return {
-        expanded: mean
-        for mean, expanded in pairs
-        if is_op(mean, "E", "div") and is_op(expanded, "add") and mean.sort == REAL
-    }
-
-
-def _tidied(term: Term) -> Term:
-    term = normal(term)
-    indices = (i for part in subterms(term) if arity(spine(part)[0]) for i in spine(part)[1])
-    return replaced(term, {index: tidy(index) for index in indices if index.sort == REAL})

@@ -3,39 +3,45 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Container, Iterable
 from difflib import SequenceMatcher
 from functools import cache
 
 from verify.logic.glossary import SPECIAL
 from verify.logic.terms import SYMBOLS, Op
+from verify.notation.typography import LETTERS
 from verify.outcomes import describing
 from verify.outcomes.results import Formula, Outcome
 
-_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta kappa mu nu xi rho sigma tau phi chi psi omega"
-)
-_LETTERS = {name: unicodedata.lookup(f"GREEK SMALL LETTER {name}") for name in _GREEK.split()}
-_LETTERS |= {"lam": "λ", "eps": "ε", "Delta": "Δ"}
 _SUFFIXES = {
     "_star": "⋆",
     "_bar": "\N{COMBINING MACRON}",
     "_hat": "\N{COMBINING CIRCUMFLEX ACCENT}",
 }
-_NAME = re.compile(rf"(?<![\w.-])({'|'.join(_LETTERS)})(?![a-zA-Z])|({'|'.join(_SUFFIXES)})\b")
+_NAME = re.compile(rf"(?<![\w.-])({'|'.join(LETTERS)})(?![a-zA-Z])|({'|'.join(_SUFFIXES)})\b")
+_WORD = re.compile(r"[\w'⋆\u0300-\u036f]+")
 _TOKEN = re.compile(r"[\w'.]+|[<>=!]=|\S")
 
 
 def in_symbols(text: str) -> str:
     """λ for `lam`, and w⋆ for `w_star`."""
     spaced = re.sub(r"(?<![\w])-", "-\0", text)  # a minus sign, and not the hyphen of an id
-    return _NAME.sub(lambda m: _LETTERS.get(m[0]) or _SUFFIXES[m[0]], spaced).replace("\0", "")
+    return _NAME.sub(lambda m: LETTERS.get(m[0]) or _SUFFIXES[m[0]], spaced).replace("\0", "")
 
 
-def as_written(outcome: Outcome, text: str) -> str:
+def lettering(outcomes: Iterable[Outcome]) -> Callable[[str], str]:
+    """`in_symbols`, unless it would write two names of a statement alike, as lam and lambda."""
+    for outcome in outcomes:
+        read = (check.statement for check in (outcome.check, outcome.standing))
+        words = {word for each in read if each.latex for word in _WORD.findall(each.text)}
+        if len(set(in_symbols(" ".join(words)).split())) < len(words):
+            return str
+    return in_symbols
+
+
+def as_written(outcome: Outcome) -> Callable[[str], str]:
     """The names of a `.claims` file are its author's choice, and stay."""
-    return in_symbols(text) if outcome.from_module else text
+    return lettering([outcome]) if outcome.from_module else str
 
 
 def notation(outcome: Outcome, *, in_proof: bool = True) -> list[tuple[Formula, str]]:

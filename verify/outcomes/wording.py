@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 from typing import get_args
@@ -102,6 +102,12 @@ def added(outcome: Outcome) -> str:
     return counted(len(outcome.added), "added hypothesis", "added hypotheses")
 
 
+def heading(outcome: Outcome, *, placed: bool = False) -> str:
+    """The id and the title, and if it is `placed` the result that it is a step of."""
+    place = f" in {outcome.result}" if placed and outcome.result else ""
+    return f"{outcome.id}{place}{outcome.title and ': '}{outcome.title}"
+
+
 def name(outcome: Outcome) -> str:
     """As a paper would print it, where the id is a word and a number."""
     return _numbered(outcome.id) if outcome.from_module else outcome.id
@@ -168,17 +174,6 @@ def _equation(name: str, value: str) -> str:
     return f"{name}({', '.join(parameters)}) = {value}" if parameters else f"{name} = {value}"
 
 
-def breach(check: Check) -> list[str]:
-    """What goes wrong at the witness."""
-    witness = check.witness
-    if witness is None or witness.broken is None:
-        return []
-    if check.verdict == "undefined":
-        return [f"to be defined it needs {witness.broken.text}"]
-    sides = zip(("left", "right"), witness.sides, strict=False)
-    return [f"false there: {witness.broken.text}", *(f"{s} side = {value}" for s, value in sides)]
-
-
 def uses(run: Run, line: Line) -> list[tuple[str, Formula | None, list[tuple[Formula, ...]]]]:
     """Each thing that a line cites, with what it says if it is general, and where it is applied."""
     found = []
@@ -186,6 +181,15 @@ def uses(run: Run, line: Line) -> list[tuple[str, Formula | None, list[tuple[For
         said = run.statements[id].conclusion if id in run.statements else None
         found.append((id, said, [values for name, values in line.at if name == id][:MOST_USES]))
     return found
+
+
+def citations(
+    run: Run, line: Line, prose: Callable[[str], str], math: Callable[[Formula], str]
+) -> Iterator[str]:
+    """The same, each as a phrase."""
+    for id, said, places in uses(run, line):
+        at = " and at ".join(", ".join(map(math, values)) for values in places)
+        yield prose(cited_as(run, id)) + (f": {math(said)}" if said else "") + (at and f", at {at}")
 
 
 def missing(outcome: Outcome) -> str:

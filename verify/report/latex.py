@@ -6,11 +6,12 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from verify.language.reader.characters import plain_name
 from verify.notation.latex import introduced
 from verify.notation.typography import name_latex
 from verify.outcomes import wording
-from verify.outcomes.results import Check, Formula, Line, Outcome, Run, Statement
-from verify.report.plain import assumed, beneath
+from verify.outcomes.results import Check, Formula, Instance, Line, Outcome, Run, Statement
+from verify.report.outline import Part, assumed, beneath, evidence, parts
 
 # Brackets around more source than this get a fixed size, so that a line can break between them.
 LONGEST_UNBROKEN = 100
@@ -53,6 +54,7 @@ _SYMBOLS = {
     "⊥": r"\perp",
     "⪰": r"\succeq",
     "ℓ": r"\ell",
+    "…": r"\dots",
     "′": "'",
     "″": "''",
 }
@@ -69,62 +71,72 @@ def _typeset(character: str) -> str:
     kind, plain = unicodedata.decomposition(character), unicodedata.normalize("NFKC", character)
     if kind.startswith(("<super>", "<sub>")):
         return rf"\text{'super' if 'super' in kind else 'sub'}script{{{escaped(plain)}}}"
-    if greek := re.fullmatch(r"GREEK (\w+) LETTER (\w+)", unicodedata.name(character, "")):
-        name = greek[2].replace("LAMDA", "LAMBDA")
-        return f"${name_latex(name.lower() if greek[1] == 'SMALL' else name.title())}$"
-    return character
+    is_greek = re.fullmatch(r"GREEK \w+ LETTER \w+", unicodedata.name(character, ""))
+    return f"${name_latex(plain_name(character))}$" if is_greek else character
 
 
 def explanation(run: Run, id: str) -> str:
     outcome = run[id]
-    blocks = list(_entry(run, outcome))
+    blocks = list(_entry(run, outcome, parts(outcome)))
     for cited in beneath(run, outcome):
-        blocks += [_heading(cited), *_check(run, cited.standing)]
+        check = cited.standing
+        blocks += _entry(run, cited, [Part("statement", "", check), *evidence(check)])
     if titles := dict.fromkeys(run.facts[name] for name in assumed(outcome)):
         blocks.append(rf"\paragraph{{Taken without proof.}} {escaped('; '.join(titles))}.")
     return "\n\n".join(blocks)
 
 
-def _heading(outcome: Outcome) -> str:
-    title = escaped(f"{outcome.id}{outcome.title and ': '}{outcome.title}")
-    return rf"\paragraph{{{title}}} ({wording.verdict(outcome)})"
-
-
-def _entry(run: Run, outcome: Outcome) -> Iterator[str]:
-    yield from (_heading(outcome), *_check(run, outcome.check))
-    if outcome.erratum:
-        yield rf"\emph{{Erratum.}} {escaped(outcome.erratum.explanation)} The repair:"
-        yield from _check(run, outcome.erratum.repair)
-    for need in outcome.added:
-        yield rf"\emph{{Added hypothesis:}} {_math(need.hypothesis)}. {escaped(need.explanation)}"
-        yield from _witness(need.without) if need.without else ()
-    for part in outcome.unproved:
-        yield rf"\emph{{Not proved:}} {_math(part.hypothesis)}. {escaped(part.explanation)}"
-    yield from (rf"\textbf{{Fails:}} {escaped(reason)}" for reason in outcome.failures)
-
-
-def _check(run: Run, check: Check) -> Iterator[str]:
-    statement = check.statement
-    yield _statement(statement) if statement.latex else _typed(statement.text)
-    yield from _witness(check)
-    if check.proof:
-        yield _list([r"\item \emph{Proof.}", *(_line(run, line) for line in check.proof)], margin=0)
+def _entry(run: Run, outcome: Outcome, said: Iterable[Part]) -> Iterator[str]:
+    """A document has no use for the parts that say how the check went."""
+    heading, verdict = escaped(wording.heading(outcome)), escaped(wording.verdict(outcome))
+    yield rf"\paragraph{{{heading}}} ({verdict})"
+    for part in said:
+        check, words = part.check, escaped(" ".join(part.words))
+        match part.kind, part.instance:
+            case "statement" | "repair", _:
+                yield _statement(check.statement)
+            case "erratum", _:
+                yield rf"\emph{{Erratum.}} {words} The repair:"
+            case "witness", Instance() as witness:
+                yield from (*_instance(f"{part.heading}.", witness), *_breach(check, witness))
+            case "tight" | "attained", Instance() as instance:
+                yield from _instance(f"{part.heading}:", instance)
+            case "proof", _ if part.role != "without":
+                lines = (_line(run, line) for line in check.proof)
+                yield _list([rf"\item \emph{{{part.heading}.}}", *lines], margin=0)
+            case "need" | "unproved" | "found" | "missing", _:
+                yield rf"\emph{{{part.heading}:}} {'. '.join([*map(_math, part.formulas), words])}"
+            case "failure", _:
+                yield rf"\textbf{{{part.heading}:}} {words}"
 
 
 def _statement(statement: Statement) -> str:
+    if not statement.latex:
+        return _typed(statement.text)
     premises = statement.declarations, statement.definitions, statement.conditions
     rows = introduced([*premises, (statement.conclusion,)])
     items = [rf"\item[{word if len(rows) > 1 else ''}] {_math(formula)}" for word, formula in rows]
     return _list(items, margin=4)
 
 
-def _witness(check: Check) -> Iterator[str]:
-    if witness := check.witness:
-        yield rf"\emph{{Witness.}} {', '.join(map(_typed, wording.values(witness)))}."
-        if witness.broken:
-            sides = " and ".join(map(_typed, witness.sides))
-            ending = f": the two sides are {sides}." if sides else "."
-            yield f"There {_math(witness.broken)} is false{ending}"
+def _instance(heading: str, instance: Instance) -> Iterator[str]:
+    yield rf"\emph{{{heading}}} {', '.join(map(_typed, wording.values(instance)))}."
+    if instance.run:
+        names, *steps = instance.run
+        cells = (zip(names, step, strict=True) for step in steps)
+        rows = (
+            ", ".join(_typed(f"{name} = {cell}") for name, cell in row if cell) for row in cells
+        )
+        yield _list((rf"\item {row}" for row in rows), margin=2)
+
+
+def _breach(check: Check, witness: Instance) -> Iterator[str]:
+    if witness.broken and check.verdict == "undefined":
+        yield f"To be defined it needs {_math(witness.broken)}."
+    elif witness.broken:
+        sides = " and ".join(map(_typed, witness.sides))
+        ending = f": the two sides are {sides}." if sides else "."
+        yield f"There {_math(witness.broken)} is false{ending}"
 
 
 def _typed(text: str) -> str:
@@ -132,14 +144,10 @@ def _typed(text: str) -> str:
 
 
 def _line(run: Run, line: Line) -> str:
-    parts = [escaped(line.words), _math(line.formula) if line.formula else ""]
-    reasons = [escaped(line.reason)]
-    for id, said, places in wording.uses(run, line):
-        at = " and at ".join(", ".join(map(_math, values)) for values in places)
-        stated = escaped(wording.cited_as(run, id)) + (f": {_math(said)}" if said else "")
-        reasons.append(stated + (at and f", at {at}"))
+    said = [escaped(line.words), _math(line.formula) if line.formula else ""]
+    reasons = [escaped(line.reason), *wording.citations(run, line, escaped, _math)]
     reason = "; ".join(filter(None, reasons))
-    body = " ".join(filter(None, [*parts, reason and rf"\quad{{\small [{reason}]}}"]))
+    body = " ".join(filter(None, [*said, reason and rf"\quad{{\small [{reason}]}}"]))
     return rf"\par{{\leftskip={line.depth + 2}em \hspace*{{-2em}}{body}\par}}"
 
 

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from verify.logic.claims import Display
 from verify.outcomes import wording
-from verify.outcomes.legend import as_written, changes, in_symbols, listed
-from verify.outcomes.results import Check, Outcome, Run
+from verify.outcomes.legend import as_written, in_symbols, listed
+from verify.outcomes.results import Check, Formula, Outcome, Run
 from verify.report import measurements
 from verify.report.errata import HEADINGS, PASS_THROUGH, USE_CORRECTED, Finding, errata
 from verify.report.opening import answers, changed_conclusions
+from verify.report.outline import parts
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$&#@]|(?<!\w)_|_(?!\w)|^[-+=]|(?<=\w):(?=//)|(?<=www)\.")
 _LEGEND = (
@@ -52,13 +53,13 @@ def report(run: Run) -> str:
     tested.sort(key=lambda outcome: outcome.kind != "result")
     gaps = [f"{code(o.id)}: {escaped(wording.missing(o))}" for o in tested]
     blocks += _section("Tested, but not proved", [_bullets(gaps)])
-    parts = [
+    partly = [
         f"{code(outcome.id)} assumes {code(part.hypothesis.text)}. {escaped(part.explanation)}"
         for outcome in run.outcomes
         for part in outcome.unproved
         if not outcome.same_as
     ]
-    blocks += _section("Proved only in part", [_bullets(parts)])
+    blocks += _section("Proved only in part", [_bullets(partly)])
     routes = [
         f"{code(outcome.id)} {escaped(wording.departure(outcome))}."
         for outcome in run.outcomes
@@ -83,12 +84,16 @@ def table(run: Run) -> str:
 def notebook(outcome: Outcome) -> str:
     """One outcome, with its statement as mathematics."""
     blocks = [f"**{escaped(outcome.id)}**: {escaped(wording.verdict(outcome))}"]
-    for check in (outcome.check, *([outcome.erratum.repair] if outcome.erratum else [])):
-        statement = check.statement
-        blocks += ["Repair:"] if check is not outcome.check else []
-        blocks += [f"$${statement.latex}$$" if statement.latex else code(statement.text)]
-        blocks += _witness(check, "Witness")
-    return "\n\n".join([*blocks, *map(escaped, outcome.failures)])
+    for part in parts(outcome, "statement", "repair", "witness", "failure"):
+        statement = part.check.statement
+        if part.kind == "failure":
+            blocks += map(escaped, part.words)
+        elif part.kind == "witness":
+            blocks += _witness(part.check) if part.role != "without" else []
+        else:
+            blocks += ["Repair:"] if part.kind == "repair" else []
+            blocks += [f"$${statement.latex}$$" if statement.latex else code(statement.text)]
+    return "\n\n".join(blocks)
 
 
 def _section(title: str, blocks: Sequence[str]) -> list[str]:
@@ -132,14 +137,13 @@ def _block(text: str) -> str:
 
 
 def _title(outcome: Outcome) -> str:
-    place = f" in {outcome.result}" if outcome.result else ""
-    return escaped(f"{outcome.id}{place}{outcome.title and ': '}{outcome.title}")
+    return escaped(wording.heading(outcome, placed=True))
 
 
 def _failure(outcome: Outcome) -> Iterator[str]:
     yield from (f"### {_title(outcome)}", _block("\n".join(outcome.failures)))
     yield _block(outcome.standing.statement.text)
-    yield from _witness(outcome.standing, "Witness")
+    yield from _witness(outcome.standing)
 
 
 def _display(run: Run, display: Display) -> Iterator[str]:
@@ -162,35 +166,37 @@ def _errata(run: Run) -> Iterator[str]:
             yield f"<details><summary>{wording.counted(len(findings), 'misprint')}</summary>"
         for finding in findings:
             yield f"#### {_title(finding.outcome)} ({finding.severity})"
-            yield from (as_written(finding.outcome, block) for block in _finding(run, finding))
+            yield from map(as_written(finding.outcome), _finding(run, finding))
         if folded:
             yield "</details>"
 
 
 def _finding(run: Run, finding: Finding) -> Iterator[str]:
-    outcome, facts = finding.outcome, []
-    if erratum := outcome.erratum:
-        printed, repair = outcome.check.statement, erratum.repair.statement
-        yield escaped(erratum.explanation)
-        facts.append(f"Printed ({outcome.check.verdict}): {code(printed.conclusion.text)}")
-        if printed.definitions:
-            facts.append(f"Where: {', '.join(code(d.text) for d in printed.definitions)}")
-        facts += _witness(outcome.check, "Witness")
-        known = printed if outcome.check.verdict != "unreadable" else repair
-        assumed = [code(h.text) for h in repair.hypotheses if h not in known.hypotheses]
-        defined = [code(d.text) for d in repair.definitions if d not in printed.definitions]
-        facts.append(
-            f"Repair ({erratum.repair.verdict}): {code(repair.conclusion.text)}"
-            + (f", assuming {', '.join(assumed)}" if assumed else "")
-            + (f", where {', '.join(defined)}" if defined else "")
-        )
-        if changed := changes(printed.conclusion.text, repair.conclusion.text):
-            facts.append(f"Changed: {listed(changed, code)}")
-    else:
-        facts.append(f"{wording.origin(outcome)}: {code(outcome.check.statement.conclusion.text)}")
-    for need in outcome.added:
-        facts.append(f"Needs {code(need.hypothesis.text)}. {escaped(need.explanation)}")
-        facts += _witness(need.without, "Witness without it") if need.without else []
+    outcome, facts = finding.outcome, list[str]()
+    printed = outcome.check.statement
+    for part in parts(outcome):
+        check, formulas = part.check, _codes(part.formulas)
+        conclusion = code(check.statement.conclusion.text)
+        match part.kind:
+            case "statement" if outcome.erratum:
+                facts.append(f"Printed ({check.verdict}): {conclusion}")
+                facts += [f"Where: {_codes(printed.definitions)}"] if printed.definitions else []
+            case "statement":
+                facts.append(f"{wording.origin(outcome)}: {conclusion}")
+            case "witness" if part.role == "without":
+                facts += _witness(check, "Witness without it")
+            case "witness":
+                facts += _witness(check)
+            case "erratum":
+                yield escaped(part.words[0])
+            case "repair":
+                facts.append(f"Repair ({check.verdict}): {conclusion}")
+            case "assuming" | "where":
+                facts[-1] += f", {part.kind} {formulas}"
+            case "changed":
+                facts.append(f"Changed: {listed(part.changes, code)}")
+            case "need":
+                facts.append(f"Needs {formulas}. {escaped(part.words[0])}")
     if outcome.added and not outcome.erratum:
         facts.append(f"With what it needs, it is {outcome.check.verdict}.")
     for words, ids in ((PASS_THROUGH, finding.printed), (USE_CORRECTED, finding.checked)):
@@ -199,7 +205,11 @@ def _finding(run: Run, finding: Finding) -> Iterator[str]:
     yield _bullets(facts)
 
 
-def _witness(check: Check, heading: str) -> list[str]:
+def _codes(formulas: Iterable[Formula]) -> str:
+    return ", ".join(code(formula.text) for formula in formulas)
+
+
+def _witness(check: Check, heading: str = "Witness") -> list[str]:
     if check.witness is None:
         return []
     line = f"{heading}: {', '.join(map(code, wording.values(check.witness))) or 'no variables'}"

@@ -7,17 +7,20 @@ from textwrap import indent
 
 from verify.logic.errors import Location
 from verify.outcomes import legend, wording
-from verify.outcomes.results import PASSING, Check, Outcome, Run
-from verify.report import errata
-from verify.store.lemmas import PREFIX, is_logic
+from verify.outcomes.results import Check, Instance, Outcome, Run
+from verify.report.outline import Part, assumed, beneath, parts
+from verify.store.lemmas import PREFIX
 
 INDENT = "  "
+# What ends an entry, in its author's words or ours, each with what stands before it.
+_CLOSING = {"note": "", "route": "", "failure": "FAILS: "}
 
 
 def failure(outcome: Outcome) -> str:
     """Why the entry fails, with its statement, its witness and both sides' values."""
     reasons = f"{outcome.location}: {outcome.id} fails: {'; '.join(outcome.failures)}"
-    return wording.printable("\n".join([reasons, *_indented(_body(Run(()), outcome))]))
+    said = (part for part in parts(outcome) if part.kind not in _CLOSING)
+    return wording.printable("\n".join([reasons, *_indented(_body(Run(()), outcome, said))]))
 
 
 def annotation(place: Location, title: str, message: str) -> str:
@@ -34,7 +37,7 @@ def _escaped(text: str, also: str = "") -> str:
 def explanation(run: Run, id: str) -> str:
     """The entry, then each entry that its proof rests on, then the facts beneath them all."""
     outcome = run[id]
-    blocks = [_entry(run, outcome)]
+    blocks = [_entry(outcome, _body(run, outcome, parts(outcome)))]
     if cited := beneath(run, outcome):
         blocks.append(
             f"The checked proof rests on {wording.counted(len(cited), 'entry', 'entries')}. "
@@ -44,19 +47,14 @@ def explanation(run: Run, id: str) -> str:
         blocks += (_cited_entry(run, entry, shared) for entry in cited)
     symbols = {f.text: meaning for o in (outcome, *cited) for f, meaning in legend.notation(o)}
     sections = {
-        "Notation:": [f"{symbol}: {meaning}" for symbol, meaning in symbols.items()],
-        "General lemmas, proved from the facts:": [_stated(run, name) for name in run.lemmas],
-        "Taken without proof:": [_stated(run, name) for name in assumed(outcome)],
+        "Notation": [f"{symbol}: {meaning}" for symbol, meaning in symbols.items()],
+        "General lemmas, proved from the facts": [_stated(run, name) for name in run.lemmas],
+        "Taken without proof": [_stated(run, name) for name in assumed(outcome)],
     }
     for heading, lines in sections.items():
         if lines:
-            blocks.append(legend.as_written(outcome, "\n".join([heading, *_indented(lines)])))
+            blocks.append(legend.as_written(outcome)("\n".join(_under(heading, lines))))
     return wording.printable("\n\n".join(blocks))
-
-
-def assumed(outcome: Outcome) -> list[str]:
-    """The facts and oracles beneath a proof, without the rules of logic."""
-    return [name for name in outcome.standing.relies_on if not is_logic(name)]
 
 
 def _stated(run: Run, name: str) -> str:
@@ -68,101 +66,81 @@ def _stated(run: Run, name: str) -> str:
     return f"{heading}\n{INDENT}{given and f'If {given}, then '}{statement.conclusion.text}"
 
 
-def beneath(run: Run, outcome: Outcome) -> list[Outcome]:
-    """The entries that a proof uses, at any depth, the nearest first."""
-    uses = {entry.id: entry.standing.depends_on for entry in run}
-    return [run[id] for id in errata.beneath(outcome.id, uses)]
-
-
-def _heading(outcome: Outcome) -> str:
-    return f"{outcome.id}{outcome.title and ': '}{outcome.title} [{wording.verdict(outcome)}]"
-
-
-def _entry(run: Run, outcome: Outcome) -> str:
-    remarks = [outcome.note, wording.route(outcome)]
-    remarks += [f"FAILS: {reason}" for reason in outcome.failures]
-    lines = [*_body(run, outcome), *filter(None, remarks)]
-    return "\n".join([_heading(outcome), *_indented(lines)])
+def _entry(outcome: Outcome, lines: Iterable[str]) -> str:
+    heading = f"{wording.heading(outcome)} [{wording.verdict(outcome)}]"
+    return "\n".join([heading, *_indented(lines)])
 
 
 def _cited_entry(run: Run, outcome: Outcome, shared: set[str]) -> str:
     check = outcome.standing
     own = [line for line in check.statement.text.splitlines() if line not in shared]
-    proof = ["Proof:", *_indented(_proof(run, check))] if check.proof else []
-    return "\n".join(
-        [_heading(outcome), *_indented(legend.as_written(outcome, line) for line in own + proof)]
-    )
+    proof = _under("Proof", _proof(run, check)) if check.proof else []
+    return _entry(outcome, map(legend.as_written(outcome), own + proof))
 
 
-def _body(run: Run, outcome: Outcome) -> Iterator[str]:
-    return (legend.as_written(outcome, line) for line in _parts(run, outcome))
+def _body(run: Run, outcome: Outcome, said: Iterable[Part]) -> Iterator[str]:
+    lettered = legend.as_written(outcome)
+    for part in said:
+        if part.kind in _CLOSING:
+            yield _CLOSING[part.kind] + part.words[0]
+        else:
+            lines = map(lettered, _part(run, outcome, part))
+            yield from _indented(lines) if part.role == "without" else lines
 
 
-def _parts(run: Run, outcome: Outcome) -> Iterator[str]:
-    if outcome.typed:
-        yield from ("As typed:", *_indented([outcome.typed]))
-    if outcome.verdict == "unreadable" and not outcome.erratum:
-        return
+def _part(run: Run, outcome: Outcome, part: Part) -> list[str]:
+    check, heading = part.check, part.heading
+    match part.kind, part.instance:
+        case "statement", _:
+            return _statement(outcome, heading)
+        case "repair", _:
+            return _repair(check, outcome.check)
+        case "assuming" | "where", _:  # the repair has them among its lines
+            return []
+        case "changed", _:
+            return [f"{heading}: {legend.listed(part.changes, '“{}”'.format)}"]
+        case "proof", _:
+            return _under(heading, _proof(run, check))
+        case "instance", Instance() as instance:
+            return [f"{heading}: {'; '.join(wording.values(instance))}"] if check.proof else []
+        case kind, Instance() as instance:
+            lines = [*wording.values(instance), *wording.run_table(instance)]
+            lines += _breach(check, instance) if kind == "witness" else []
+            return _under("Without it" if part.role == "without" else heading, lines)
+        case "typed" | "tried", _:
+            return _under(heading, part.words)
+        case "faults", _:
+            return [f"{heading} {fault}" for fault in part.words]
+    return [f"{heading}: {'. '.join([*(f.text for f in part.formulas), *part.words])}"]
+
+
+def _statement(outcome: Outcome, heading: str) -> list[str]:
+    text = outcome.check.statement.text
     if outcome.verdict is None:
-        yield outcome.check.statement.text
-    elif outcome.erratum:
-        yield from _check(run, outcome.check, "As printed")
-        yield f"Erratum ({outcome.erratum.severity}): {outcome.erratum.explanation}"
-        yield from _repair(run, outcome.erratum.repair, outcome.check)
-    else:
-        added = {f"{INDENT}assume {need.hypothesis.text}" for need in outcome.added}
-        for block in _check(run, outcome.check, "Statement"):
-            yield from (line + "    [added]" * (line in added) for line in block.split("\n"))
-    for need in outcome.added:
-        yield f"Added hypothesis: {need.hypothesis.text}. {need.explanation}"
-        yield from _indented(_evidence(run, need.without, "Without it") if need.without else ())
-    for part in outcome.unproved:
-        yield f"Not proved: {part.hypothesis.text}. {part.explanation}"
-    if filling := wording.filling(outcome):
-        yield f"Found: {filling}"
-    for witness in (witness for hole in outcome.holes.values() for witness in hole.witnesses):
-        yield "No better value holds at:"
-        yield from _indented([*wording.values(witness), *wording.run_table(witness)])
-    if outcome.attained:
-        yield from ("Equality at:", *_indented(wording.values(outcome.attained)))
-    if outcome.standing.verdict == "tested":
-        yield f"Missing for a proof: {wording.missing(outcome)}"
+        return [text]
+    if outcome.erratum:
+        return _under(heading, [text])
+    added = {f"assume {need.hypothesis.text}" for need in outcome.added}
+    lines = (line + "    [added]" * (line in added) for line in text.split("\n"))
+    return [] if outcome.verdict == "unreadable" else _under(heading, lines)
 
 
-def _check(run: Run, check: Check, heading: str) -> Iterator[str]:
-    yield from (f"{heading}:", *_indented([check.statement.text]))
-    yield from _evidence(run, check, "Witness")
-
-
-def _repair(run: Run, repair: Check, printed: Check) -> Iterator[str]:
+def _repair(repair: Check, printed: Check) -> list[str]:
     """Only the lines that differ from the printed form."""
     before = set(printed.statement.text.splitlines()[:-1])
     lines = repair.statement.text.splitlines()
     same = bool(before) and before <= set(lines)
-    yield "Repair, under the same assumptions and any below:" if same else "Repair:"
-    yield from _indented(line for line in lines if not (same and line in before))
-    if changed := legend.changes(
-        printed.statement.conclusion.text, repair.statement.conclusion.text
-    ):
-        yield f"Changed: {legend.listed(changed, '“{}”'.format)}"
-    yield from _evidence(run, repair, "Witness")
+    heading = "Repair, under the same assumptions and any below" if same else "Repair"
+    return _under(heading, (line for line in lines if not (same and line in before)))
 
 
-def _evidence(run: Run, check: Check, witness_heading: str) -> Iterator[str]:
-    if check.witness:
-        yield f"{witness_heading}:"
-        yield from _indented([*wording.values(check.witness), *wording.run_table(check.witness)])
-        yield from _indented(wording.breach(check))
-    if check.proof:
-        yield "The assumptions contradict each other:" if check.verdict == "vacuous" else "Proof:"
-        yield from _indented(_proof(run, check))
-        if check.instance:
-            yield f"The assumptions hold at: {'; '.join(wording.values(check.instance))}"
-    if check.test and check.verdict in PASSING:
-        yield f"Property test: {check.test}"
-    if check.verdict == "unknown" and check.tried:
-        yield from ("Tried:", *_indented(check.tried))
-    yield from (f"Fault in {fault}" for fault in check.faults)
+def _breach(check: Check, witness: Instance) -> list[str]:
+    if witness.broken is None:
+        return []
+    if check.verdict == "undefined":
+        return [f"to be defined it needs {witness.broken.text}"]
+    sides = zip(("left", "right"), witness.sides, strict=False)
+    return [f"false there: {witness.broken.text}", *(f"{s} side = {value}" for s, value in sides)]
 
 
 def _proof(run: Run, check: Check) -> Iterator[str]:
@@ -170,10 +148,12 @@ def _proof(run: Run, check: Check) -> Iterator[str]:
         margin, reason = INDENT * line.depth, line.reason and f"   [{line.reason}]"
         formula = line.formula.text if line.formula else ""
         yield margin + " ".join(filter(None, [line.words, formula, reason]))
-        for id, said, places in wording.uses(run, line):
-            at = " and at ".join(", ".join(value.text for value in values) for values in places)
-            stated = wording.cited_as(run, id) + (f": {said.text}" if said else "")
-            yield f"{margin}{INDENT * 2}by {stated}{at and f', at {at}'}"
+        for cited in wording.citations(run, line, str, lambda value: value.text):
+            yield f"{margin}{INDENT * 2}by {cited}"
+
+
+def _under(heading: str, lines: Iterable[str]) -> list[str]:
+    return [f"{heading}:", *_indented(lines)]
 
 
 def _indented(lines: Iterable[str]) -> list[str]:

@@ -155,7 +155,7 @@ def _colour(outcome: Outcome) -> str:
 def _finding(finding: Finding, width: int) -> str:
     outcome = finding.outcome
     place = f" in {outcome.result}" if outcome.result else ""
-    line = f"{outcome.id}{place} ({finding.severity}): {as_written(outcome, finding.explanation)}"
+    line = f"{outcome.id}{place} ({finding.severity}): {as_written(outcome)(finding.explanation)}"
     return fill(wording.printable(line), width, initial_indent="  ", subsequent_indent="      ")
 
 

@@ -7,7 +7,7 @@ from typing import cast
 
 from verify.kernel.theorem import Theorem
 from verify.logic.terms import Term, is_op, subterms
-from verify.notation.latex import name_latex
+from verify.notation.typography import Spelling
 from verify.store import lemmas
 
 # A longer value is a function that the step shows anyway.
@@ -36,10 +36,10 @@ def values(
     step: Theorem, names: Sequence[str], shown: Callable[[Term], tuple[str, str]]
 ) -> list[tuple[str, str]]:
     """`x = …` as text and as LaTeX, for each variable that does not stand for its namesake."""
-    found = []
+    found, spelling = [], Spelling(names)
     for name, value in zip(names, cast("tuple[Term, ...]", step.inputs[1:]), strict=False):
         as_text, as_latex = shown(value)
         is_hidden = any(is_op(part, "choose") for part in subterms(value))
         if as_text != name and len(as_text) <= LONGEST_VALUE and not is_hidden:
-            found.append((f"{name} := {as_text}", f"{name_latex(name)} := {as_latex}"))
+            found.append((f"{name} := {as_text}", f"{spelling(name)} := {as_latex}"))
     return found

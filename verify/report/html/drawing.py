@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from io import StringIO
 from math import log10
@@ -53,12 +54,15 @@ def pens(plot: Plot) -> list[tuple[Series, Pen]]:
     return [(plot.measured, _MEASURED), *bounds, *((other, _OTHER) for other in plot.others)]
 
 
-def svg(plot: Plot) -> Markup:
+def svg(plot: Plot, lettered: Callable[[str], str] = in_symbols) -> Markup:
     from matplotlib import figure, style
 
     with style.context(["default", _SETTINGS]):  # a user's matplotlibrc must not change the bytes
         canvas = figure.Figure(SIZE, frameon=False)
-        _draw(canvas.add_axes(AREA, facecolor="none"), plot)
+        axes = canvas.add_axes(AREA, facecolor="none")
+        _draw(axes, plot)
+        axes.set_xlabel(printable(lettered(plot.x_label)))
+        axes.set_ylabel(printable(lettered(plot.y_label or plot.measured.label)))
         canvas.savefig(written := StringIO(), format="svg")
     return _inline(written.getvalue(), f"Plot. {plot.title}")
 
@@ -85,8 +89,6 @@ def _draw(axes: Axes, plot: Plot) -> None:
             axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     if plot.log_x and len(plot.xs) <= MOST_MARKERS:
         axes.set_xticks(plot.xs, [f"{x:g}" if x >= 1 else f"{x:.2g}" for x in plot.xs])
-    axes.set_xlabel(printable(in_symbols(plot.x_label)))
-    axes.set_ylabel(printable(in_symbols(plot.y_label or plot.measured.label)))
     axes.grid(axis="y")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,7 +14,7 @@ from markupsafe import Markup
 
 from verify.outcomes import legend, wording
 from verify.outcomes.results import Formula, Outcome, Run, Statement
-from verify.report import measurements, opening
+from verify.report import measurements, opening, outline
 from verify.report.errata import (
     HEADINGS,
     PASS_THROUGH,
@@ -70,11 +71,11 @@ def _context(run: Run) -> dict[str, object]:
     rows = [outcome for listed in sections.values() for outcome in listed]
     stated = [outcome for outcome in run.outcomes if outcome.verdict and not outcome.same_as]
     results = [outcome for outcome in stated if outcome.kind == "result"]
-    groups = errata(run)
+    groups, lettered = errata(run), legend.lettering(run)
     plots = [*run.profiles.values(), *(plot for figure in run.figures for plot in figure.plots)]
     checks = [c for o in run for c in (o.check, o.standing, *(need.without for need in o.added))]
     plots += [c.witness.plot for c in checks if c and c.witness and c.witness.plot]
-    drawn = {id(plot): drawing.svg(plot) for plot in plots}
+    drawn = {id(plot): drawing.svg(plot, lettered) for plot in plots}
     present = {marks.mark(outcome).key for outcome in run.outcomes}
     found = {finding.outcome.id: finding for group in groups.values() for finding in group}
     return {
@@ -103,6 +104,8 @@ def _context(run: Run) -> dict[str, object]:
         "searched": lambda outcome: _searched(run, outcome, found.get(outcome.id)),
         "marked": mathml.marked,
         "legend": legend,
+        "lettered": lettered,
+        "parts": cache(lambda id: outline.parts(run[id])),
         "symbols": legend.symbols_in(statement.text for statement in run.statements.values()),
         "math": mathml.typeset,
         "mentioned": _mentioned,
