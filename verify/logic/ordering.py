@@ -14,15 +14,13 @@ from verify.logic.vocabulary.algorithms import FOLDS, LOOPS, PIECES
 
 
 def require_well_formed(program: Program) -> None:
-    outright = [p for line in program.lines if not line.loops for p in conjuncts(line.formula)]
-    integers = {part.args[0] for part in outright if is_op(part, "integer")}
-    bounds = [row for part in outright if part.free <= integers for row in _rows(part)]
+    integers, bounds = _integers(program), whole_bounds(program)
     for line in program.lines:
         _require_plain(program, line, integers)
     for variable, pieces in program.pieces.items():
         for first, second in combinations(pieces, 2):
-            shared = _giving(first, spine(second.target)[1])[1]
-            if not contradictory([*bounds, *_ranges(second.loops), *shared]):
+            shared = giving(first, spine(second.target)[1])[1]
+            if not contradictory([*bounds, *range_rows(second.loops), *shared]):
                 cause = f"this line and an earlier one may both give an element of {stem(variable)}"
                 raise BadLine(f"{cause}; let their ranges not overlap", second.formula)
     for line in program.lines:
@@ -30,6 +28,20 @@ def require_well_formed(program: Program) -> None:
             _require_in_order(program, line, bounds)
         elif line.kind == "assumes":
             _require_untied(program, line)
+
+
+def whole_bounds(program: Program) -> list[Term]:
+    """Terms in the declared integers that the assumptions make at least 0."""
+    integers = _integers(program)
+    return [row for part in _outright(program) if part.free <= integers for row in _rows(part)]
+
+
+def _outright(program: Program) -> list[Term]:
+    return [part for line in program.lines if not line.loops for part in conjuncts(line.formula)]
+
+
+def _integers(program: Program) -> set[Term]:
+    return {part.args[0] for part in _outright(program) if is_op(part, "integer")}
 
 
 def is_whole(term: Term, integers: set[Term]) -> bool:
@@ -86,7 +98,7 @@ def _rows(formula: Term) -> list[Term]:
     return []
 
 
-def _ranges(loops: Iterable[Loop]) -> list[Term]:
+def range_rows(loops: Iterable[Loop]) -> list[Term]:
     return [
         row
         for loop in loops
@@ -94,13 +106,13 @@ def _ranges(loops: Iterable[Loop]) -> list[Term]:
     ]
 
 
-def _giving(piece: Line, indices: Sequence[Term]) -> tuple[dict[Var, Term], list[Term]]:
+def giving(piece: Line, indices: Sequence[Term]) -> tuple[dict[Var, Term], list[Term]]:
     step, agree = piece.step_for(indices)
-    rows = [substitute(row, step) for row in _ranges(piece.loops)]
+    rows = [substitute(row, step) for row in range_rows(piece.loops)]
     return step, [*rows, *(row for a, b in agree for row in (a - b, b - a))]
 
 
-def _uses(
+def elements_in(
     program: Program, term: Term, loops: tuple[Loop, ...]
 ) -> Iterator[tuple[Element, tuple[Loop, ...]]]:
     """Each element in a term, with the ranges around it."""
@@ -123,17 +135,17 @@ def _uses_under(
     if is_op(owner, *FOLDS, *LOOPS):
         loop, _ = Loop.opened(owner)
         loops = (*loops, Loop(bound, loop.low, loop.high))
-    yield from _uses(program, substitute(binder.body, {binder.variable: bound}), loops)
+    yield from elements_in(program, substitute(binder.body, {binder.variable: bound}), loops)
 
 
 def _require_in_order(program: Program, line: Line, bounds: list[Term]) -> None:
-    for (variable, indices), loops in _uses(program, line.formula.args[1], line.loops):
+    for (variable, indices), loops in elements_in(program, line.formula.args[1], line.loops):
         for piece in program.pieces[variable]:
             if piece.kind == "declares" and not program.behind(piece):
                 continue
-            step, rows = _giving(piece, indices)
+            step, rows = giving(piece, indices)
             stamp = [substitute(part, step) for part in piece.stamp]
-            if not _is_earlier(stamp, line.stamp, [*bounds, *_ranges(loops), *rows]):
+            if not _is_earlier(stamp, line.stamp, [*bounds, *range_rows(loops), *rows]):
                 name = stem(variable)
                 cause = f"this line may need an element of {name} that only a later line gives"
                 if piece is line:
@@ -197,5 +209,5 @@ def _kinds(program: Program, element: Element, line: Line) -> set[str]:
     return {
         piece.kind if piece.kind != "declares" else "free" if program.behind(piece) else "fixed"
         for piece in program.pieces[variable]
-        if not contradictory([*_ranges(line.loops), *_giving(piece, indices)[1]])
+        if not contradictory([*range_rows(line.loops), *giving(piece, indices)[1]])
     }

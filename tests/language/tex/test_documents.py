@@ -91,6 +91,8 @@ def test_a_theorem_with_no_proof_assumes_nothing_for_the_next(read):
     [
         r"\newtcbtheorem[x]{box}{Lemma}{}{} \begin{box} ASSUME \end{box} CLAIM",
         r"\proof ASSUME \endproof CLAIM",
+        r"\begin{Lemma} ASSUME \end{Lemma} \begin{conjecture} ASSUME \end{conjecture} CLAIM",
+        r"\begin{lemma} ASSUME \end{lemma} \begin{proof}[Of \cref{later}] CLAIM \end{proof}",
         r"\begin{lemma} ASSUME \end{lemma} \begin{proof}[Proof of Theorem 1] CLAIM \end{proof}",
         r"\begin{lemma}\label{B} ASSUME \end{lemma} \begin{theorem} \end{theorem}"
         r"\begin{proof}[Using Lemma~\ref{B}] CLAIM \end{proof}",
@@ -100,6 +102,49 @@ def test_an_assumption_does_not_outlast_its_place(read, text):
     text = text.replace("ASSUME", "% verify: assume a > 1\n").replace("CLAIM", r"\[ a > 0 \]")
     (entry,) = read(HEAD + text).entries
     assert entry.claim.assumptions == ()
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        r"\subsection{Proof of Theorem~\ref{A}} \begin{proof}",
+        r"\section{Proof of \cref{A}} \begin{proof}",
+        r"\main* \begin{proof}",
+        r"\begin{proof}{Theorem~\ref{A}}",
+        r"\begin{proof} (of Theorem \ref{A})",
+        r"\begin{proof} \textbf{of Theorem \ref{A}.}",
+        r"\begin{proof}[Proof of \eqref{bound}]",
+    ],
+)
+def test_a_proof_has_the_assumptions_of_the_theorem_that_it_names(read, opening):
+    theorem, step = read(
+        HEAD
+        + r"""\begin{restatable}{theorem}{main}\label{A}
+        % verify: assume a > 0
+        \[ a \ge 0 \label{bound} \] \end{restatable} \begin{lemma}
+        % verify: assume b > 0
+        \end{lemma}"""
+        + rf"{opening} \[ a \ge b \] \end{{proof}}"
+    ).entries
+    assert (step.claim.assumptions, step.result) == (theorem.claim.assumptions, "bound")
+
+
+def test_an_inequality_in_an_unknown_display_is_not_passed_over(read):
+    inline = r"$a \le b$, \(a \le b\), \ensuremath{a \le b} and a ≤ b."
+    (entry,) = read(HEAD + inline + r"\begin{mine} a \le b \end{mine}").entries
+    assert "no display that verify knows" in entry.fault.cause
+
+
+def test_a_comment_in_a_package_counts(read, write):
+    write("mine.sty", "% verify: real a\n% verify: assume a > 0")
+    assert len(read(r"\usepackage{mine} \[ a \ge 0 \]").entries[0].claim.assumptions) == 1
+
+
+@pytest.mark.parametrize(("script", "is_read"), [("_1", False), ("_{#1}", True), ("", True)])
+def test_a_norm_that_cannot_be_followed_is_not_taken_for_the_usual_one(read, script, is_read):
+    macro = rf"\NewDocumentCommand\norm{{o m}}{{\|#2\|{script}}}"
+    (entry,) = read(macro + "% verify: vector x\n\\[ \\norm{x} \\ge 0 \\]").entries
+    assert (entry.claim is not None) == is_read
 
 
 @pytest.mark.parametrize(
@@ -172,6 +217,7 @@ def test_prose_in_an_older_encoding_changes_nothing(tmp_path):
         (r"\def\({\left(}\def\){\right)}", r"\[ \(a + b\)^2 = 1 \]", "(a + b)^2 == 1"),
         (r"\def\u{a}\edef\c{\u}\def\u{b}", r"\[ \c = 1 \]", None),
         (r"\NewDocumentEnvironment{e}{}{\[}{\]}", r"\begin{e} a = 1 \end{e}", "a == 1"),
+        (r"\def\c{a}", r"{\global\long\def\c{b}} \[ \c = 1 \]", "b == 1"),
         (r"\def\c{a}\def\c@x{b}", r"\[ \c = 1 \]", "a == 1"),
         (r"\newif\iflong\longtrue\iflong\def\c{a}\else\def\c{b}\fi", r"\[ \c = 1 \]", "a == 1"),
         (r"\ifnum1=1\def\c{a}\else\def\c{b}\fi", r"\[ \c = 1 \]", None),
@@ -252,6 +298,8 @@ DOUBLING = "".join(
             "3:11",
             "no display comes",
         ),
+        ("\\[ a = b \\] % verify: skip\n\\[ a < b \\]", "2:23", "before it or the next"),
+        ("% verify: assume\n\\[ a > 0 \\quad \\text{(in case B)} \\]", "3:16", "may limit"),
         ("% verify: assume", "2:11", "no display comes next"),
         ("% verify: assume\n\\[ a > 1/2b \\]", "3:10", "assumed display cannot be read"),
         ("% verify: assume for k in 0..N\n\\[ a > k \\]", "2:30", "unknown name N"),

@@ -99,3 +99,35 @@ def test_a_formula_is_not_judged_without_what_follows_where(read):
     where, formula = links(read, r"a \le b \quad \text{where } b = 2c")
     assert where.claim is None
     assert formula.claim.assumptions[-1] is said("b == 2*c")
+
+
+@pytest.mark.parametrize(
+    ("typed", "conditions"),
+    [
+        (r"f(x) \ge a, \quad x \in C", ["x in C"]),
+        (r"c^2 \le c, \quad 0 < c < 1", ["0 < c", "c < 1"]),
+        (r"a \le b \quad \text{with } c > 0 \text{ and } L > 0", ["c > 0", "L > 0"]),
+    ],
+)
+def test_what_may_be_a_condition_is_neither_refuted_nor_left_out(read, typed, conditions):
+    plain, *doubted, formula = read(COMMENTS + rf"\[ a = a \] so \[ {typed} \]").entries
+    assert all("a condition or a claim" in entry.fault.cause for entry in doubted)
+    added = formula.claim.assumptions[len(plain.claim.assumptions) :]
+    assert list(added) == [said(line) for line in conditions]
+
+
+@pytest.mark.parametrize(
+    ("ranges", "typed", "meant"),
+    [
+        ("for all vector p", r"f(p) \ge 0, \; \forall p \in C", "p in C implies f(p) >= 0"),
+        ("for all vector p", r"f(p) \ge 0, \; \forall p \in \mathbb{R}^n", "f(p) >= 0"),
+        ("for k in 0..T", r"w_k \ge 0, \; \forall k \ge 1", "1 <= k implies w[k] >= 0"),
+        ("for k in 0..T", r"w_k \ge 0, \quad 0 \le k < T", "0 <= k <= T - 1 implies w[k] >= 0"),
+        ("for k in 1..T-1", r"w_k \ge 0, \; k = 0, \dots, T", "w[k] >= 0"),
+    ],
+)
+def test_a_comment_does_not_widen_the_range_of_its_display(read, ranges, typed, meant):
+    (entry,) = read(
+        f"{COMMENTS}% verify: assume {ranges}\n\\[ {typed} \\] so \\[ a = a \\]"
+    ).entries
+    assert entry.claim.assumptions[-1] is said(f"{meant} {ranges}")

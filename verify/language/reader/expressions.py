@@ -254,10 +254,16 @@ class Expressions:
             raise InputError("E takes one number or vector; write E(norm(g)^2) <= s")
         return self.indexing.mean(arguments[0], given)
 
-    def _conditional(self, token: Token, inner: Node, step: Node) -> Term:
+    def _conditional(
+        self, token: Token, inner: Node, step: Node, require: Callable[..., None] | None = None
+    ) -> Term:
+        """A display may `require` something of the term and the step, in their context."""
         if not self._is_mean(token):
             raise InputError("given belongs in an expectation over draws, as in E(x[k+1] given k)")
-        return self._mean([self.term(inner)], *self.written([step]))
+        term = self._mean([self.term(inner)], *self.written([step]))
+        if require:
+            require(self._context, *term.args)
+        return term
 
     def _call(self, token: Token, arguments: Node) -> Term:
         name, context = plain_name(token), self._context

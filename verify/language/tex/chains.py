@@ -11,7 +11,7 @@ from verify.language.tex.commands import OPERATOR_WORDS, PUNCTUATION
 from verify.language.tex.document import Math
 from verify.language.tex.layout import Layout
 from verify.language.tex.names import Names
-from verify.language.tex.notes import is_prose
+from verify.language.tex.notes import is_prose, lead, qualifies
 from verify.language.tex.runs import (
     Symbols,
     is_relation,
@@ -38,11 +38,12 @@ class Chains:
 
     def __init__(self, math: Math, names: Names) -> None:
         self._names, self._layout = names, Layout(math, names.is_known)
-        clauses = clauses_of(self._layout, names.is_known)
+        clauses = clauses_of(self._layout, names.is_declared)
         _recover_formulas(clauses)
         for clause in clauses[1:]:
             self._recognise_a_range(clause, clauses)
         self._attach_conditions(clauses)
+        self.qualifying_notes = [*filter(qualifies, self._layout.notes)]
         formulas = [clause for clause in clauses if not clause.is_condition]
         self.formulas = [*formulas[:1], *(other for other in formulas[1:] if not other.is_aside)]
         shared = next(self._doubts_about_all(clauses), None)
@@ -60,7 +61,8 @@ class Chains:
     def suppose(self, where: Clause) -> None:
         """A `where` that is neither a definition nor a claim may be a condition on the others."""
         for formula in self.formulas:
-            if formula.lead != "where":
+            is_new = all(known.symbols is not where.symbols for known in formula.conditions)
+            if formula.lead != "where" and is_new:
                 formula.conditions.append(Clause("if", where.symbols))
 
     def _recognise_a_range(self, clause: Clause, clauses: Sequence[Clause]) -> None:
@@ -73,10 +75,20 @@ class Chains:
             return
         if any(a.text == subject(symbols)[0].text and b.is_(":=") for a, b in pairwise(others)):
             return
-        if is_range(symbols, self._names.is_known):
+        if is_range(symbols, self._names.is_declared):
             clause.lead, clause.symbols = "for", list(symbols)
         elif not clause.is_announced and self._limits_an_index(symbols, others):
             clause.lead, clause.symbols = "if", list(symbols)
+        elif not (clause.is_announced or clause.is_aside) and self._limits_a_free_name(symbols):
+            clause.lead = "where"
+
+    def _limits_a_free_name(self, symbols: Symbols) -> bool:
+        """`x ∈ C` or `0 < c < 1`, where nothing is assumed of the letter, is hardly a claim."""
+        sides, signs = split(symbols, is_relation)
+        has_a_number = any([symbol.kind for symbol in side] == ["number"] for side in sides)
+        terms = self._names.terms(letter.text for letter in subject(symbols))
+        is_free = bool(terms) and all(map(self._names.is_free, terms))
+        return is_free and any(has_a_number or sign.is_("in") for sign in signs)
 
     def _limits_an_index(self, symbols: Symbols, others: Symbols) -> bool:
         """`k ≥ 1` or `0 ≤ k < T`, where k is a declared integer that stands in a script."""
@@ -120,16 +132,38 @@ class Chains:
 
     def _doubts_about_all(self, clauses: Sequence[Clause]) -> Iterator[Symbol]:
         """What may change the meaning of every formula in the display."""
+        yield from self._doubts_about_conditions(clauses)
         for clause in clauses:
+            signs = split(clause.symbols, is_relation)[1]
+            for arrow in signs[1:-1]:
+                if arrow.is_("\\to", "\\rightarrow", "\\longrightarrow"):
+                    cause = "this arrow may be a limit or an implication"
+                    yield fault(f"{cause}; give each side a display of its own", arrow.at)
             for symbol in clause.symbols:
                 if symbol.is_("⇒", "⇔"):
                     cause = "an arrow may assert both sides or neither"
                     yield fault(f"{cause}; give each side a display of its own", symbol.at)
-                elif symbol.is_("∃", "∨"):
+                elif symbol.is_("∃", "∨", "¬", "mod"):
                     yield fault(f"a display with {symbol.text} cannot be read", symbol.at)
                 elif is_prose(symbol) or self._is_a_joining_word(symbol, clause, clauses):
                     cause = f'the words "{symbol.text}" may qualify this formula'
                     yield fault(f"{cause}; move them to the prose", symbol.at)
+
+    def _doubts_about_conditions(self, clauses: Sequence[Clause]) -> Iterator[Symbol]:
+        cells = self._layout.cells
+        shown = [s for s in self._layout.symbols if not (s.is_blank or s.is_(*PUNCTUATION))]
+        if shown and lead(shown[-1]) in ("if", "for"):
+            yield fault("the condition that this announces is not in the display", shown[-1].at)
+        for before, clause in pairwise(clauses):
+            first, is_trailing = clause.symbols[0], any(before in c.conditions for c in clauses)
+            is_trailing &= before not in clause.conditions
+            is_such_that = is_trailing and any(symbol.is_(":") for symbol in clause.joint)
+            is_beside = cells[first].row == cells[before.symbols[0]].row
+            is_a_case = self._layout.has_cases and any(s.kind == "column" for s in clause.joint)
+            is_bare = clause.lead in ("and", "where") and not clause.is_announced
+            if is_bare and (is_such_that or (is_a_case and is_beside)):
+                cause = "this may be a condition or a formula"
+                yield fault(rf"{cause}; start it with \text{{if}} or \text{{and}}", first.at)
 
     def _is_a_joining_word(self, word: Symbol, clause: Clause, clauses: Sequence[Clause]) -> bool:
         """One that we do not know, between two formulas."""
@@ -145,6 +179,10 @@ class Chains:
             if is_outer and symbol.is_(*PUNCTUATION):
                 cause = f"this {symbol.text} may join terms or formulas"
                 yield fault(rf"{cause}; between formulas add \quad", symbol.at)
+        cases = [c.symbols[0] for c in formula.conditions if c.lead == "if" and c.is_announced]
+        if len(self._layout.rows(cases) & self._layout.rows(formula.symbols)) > 1:
+            cause = "these rows may be cases or one chain"
+            yield fault(f"{cause}; give each case a left side of its own", cases[-1].at)
         if following is None:
             return
         first = following.symbols[0]
@@ -158,17 +196,23 @@ class Chains:
             last = formula.conditions[-1]
             if last.lead == "if" and self._layout.rows([first]) <= self._layout.rows(last.symbols):
                 cause = "this may be one more condition or a new formula"
-                yield fault(rf"{cause}; write \text{{and}}, or start a new row", first.at)
+                yield fault(rf"{cause}; write \text{{and if}}, or start a new row", first.at)
 
 
 def _recover_formulas(clauses: Sequence[Clause]) -> None:
     """A clause that was taken for one more condition is none if it has an `if` of its own.
 
-    Nor is the last one, if the display would be left with no formula.
+    Nor is the last one, if the display or its first row would be left with no formula.
     """
+    is_leading = True
     for clause, following in pairwise(clauses):
         is_conditioned = following.lead == "if" and following.is_announced
-        if clause.lead == "if" and not clause.is_announced and is_conditioned:
-            clause.lead = "and"
+        is_leading &= clause.is_condition
+        ends_its_row = following.lead == "and" and any(s.kind == "row" for s in following.joint)
+        is_one = is_conditioned or (
+            is_leading and ends_its_row and not any(map(lead, clause.joint))
+        )
+        if clause.lead == "if" and not clause.is_announced and is_one:
+            clause.lead, is_leading = "and", False
     if clauses and all(c.is_condition for c in clauses) and not clauses[-1].is_announced:
         clauses[-1].lead = "and"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
@@ -21,7 +21,7 @@ from verify.language.tex.runs import (
     subject,
     unbracketed,
 )
-from verify.language.tex.symbols import Symbol, fault
+from verify.language.tex.symbols import Symbol, fault, written
 
 
 @dataclass(eq=False)
@@ -31,6 +31,7 @@ class Clause:
     lead: Lead
     symbols: list[Symbol] = field(default_factory=list)
     is_announced: bool = False  # whether a word stands before it
+    joint: Symbols = ()  # all that stands before it
     conditions: list[Clause] = field(default_factory=list)
     nearby: list[Clause] = field(default_factory=list)  # conditions on another row's formula
     fault: Symbol | None = None  # spoils every link
@@ -122,7 +123,7 @@ class _Cutter:
             if clause and not phrase.lead:
                 clause = self._continued(clause, phrase)
             if not clause or phrase.lead or self._is_end(clause, phrase, ahead):
-                clause = self._start(clause, phrase, ahead)
+                clause = self._start(clause, phrase, self._ahead(place, is_one=True))
             else:
                 clause.symbols += self._between(clause, phrase, ahead)
                 if phrase.opens_a_row and _repeats(clause.symbols[-1], phrase.symbols[0]):
@@ -130,27 +131,44 @@ class _Cutter:
             clause.symbols += phrase.symbols
         return self._clauses
 
-    def _ahead(self, place: int) -> list[Symbol]:
-        """From this phrase to the end of its row, or to the next joining word."""
+    def _ahead(self, place: int, *, is_one: bool = False) -> list[Symbol]:
+        """From this phrase to the end of its row or the next joining word, or of one formula."""
         ahead = list(self._phrases[place].symbols)
         for phrase in self._phrases[place + 1 : place + 1 + MAX_PARTS]:
             if phrase.opens_a_row or any(map(lead, phrase.joint)):
                 break
+            if is_one and phrase.is_apart and phrase.marks and relates(ahead):
+                break
             ahead += [*phrase.marks, *phrase.symbols]
         return ahead
 
-    def _start(self, before: Clause | None, phrase: _Phrase, ahead: Symbols) -> Clause:
+    def _start(self, before: Clause | None, phrase: _Phrase, own: Symbols) -> Clause:
         """After a condition, a clause with no word of its own may be one more."""
         word = phrase.lead or "and"
-        if before and before.is_condition and word == "and" and not phrase.opens_a_row:
-            word = before.lead if self._is_one_more(before, phrase, ahead) else word
-        clause = Clause(word, is_announced=word == phrase.lead)
+        is_announced = phrase.lead is not None
+        if before and word == "and" and not phrase.opens_a_row:
+            if self._may_be_a_formula(before, phrase, own):
+                is_announced = False
+            elif self._is_one_more(before, phrase, own):
+                word, is_announced = before.lead, False
+        clause = Clause(word, is_announced=is_announced, joint=phrase.joint)
         self._clauses.append(clause)
         if not clause.is_condition:
             self._abreast = [clause] if phrase.opens_a_row else [*self._abreast, clause]
         return clause
 
+    def _may_be_a_formula(self, condition: Clause, phrase: _Phrase, own: Symbols) -> bool:
+        """As B in `A if C, and B`, where the `and` is set off more than the `if` is."""
+        is_set_off = phrase.marks or (phrase.is_apart and not _Phrase(condition.joint, []).is_apart)
+        is_trailing = condition.lead == "if" and self._abreast
+        return bool(is_trailing and phrase.lead and is_set_off) and not _is_simple(own)
+
     def _is_one_more(self, condition: Clause, phrase: _Phrase, ahead: Symbols) -> bool:
+        if condition.lead == "where":
+            known = written(subject(condition.symbols))
+            return _is_simple(ahead) and known != written(subject(ahead))
+        if not condition.is_condition:
+            return False
         if condition.lead == "if":
             return _is_simple(ahead) or phrase.lead == "and"
         if not _is_simple(ahead):
@@ -223,7 +241,8 @@ class _Cutter:
         if is_closed and starts_an_operand(first) and (phrase.opens_a_row or not phrase.marks):
             cause = r"this may be a factor or a new formula; put \times before it, or a comma"
             return [fault(cause, first.at)]
-        is_a_minus = is_closed and first.is_("-") and relates(ahead) and relates(clause.symbols)
+        may_start = relates(ahead) or (phrase.opens_a_row and phrase.marks)
+        is_a_minus = is_closed and first.is_("-") and may_start and relates(clause.symbols)
         if is_a_minus and not (phrase.opens_a_row and self._stands_further_right(clause, phrase)):
             cause = "this - may go on with the formula or start a new one"
             return [fault(f"{cause}; end that with a comma", first.at)]
@@ -233,7 +252,10 @@ class _Cutter:
         """Than the formula does, so that the row cannot be the start of another."""
         cells = self._layout.cells
         is_beyond = cells[row.symbols[0]].column > cells[clause.symbols[0]].column
-        return is_beyond or row.is_indented or self._layout.environment == "multline"
+        is_new = any(symbol.text == "intertext" for symbol in row.joint)
+        return not is_new and (
+            is_beyond or row.is_indented or self._layout.environment == "multline"
+        )
 
 
 def _phrases(symbols: Sequence[Symbol]) -> list[_Phrase]:
@@ -249,10 +271,18 @@ def _phrases(symbols: Sequence[Symbol]) -> list[_Phrase]:
         if is_joint:
             joint = own
         elif phrases and _Phrase(joint, own).is_slight:
-            phrases[-1].symbols.extend(own)
+            phrases[-1].symbols.extend([*_doubt(phrases[-1].symbols, joint, own), *own])
         else:
             phrases.append(_Phrase(joint, own))
     return phrases
+
+
+def _doubt(before: Symbols, space: Symbols, after: Symbols) -> Iterator[Symbol]:
+    """As in `a ≤ b k ≥ 1`, with a thick space before k."""
+    is_lone = after[1:] and after[0].kind in ("name", "number") and is_relation(after[1])
+    if is_lone and sum(s.width for s in space) > 1 and ends_an_operand(before[-1]):
+        cause = r"this may be a factor or a new formula; put \cdot or \quad before it"
+        yield from [fault(cause, after[0].at)] * any(map(is_relation, before))
 
 
 def _joins(symbol: Symbol) -> bool:

@@ -43,7 +43,10 @@ _SIGNS = {
     "∃": r"\exists \nexists",
     "∨": r"\lor \vee",
     "⇒": r"\Rightarrow \Longrightarrow \implies ⟹",
-    "⇔": r"\Leftrightarrow \Longleftrightarrow \iff \Leftarrow \Longleftarrow \impliedby ⟺",
+    "⇔": r"\Leftrightarrow \Longleftrightarrow \iff \Leftarrow \Longleftarrow \impliedby ⟺ "
+    r"\leftrightarrow \leadsto \rightsquigarrow \nRightarrow \xRightarrow",
+    "¬": r"\neg \lnot",
+    "mod": r"\mod \bmod \pmod",
     "∇": r"\nabla",
     "∑": r"\sum",
     "∏": r"\prod",
@@ -105,7 +108,7 @@ WRAPPERS = _commands(
 )
 # Left out, with this many arguments.
 INVISIBLE = {
-    **dict.fromkeys(_commands("tag color phantom hphantom vphantom vspace footnote noalign"), 1),
+    **dict.fromkeys(_commands("tag color vphantom vspace footnote noalign"), 1),
     **dict.fromkeys(_commands("raisetag marginpar mspace stepcounter refstepcounter"), 1),
     **dict.fromkeys(_commands("addtocounter setcounter"), 2),
     "\\displaybreak": 0,
@@ -119,7 +122,7 @@ SIZES = _commands(
 )
 IGNORED = _commands(
     "nonumber notag displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits ! / "
-    "allowbreak nobreak relax xspace qedhere qed protect par small footnotesize scriptsize tiny "
+    "allowbreak nobreak relax xspace qedhere qed protect small footnotesize scriptsize tiny "
     "normalsize large negthinspace negmedspace negthickspace mathstrut strut allowdisplaybreaks "
     "begingroup endgroup delimsize footnotemark IEEEnonumber IEEEyesnumber normalfont "
     "blacksquare square Box qedsymbol aligned endaligned split endsplit"
@@ -128,7 +131,7 @@ IGNORED = _commands(
 SPACES = {
     **dict.fromkeys(_commands(", thinspace"), 1),
     **dict.fromkeys(_commands(": > ; medspace thickspace space") | {"~", "\\ "}, 2),
-    **dict.fromkeys(_commands("quad qquad enspace enskip hfill"), 6),
+    **dict.fromkeys(_commands("quad qquad enspace enskip hfill par"), 6),
 }
 GAP = 4
 
@@ -143,6 +146,8 @@ ONE_NUMBER = ("equation", "displaymath", "multline", "dmath")
 # These cannot be read as a rule, but must not go unnoticed.
 _RARE = ("numcases", "subnumcases", "subeqnarray", "mathpar", "dseries", "xxalignat")
 DISPLAYS = (*ONE_NUMBER, "align", "flalign", "gather", "eqnarray", *WITH_COLUMNS[:-2], *_RARE)
+# Stands for the display around an inequality that is in no formula, as far as can be seen.
+STRAY = "stray"
 # Inside a display, these only lay out rows.
 LAYOUTS = ("split", "aligned", "gathered", "multlined", "lgathered", *WITH_COLUMNS[-2:])
 CASES = ("cases", "dcases")

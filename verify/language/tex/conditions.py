@@ -29,7 +29,7 @@ from verify.language.tex.runs import (
 from verify.language.tex.symbols import Symbol, within, written
 from verify.logic.programs import arity
 from verify.logic.sorts import REAL, VEC, Sort
-from verify.logic.terms import Term, Var
+from verify.logic.terms import Var
 from verify.logic.vocabulary.logic import TRUE
 
 T = TypeVar("T")
@@ -49,7 +49,6 @@ class Quantified:
     ranges: list[Node] = field(default_factory=list)
     premises: list[Node] = field(default_factory=list)  # about what the ranges bind
     assumed: list[Node] = field(default_factory=list)  # about declared names alone
-    hidden: list[Term] = field(default_factory=list)
 
     def around(self, formula: Node, *, with_assumed: bool) -> Node:
         for premise in reversed(self.assumed * with_assumed + self.premises):
@@ -104,12 +103,10 @@ def under_conditions(
         tried = {letter.text: sort for letter, sort in zip(unsorted, sorts, strict=True)}
         try:
             with ExitStack() as stack:
-                binder, since = _Binder(link, names, tried, stack, is_assumed), len(names.used)
+                binder = _Binder(link, names, tried, stack, is_assumed)
                 for condition in conditions:
                     binder.add(condition)
-                found = read()
-                require_independent(names, binder.over.hidden, since, link.sign)
-                readings.append((found, binder.over))
+                readings.append((read(), binder.over))
         except Unreadable as error:
             errors.append(error)
     if readings[1:] and not all(_is_an_index(letter, link, names) for letter in unsorted):
@@ -118,18 +115,6 @@ def under_conditions(
     if not readings:
         raise errors[0]
     return readings[0]
-
-
-def require_independent(names: Names, hidden: Sequence[Term], since: int, at: Symbol) -> None:
-    """A name that is defined from a hidden variable would not follow the new one."""
-    for meaning, variable in product(names.used[since:], hidden):
-        if (
-            meaning.term is not None
-            and meaning.term is not variable
-            and variable in meaning.term.free
-        ):
-            cause = f"{meaning.name} is defined from the declared {variable.name}"
-            raise Unreadable(f"{cause}, which this display hides; use another letter", at)
 
 
 @dataclass
@@ -151,10 +136,11 @@ class _Binder:
         is_listed = any(s.is_("…") for s in symbols) or (region[:1] == "[" and "," not in region)
         if not letters or (signs and signs[0].is_("=") and not is_listed):
             self._premises(symbols)
+        elif any(letter.text in names.bound for letter in letters):
+            self._narrow(symbols, letters, region)
         elif not (signs or self.is_assumed) and all(names.is_integer(s.text) for s in letters):
             pass  # a link is claimed for every value of a declared integer anyway
         elif not all(map(self._is_tied, letters)):
-            self.over.hidden += names.terms(letter.text for letter in letters)
             if is_listed or any(_is_an_index(letter, self.link, names) for letter in letters):
                 whole = [*self.link.left, self.link.sign, *self.link.right]
                 require_whole_numbers(letters, symbols, whole, names)
@@ -166,22 +152,35 @@ class _Binder:
                 self._quantify(letters, sides[1] if is_a_space else (), is_bare=not signs)
                 self._premises(symbols if signs and not is_a_space else ())
         elif is_listed:
-            steps, at_most = self._range(symbols, letters), token("<=", letters[0])
-            for letter in letters:
-                own = Notation((), letter, names).number([letter], letter)
-                above = [at_most, steps.high] if steps.high else []
-                self.over.assumed.append(tree("comparison", steps.low, at_most, own, *above))
+            steps = self._range(symbols, letters)
+            self.over.assumed += (self._between(steps, letter) for letter in letters)
         elif signs and not (region == "ℝ" or _SPACE.fullmatch(region)):
             self._premises(symbols)
         else:
             self._require_unrestricted(letters)
 
+    def _narrow(self, symbols: Symbols, letters: Symbols, region: str) -> None:
+        """On letters that the comment above or an earlier condition binds, it is a premise."""
+        for letter in letters:
+            if (meaning := self.names.bound.get(letter.text)) is None:
+                raise Unreadable(f"give {letter.text} its range in the comment too", letter)
+            if meaning.ends and relates(symbols) and region not in ("ℕ", "ℤ"):
+                steps = self._range(symbols, letters)
+                if not steps.covers(*meaning.ends):
+                    self.over.premises.append(self._between(steps, letter))
+        is_a_space = region in ("ℝ", "ℤ") or _SPACE.fullmatch(region)
+        if relates(symbols) and not (is_a_space or self.names.bound[letters[0].text].ends):
+            self._premises(symbols)
+
+    def _between(self, steps: Range, letter: Symbol) -> Node:
+        own = Notation((), letter, self.names).number([letter], letter)
+        above = [token("<=", letter), steps.high] if steps.high else []
+        return tree("comparison", steps.low, token("<=", letter), own, *above)
+
     def _require_unrestricted(self, letters: Symbols) -> None:
         """A ∀ over a declared name adds nothing to the claim, unless an assumption limits it."""
-        lines = self.names.context.claim(TRUE).assumptions
         for letter in letters:
-            (term,) = self.names.terms([letter.text])
-            if any(term in line.free for line in lines):
+            if not all(map(self.names.is_free, self.names.terms([letter.text]))):
                 cause = f"this may be the declared {letter.text}, with its assumptions, or any"
                 raise Unreadable(f"{cause}; use another letter, or leave out the ∀", letter)
 
@@ -255,8 +254,6 @@ def _conditions(formula: Clause, link: Link, names: Names) -> Iterator[Clause]:
     for clause in (*formula.conditions, *formula.nearby):
         for part in _parts(clause):
             letters = subject(part.symbols)
-            if part.lead == "for" and any(letter.text in names.bound for letter in letters):
-                continue  # the comment above the display has given its range
             if clause in formula.conditions:
                 yield part
             elif mentioned & _letters(letters or part.symbols):
@@ -278,8 +275,18 @@ def _parts(clause: Clause) -> Iterator[Clause]:
         nearby = (symbol for other in items[place : place + 3] for symbol in other)
         is_listed = not relates(item) and any(s.is_("…") for s in (*symbols[-1:], *nearby))
         if relates(symbols) and any(map(relates, items[place:])) and not is_listed:
+            _refuse_a_shared_bound(symbols, comma, item)
             yield Clause(clause.lead, symbols)
             symbols = list(item)
         else:
             symbols += [comma, *item]
     yield Clause(clause.lead, symbols)
+
+
+def _refuse_a_shared_bound(before: Symbols, comma: Symbol, after: Symbols) -> None:
+    """As in `0 < a, b < 1`."""
+    sides, signs = split([*before, comma, *after], is_relation)
+    is_rising = len(signs) == 2 and all(sign.is_("<", "<=") for sign in signs)
+    if is_rising and letters_of(sides[1]) and not letters_of(sides[0]):
+        cause = "each bound may be on one letter or on both"
+        raise Unreadable(f"{cause}; give each letter its own condition", comma)

@@ -7,15 +7,15 @@ from dataclasses import replace
 from verify.language.reader.syntax import Node
 from verify.language.tex.chains import Link
 from verify.language.tex.clauses import Clause
-from verify.language.tex.conditions import COUNTERS, KINDS, require_independent, under_conditions
+from verify.language.tex.conditions import COUNTERS, KINDS, under_conditions
 from verify.language.tex.names import Letter, Meaning, Names, letter_of, new_name
 from verify.language.tex.operators import Notation
 from verify.language.tex.pieces import Unreadable, Value, plain, token, tree
 from verify.language.tex.runs import Symbols, letters_of
 from verify.language.tex.symbols import Symbol
+from verify.logic.programs import stem
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.terms import Var
-from verify.logic.vocabulary.logic import TRUE
 
 
 def definition(formula: Clause, link: Link, names: Names) -> Node | Meaning | None:
@@ -45,16 +45,19 @@ def require_a_claim(formula: Clause, link: Link, names: Names) -> None:
     """What gives a value to a declared variable would be refuted, though it claims nothing."""
     letter, parameters, _ = _parts(link)
     found = letter and names.find(letter, is_operand_next=False)
-    term = found.meaning.term if found and not (found.powers or found.indices) else None
-    is_restated = link.sign.is_("=", ":=") and term is not None and not isinstance(term, Var)
+    term = found.meaning.term if found else None
+    is_named = found and not (
+        found.powers or found.indices or term is None or isinstance(term, Var)
+    )
+    is_restated = is_named and link.sign.is_("=", ":=")
     if formula.lead == "where" and not is_restated:
-        cause = "after where, this may be a condition or a claim; write if, or and"
+        cause = r"this may be a condition or a claim; start it with \text{if} or \text{hence}"
         raise Unreadable(cause, link.sign)
     is_alone = len(link.left) + len(link.right) + 1 == len(formula.symbols)
     if not (link.sign.is_(":=", "=:") and is_alone and isinstance(term, Var)):
         return
-    if parameters or not any(term in line.free for line in names.context.claim(TRUE).assumptions):
-        cause = f"{term.name} is declared, so this may define it or be a claim"
+    if (parameters and found and not found.indices) or names.is_free(term):
+        cause = f"{stem(term)} is declared, so this may define it or be a claim"
         raise Unreadable(f"{cause}; remove its declaration, or assume the display", link.sign)
 
 
@@ -87,10 +90,8 @@ def _definition(
         sorts = {s.text: _sort(s, names, usual) for s in parameters} | {
             s.text: REAL for s in unranged
         }
-        hidden, since = names.terms(sorts), len(names.used)
         with names.binding(sorts) as bound:
             found = plain((notation := Notation(side, link.sign, names)).whole())
-            require_independent(names, hidden, since, at)
             return found, bound, [notation.number([index], at) for index in indices]
 
     (found, bound, elements), over = under_conditions(formula, link, names, value, is_assumed=True)
@@ -98,7 +99,9 @@ def _definition(
         raise Unreadable("a definition takes only the ranges of its indices", at)
     if bound and not parameters:
         own = tuple(meaning.name for meaning in bound)
-        return Meaning(name, found.sort, len(own), formula=found, parameters=own)
+        terms = (meaning.term.free for meaning in names.used if meaning.term is not None)
+        free = frozenset[Var]().union(*terms, *(meaning.rests_on for meaning in names.used))
+        return Meaning(name, found.sort, len(own), formula=found, parameters=own, rests_on=free)
     marked = (tree("parameter", token(KINDS[m.sort], at), token(m.name, at)) for m in bound)
     target = tree("target", token(name, at), tree("indices", *elements) if elements else None)
     binding = tree("binding", target, tree("parameters", *marked) if bound else None, found.node)

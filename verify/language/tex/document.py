@@ -9,21 +9,34 @@ from pathlib import Path
 
 from pylatexenc.latex2text import LatexNodes2Text
 
-from verify.language.tex.commands import DISPLAYS, REFERENCES, RELATIONS, SIGNS
+from verify.language.tex.commands import DISPLAYS, REFERENCES, RELATIONS, SIGNS, STRAY
 from verify.language.tex.expansion import Expansion
 from verify.language.tex.stream import Stream
+from verify.language.tex.symbols import Symbol, symbols_of
 from verify.language.tex.tokens import COMMENT, Token, spelled
 from verify.logic.errors import InputError
 
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*?)\*?\}")
 # Many classes number these themselves.
 _USUAL = ("theorem", "lemma", "proposition", "corollary", "claim", "fact", "remark", "example")
+_FURTHER = ("conjecture", "observation", "exercise")
 _SHORT = {"thm": "Theorem", "lem": "Lemma", "prop": "Proposition", "cor": "Corollary"}
 _STANDING = re.compile(r"assum|defin", re.IGNORECASE)
 _ASIDE = re.compile(r"remark|example|note", re.IGNORECASE)
 _PROOF = re.compile(r".*proof.*|pf", re.IGNORECASE)
+_PROOF_OF = re.compile(r"proofs? of\b.*ref\s*\{", re.IGNORECASE)
+_SUBTITLE = re.compile(
+    r"(\\(textbf|textit|emph))?[\s{(]*(?:(?<=\{)|(proof )?of\s)[a-z~\s.]{0,15}\\\w*ref\s*\{[^}]*\}",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(r"\\label\s*\{([^}]*)\}")
+_NO_WORDS = re.compile(
+    r"(\s|%.*|\\(newpage|clearpage|pagebreak|noindent|(small|med|big)skip|vspace\*?\{[^}]*\}))*+"
+)
 _HOW = re.compile(r"\b(using|by|via|with|from|assuming|given)\b.*", re.IGNORECASE)
-MAX_TITLE = 200  # tokens
+_INLINE = {"\\(": True, "\\)": False, "\\begin{math}": True, "\\end{math}": False}
+_HEADINGS = ("\\title", "\\chapter", "\\section", "\\subsection", "\\subsubsection", "\\paragraph")
+MAX_TITLE, MAX_SUBTITLE = 200, 80  # tokens
 
 
 @dataclass(eq=False)
@@ -70,15 +83,17 @@ class Document:
     def __init__(self, path: Path) -> None:
         expansion = Expansion(path)
         self._stream = Stream(expansion)
-        self._theorems = {name: name.capitalize() for name in _USUAL} | _SHORT | expansion.theorems
+        titles = {name: name.capitalize() for name in (*_USUAL, *_FURTHER)}
+        self._theorems = titles | {t: t for t in titles.values()} | _SHORT | expansion.theorems
         self._open: list[tuple[str, Block | None]] = []
-        self._labelled: dict[str, Block] = {}
+        self._labelled: dict[str, Block | None] = {}
         self._unproved: Block | None = None
+        self._announced = ""  # how a heading or a restatement names what is proved next
         self.path, self.title = path, ""
         self.parts = _with_displays_joined(self._parts())
 
     def _parts(self) -> Iterator[Part]:
-        stream, is_inline = self._stream, False
+        stream, is_inline, depth = self._stream, False, 0
         while stream:
             token = stream.pop()
             if token.text == COMMENT:
@@ -87,6 +102,12 @@ class Document:
                 yield from self._math("displaymath", token._replace(end=token.end + 1), "$", "$")
             elif token.text in ("$", "\\par"):
                 is_inline = token.text == "$" and not is_inline
+            elif token.text in _INLINE:
+                is_inline = _INLINE[token.text]
+            elif token.text in ("{", "}"):
+                depth = max(depth + (1 if token.text == "{" else -1), 0)
+            elif SIGNS.get(token.text) in ("<=", ">=") and token.text.isascii():
+                yield from [Math(STRAY, token, [token], token)] * (not (is_inline or depth))
             elif token.text.startswith("\\"):
                 yield from self._command(token)
             while stream.held:
@@ -100,18 +121,12 @@ class Document:
             yield from self._math(word[1:], token, f"\\end{word[1:]}")
         elif word in ("\\proof", "\\endproof"):
             yield from self._begin("proof") if word == "\\proof" else self._end("proof")
-        elif word in ("\\section", "\\chapter", "\\title"):
-            stream.take("*")
-            stream.optional()
-            title = _as_text(stream.argument())
-            if word == "\\title":
-                self.title = title
-            elif not any(block for _, block in self._open):
-                self._unproved = None
-                yield Heading(title)
-        elif word == "\\label" and self._open and (block := self._open[-1][1]):
-            block.label = block.label or stream.word()
-            self._labelled[block.label] = block
+        elif word in _HEADINGS:
+            yield from self._heading(word)
+        elif word == "\\label":
+            self._label(stream.word())
+        elif word in self._labelled:
+            self._announced = f"ref{{{word}}}"
         elif word in REFERENCES:
             stream.push(argument := stream.argument())
             self._cite(argument)
@@ -123,6 +138,28 @@ class Document:
                 yield from self._math(name, token, word.replace("begin", "end", 1))
             else:
                 yield from self._begin(name)
+
+    def _heading(self, word: str) -> Iterator[Part]:
+        self._stream.take("*")
+        self._stream.optional()
+        title = self._stream.argument()
+        if word == "\\title":
+            self.title = _as_text(title)
+        elif not any(block for _, block in self._open):
+            is_major, words = word in ("\\chapter", "\\section"), spelled(title)
+            if is_major or _PROOF_OF.match(words):
+                self._announced = words if _PROOF_OF.match(words) else ""
+            if is_major:
+                self._unproved = None
+                yield Heading(_as_text(title))
+
+    def _label(self, label: str, *, is_own: bool = True) -> None:
+        """A label anywhere in a theorem or its proof leads to the theorem."""
+        for _, block in self._open[-1:] if is_own else ():
+            if block:
+                block.label = block.label or label
+        for block in (block for _, block in self._open if block):
+            self._labelled[label] = block.theorem if block.is_proof else block
 
     def _cite(self, argument: list[Token]) -> None:
         for _, block in self._open:
@@ -136,19 +173,32 @@ class Document:
             note = stream.optional() or []
             title = self._theorems.get(stream.word() if name == "restatable" else name, "")
             if is_proof:
-                block = self._proof(note)
+                block = self._proof(spelled(note) or self._subtitle())
             elif not _STANDING.search(title):
                 block = Block(title + f" ({_as_text(note)})" * bool(note))
+                if name == "restatable":
+                    self._labelled[f"\\{stream.word()}"] = block
+                self._announced = self._announced if _ASIDE.match(title) else ""
         self._open.append((name, block))
         if block:
             yield Opening(block)
 
-    def _proof(self, note: list[Token]) -> Block:
+    def _subtitle(self) -> str:
+        """What opens a proof, if that is an argument or brackets that say `of Lemma …`."""
+        stream, taken = self._stream, list[Token]()
+        while len(taken) < MAX_SUBTITLE and stream:
+            taken.append(stream.pop())
+        stream.push(taken)
+        found = _SUBTITLE.match(spelled(taken))
+        return found[0] if found else ""
+
+    def _proof(self, note: str) -> Block:
         """It proves the theorem that its heading refers to, or else the one before it."""
-        heading, theorem = _HOW.sub("", spelled(note)), self._unproved
+        heading, theorem = _HOW.sub("", note), self._unproved
+        heading, self._announced = heading if "ref" in heading else heading + self._announced, ""
         kind = re.search("|".join(_USUAL), heading.lower())
         if named := re.search(r"ref\s*\{([^}]*)\}", heading):
-            theorem = self._labelled.get(named[1].strip(), None if kind else theorem)
+            theorem = self._labelled.get(named[1].split(",")[0].strip())
         elif kind and theorem and kind[0] not in theorem.title.lower():
             theorem = None
         proof = Block("Proof", is_proof=True, theorem=theorem)
@@ -177,6 +227,8 @@ class Document:
             token = stream.pop()
             if token.text == ending[0] and depth <= 0 and all(map(stream.take, ending[1:])):
                 closing = token._replace(end=token.end + len(ending[1:]))
+                for label in _LABEL.findall(spelled(body)):
+                    self._label(label.strip(), is_own=False)
                 yield Math(environment, opening, body, closing)
                 yield from below
                 return
@@ -189,7 +241,7 @@ class Document:
                 body.append(token)
             elif below or token.source.text.startswith("erratum", token.start):
                 below.append(token)
-            elif re.fullmatch(r"(\\label\s*\{[^}]*\})?", spelled(body)):
+            elif not _LABEL.sub("", spelled(body)):
                 yield token
             else:
                 cause = "this comment is inside a display; put it above, or split the display"
@@ -213,18 +265,28 @@ def _with_displays_joined(parts: Iterable[Part]) -> list[Part]:
 
 def _goes_on(first: Math, second: Math) -> bool:
     source = first.closing.source
-    if not (first.body and second.body and source is second.opening.source):
+    if source is not second.opening.source or STRAY in (first.environment, second.environment):
         return False
-    if source.text[first.closing.end : second.opening.start].strip():
+    if not _NO_WORDS.fullmatch(source.text, first.closing.end, second.opening.start):
         return False
-    last, *following = (SIGNS.get(t.text, t.text) for t in (first.body[-1], *second.body))
+    before, following = (
+        [symbol.text for symbol in symbols_of(math.body, math.environment) if _shows(symbol)]
+        for math in (first, second)
+    )
+    if not (before and following):
+        return False
+    last = before[-1]
     joining = RELATIONS - {"<", ">"} | {"+", "×"}
     is_a_term = following[0] == "-" and RELATIONS.isdisjoint(following)
     return last in joining | {"-"} or following[0] in joining or is_a_term
 
 
+def _shows(symbol: Symbol) -> bool:
+    return not (symbol.is_blank or symbol.kind == "label")
+
+
 def _as_text(tokens: list[Token]) -> str:
-    words = re.sub(r"\\label\s*\{[^}]*\}", "", spelled(tokens[:MAX_TITLE]))
+    words = _LABEL.sub("", spelled(tokens[:MAX_TITLE]))
     if re.search(r"[\\${}~]", words):
         words = LatexNodes2Text().latex_to_text(words.replace("\\\\", " "))
     return " ".join(words.split())

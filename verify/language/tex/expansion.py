@@ -29,6 +29,8 @@ _THEOREM_MAKERS: tuple[str, ...] = (
     "\\newsiamremark",
 )
 _THEOREM_MAKERS += ("\\newmdtheoremenv", "\\newtcbtheorem", "\\newshadetheorem")
+# Where its definition cannot be followed, \norm is taken to be the usual one, but for this.
+_OTHER_NORM = re.compile(r"_[\s{]*[^\s{#2]")
 CALL_WORK = 6  # in tokens
 
 
@@ -72,6 +74,7 @@ class Expansion:
             "\\declaretheorem": self._declared_theorem,
             "\\let": self._let,
             "\\newif": self._flag,
+            "\\global": self._global,
             "\\endinput": lambda _: self._skip_file(),
             END_OF_FILE: lambda _: self._open.pop(),
         }
@@ -232,6 +235,13 @@ class Expansion:
         if _STRUCTURE.fullmatch(name) or name in self._commands:
             return
         before = self._macros.get(name)
+        if (
+            name == "\\norm"
+            and macro
+            and not macro.is_plain
+            and _OTHER_NORM.search(spelled(macro.body))
+        ):
+            macro = Macro((macro.body[0].saying("\\norm, as it is defined,"),))
         if None in self._conditions or (self._in_preamble and self._outer):
             is_global = True
             if name in self._macros and (before and before.meaning) != (macro and macro.meaning):
@@ -243,12 +253,19 @@ class Expansion:
     def _definition(self, token: Token) -> None:
         self._stream.take("*")
         name = self._stream.word()
-        macro = DEFINERS[token.text](self._stream, token)
+        macro: Macro | None = DEFINERS[token.text](self._stream, token)
         is_frozen = token.text in ("\\edef", "\\xdef")
         if is_frozen and macro and any(part.text in self._macros for part in macro.body):
             macro = None  # it keeps what they meant at the time
         if len(name) > 1 and not (token.text == "\\providecommand" and name in self._macros):
             self._define(name, macro, is_global=token.text in ("\\gdef", "\\xdef"))
+
+    def _global(self, _: Token) -> None:
+        self._stream.take("\\long")
+        if self._stream.peek() in ("\\def", "\\edef", "\\let"):
+            outer, self._outer = self._outer, []
+            self._commands[self._stream.peek()](self._stream.pop())
+            self._outer = outer
 
     def _let(self, _: Token) -> None:
         stream = self._stream
@@ -273,8 +290,7 @@ class Expansion:
         name = self._stream.word()
         maker = DEFINERS["\\NewDocumentCommand" if "Document" in token.text else "\\newcommand"]
         opening, closing = maker(self._stream, token), self._stream.argument()
-        if opening:
-            self._define_environment(name, opening, closing)
+        self._define_environment(name, opening, closing)
 
     def _whole_environment(self, token: Token) -> None:
         """One text, in which `\\BODY` stands for what the environment holds."""

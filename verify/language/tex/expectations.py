@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from lark import Tree
-
+from verify.language.reader.context import Context
 from verify.language.reader.syntax import Node
 from verify.language.tex.formulas import Formula
-from verify.language.tex.names import Reference, letter_of
-from verify.language.tex.pieces import Unreadable
+from verify.language.tex.holding import beyond_the_state, later_than
+from verify.language.tex.names import Names, Reference, letter_of
+from verify.language.tex.pieces import Unreadable, call, token, tree
 from verify.language.tex.runs import Symbols, split
-from verify.language.tex.symbols import Symbol, written
+from verify.language.tex.symbols import Symbol, within, written
 from verify.logic.affine import tidy
+from verify.logic.errors import InputError
 from verify.logic.programs import Program, program_of, spine, stem
-from verify.logic.terms import Num
+from verify.logic.terms import Num, Term
 from verify.logic.vocabulary.logic import TRUE
 
 _ADVICE = r"write \mathbb{E}_k or \mathcal{F}_k for all that is drawn before step k"
@@ -25,8 +26,30 @@ class Held:
     """All that is drawn before a step. What names only a part of that is the same within limits."""
 
     step: Node | None
-    is_the_state: bool = False  # so nothing earlier may be averaged
+    state: Term | None = None  # so nothing else of the past may matter
     is_one_draw: bool = False  # so nothing later may
+
+    def around(self, averaged: Node, at: Symbol, names: Names) -> Node:
+        if self.step is None:
+            return call("E", at, averaged)
+        if self.state is not None and names.is_assumed:
+            cause = f"to assume this given all the past is to assume more; {_ADVICE}"
+            raise Unreadable(f"{cause}, or state it in the draw's declaration", at)
+        names.held.add(self.state)
+        if len(names.held) > 1:
+            raise Unreadable(f"these expectations hold different things fixed; {_ADVICE}", at)
+        return tree("conditional", token("E", at), averaged, self.step, self._require_within)
+
+    def _require_within(self, context: Context, term: Term, step: Term) -> None:
+        if (self.state is None and not self.is_one_draw) or not (program := _program(context)):
+            return
+        if self.state is None:
+            lines = later_than(program, term, step)
+        else:
+            lines = beyond_the_state(program, self.state, term, step)
+        for line in lines:
+            cause = f"this rests on an element of {stem(spine(line.target)[0])}"
+            raise InputError(f"{cause}, for which it matters what else is held fixed; {_ADVICE}")
 
 
 def at_the_bar(symbols: Symbols) -> tuple[Symbols, Symbols | None]:
@@ -39,17 +62,27 @@ def at_the_bar(symbols: Symbols) -> tuple[Symbols, Symbols | None]:
     return symbols[:place], symbols[place + 1 :]
 
 
+def is_random(symbols: Symbols, names: Names) -> bool:
+    """Whether their first term names something random before any expectation."""
+    term, program = split(symbols, lambda s: s.is_("+", "-", "𝔼"))[0][0], _program(names.context)
+    letters = filter(None, (letter_of([symbol]) for symbol in within(term)))
+    meanings = (m for s in letters for m in (names.sequence(s), names.single(s.base + s.suffix)))
+    terms = (meaning.term for meaning in meanings if meaning and meaning.term is not None)
+    return any(names.context.draws(t) or (program and program.sources(t)) for t in terms)
+
+
 def held_below(script: Symbol, formula: Formula) -> Held:
     """The k of E_k. A subscript may also name what is drawn, if nothing else is."""
     symbols = split(script.parts[0], lambda symbol: symbol.at.text == "\\sim")[0][0]
-    found, program = _reference(symbols, formula), _program(formula)
+    found, program = _reference(symbols, formula), _program(formula.names.context)
     drawn = [stem(spine(line.target)[0]) for line in program.draws] if program else []
     drawn += [stem(draw) for draw in formula.names.context.laws]
     if found is None or found.meaning.name not in drawn:
         return Held(formula.number(script.parts[0], script))
     if len(drawn) > 1 or len(found.indices) > 1 or found.powers:
         raise Unreadable(f"this averages over only a part of what is drawn; {_ADVICE}", script)
-    if found.indices and not (program and _offset(program, found) == {0}):
+    is_indexed = found.indices or (program and any(line.loops for line in program.draws))
+    if is_indexed and not (program and found.indices and _offset(program, found) == {0}):
         raise Unreadable(f"the step of this draw is not its index; {_ADVICE}", script)
     step = formula.number(found.indices[0], script) if found.indices else None
     return Held(step, is_one_draw=True)
@@ -61,36 +94,10 @@ def held_given(symbols: Symbols, at: Symbol, formula: Formula) -> Held:
     is_history = letter and letter.base == "F" and not letter.suffix and len(letter.scripts) == 1
     if letter and is_history and not any(s.name == "F" for s in formula.names.sequences()):
         return Held(formula.number(letter.scripts[0].parts[0], at))
-    found, program = _reference(symbols, formula), _program(formula)
+    found, program = _reference(symbols, formula), _program(formula.names.context)
     if found and program and _is_the_state(program, found):
-        return Held(formula.number(found.indices[0], at), is_the_state=True)
+        return Held(formula.number(found.indices[0], at), found.meaning.term)
     raise Unreadable(f"cannot condition on {written(symbols)}; {_ADVICE}", at)
-
-
-def require_within(held: Held, averaged: Node, formula: Formula, at: Symbol) -> None:
-    program = _program(formula) if held.is_the_state or held.is_one_draw else None
-    if not (program and held.step and isinstance(averaged, Tree)):
-        return
-    random = {stem(sequence) for sequence in program.pieces if program.sources(sequence)}
-    drawn = {stem(spine(line.target)[0]) for line in program.draws}
-    step, shift = _shifted(held.step)
-    for element in averaged.find_data("element"):
-        name, (index, offset) = element.children[0], _shifted(element.children[1].children[0])
-        if name not in random or (index, offset) == (None, 0) or index != step:
-            continue
-        is_earlier = offset < shift
-        is_later = offset > shift + (name not in drawn)
-        if is_earlier if held.is_the_state else is_later:
-            cause = f"with this element of {name} inside, it matters what else is held fixed"
-            raise Unreadable(f"{cause}; {_ADVICE}", at)
-
-
-def _shifted(index: Node) -> tuple[Node | None, int]:
-    """As something plus a fixed number."""
-    *rest, last = index.children if index.data == "sum" else [index]
-    if last.data != "number" or not last.children[0].isdecimal() or len(rest) > 2:
-        return index, 0
-    return (rest[0], int(rest[1] + last.children[0])) if rest else (None, int(last.children[0]))
 
 
 def _reference(symbols: Symbols, formula: Formula) -> Reference | None:
@@ -98,8 +105,8 @@ def _reference(symbols: Symbols, formula: Formula) -> Reference | None:
     return formula.names.find(letter, is_operand_next=False) if letter else None
 
 
-def _program(formula: Formula) -> Program | None:
-    return program_of(formula.names.context.claim(TRUE))
+def _program(context: Context) -> Program | None:
+    return program_of(context.claim(TRUE))
 
 
 def _offset(program: Program, found: Reference) -> set[object]:

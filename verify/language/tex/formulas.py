@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Self
@@ -27,6 +28,7 @@ _ADVICE = {
     **dict.fromkeys("^_", "this script follows nothing that could take it"),
 }
 _SIGNS = {"·": "·", "*": "×", "×": "×", "/": "/"}
+FOLDS = {"∑": "sum", "∏": "prod", "min": "min", "max": "max", "inf": "min", "sup": "max"}
 _BARS = ("|", "‖", "|(", "‖(")
 
 
@@ -96,40 +98,65 @@ class Formula:
     def product(self) -> Piece:
         return pieces.product(self.factors())
 
-    def factors(self) -> list[tuple[str, Piece]]:
+    def factors(self, reach: int | None = None) -> list[tuple[str, Piece]]:
+        """Past the `reach` of its index, what a sum or a minimum takes ends at the next one."""
         starts, factors = [self.position], [("", self.factor())]
         while self.sees(*_SIGNS) or self.sees_a_factor:
+            following = self.position + self.sees(*_SIGNS)
+            if reach is not None and self.position >= reach and self._folds(following):
+                break
             sign = _SIGNS[self.take().text] if self.sees(*_SIGNS) else ""
             if not sign:
                 self._refuse_one_number()
             starts.append(self.position)
             factors.append((sign, self.factor()))
+            if sign == "/":
+                self.refuse_a_tail(starts[-1], "divisor")
             if not sign and is_a(factors[-1][1], REAL):
-                self._refuse_an_argument(self.symbols[starts[-1] : self.position])
+                before = self.symbols[starts[-2] : starts[-1]]
+                self._refuse_an_argument(before, self.symbols[starts[-1] : self.position])
             if factors[-2][0] == "/" and (sign == "/" or not (sign or is_a(factors[-1][1], VEC))):
                 a, b, c = self._shown(starts)
                 readings = f"({a}/{b}){sign or '·'}{c} or {a}/({b}{sign or '·'}{c})"
                 raise Unreadable(f"this may be {readings}; write it with \\frac", factors[-2][1].at)
         return factors
 
+    def _folds(self, place: int) -> bool:
+        first, below = [*self.symbols[place : place + 2], None, None][:2]
+        return bool(first and below and first.text in FOLDS and below.kind == "script")
+
+    def refuse_a_tail(self, start: int, what: str) -> None:
+        """What has been read since `start` may end at a dot or a slash that a sum has taken."""
+        if self._folds(start) or self.symbols[start].is_("𝔼"):
+            for sign in split(self.symbols[start : self.position], lambda s: s.is_(*_SIGNS))[1]:
+                raise Unreadable(f"the {what} may end here or go on; add brackets", sign)
+
     def _shown(self, starts: list[int]) -> list[str]:
         """The last three factors."""
         spans = zip(starts[-3:], [*starts[-2:], self.position], strict=True)
         return [written(self.symbols[start:end]).rstrip("/·×*") for start, end in spans]
 
-    def _refuse_an_argument(self, factor: Symbols) -> None:
+    def _refuse_an_argument(self, before: Symbols, factor: Symbols) -> None:
         """Nobody puts brackets around a single factor, as in w(t) or (3)."""
-        first, inside = factor[0], factor[1:-1]
-        is_single = letter_of(inside) or [symbol.kind for symbol in inside] == ["number"]
-        if first.is_("(") and factor[-1].is_(")") and is_single:
+        if _is_enclosed_alone(factor) or self._may_be_an_index(before, factor):
             cause = "this may be a factor, an argument or a label"
-            raise Unreadable(rf"{cause}; put \cdot before a factor", first)
+            raise Unreadable(rf"{cause}; put \cdot before a factor", factor[0])
+
+    def _may_be_an_index(self, before: Symbols, factor: Symbols) -> bool:
+        """As in w(t + 1), where w is a number and also a sequence."""
+        letter, names = letter_of(before), self.names
+        inside = [symbol.text for symbol in factor if symbol.kind == "name"]
+        is_whole = all(name in names.bound or names.is_integer(name) for name in inside)
+        is_both = letter and not letter.scripts and names.sequence(letter)
+        return bool(is_both and factor[0].is_("(") and inside and is_whole)
 
     def _refuse_one_number(self) -> None:
         before, after = self.symbols[self.position - 1 : self.position + 1]
         is_mixed = after.kind == "fraction" and all(written(p).isdecimal() for p in after.parts)
         ends_in_a_digit = before.kind == "script" and written(before.parts[0]).isdecimal()
-        if (before.kind == "number" and is_mixed) or (
+        rest = self.symbols[self.position : self.position + 3]
+        is_scientific = re.match(r"e[-+]?\d", "".join(" " * s.at.spaced + s.text for s in rest))
+        if (before.kind == "number" and (is_mixed or is_scientific)) or (
             after.kind == "number" and (before.kind == "number" or ends_in_a_digit)
         ):
             raise Unreadable(r"this may be one number or a product; add \cdot or braces", after)
@@ -170,6 +197,9 @@ class Formula:
                 if not (word.isdecimal() and len(word) < 3 and 0 < int(word) <= MAX_MATRIX_FACTORS):
                     raise Unreadable("a matrix takes only a small fixed power, such as 2", script)
                 piece = pieces.product([("", piece)] * int(word))
+            elif piece.at.kind in ("name", "accent") and _is_enclosed_alone(script.parts[0]):
+                cause = "in brackets, this may be an index or a power"
+                raise Unreadable(f"{cause}; declare a sequence, or drop them", script)
             else:
                 exponent = self.number(script.parts[0], script)
                 node = pieces.combined(plain(piece, REAL).node, "^", exponent, script)
@@ -371,3 +401,10 @@ class Formula:
 
     def uses(self, bound: Meaning, since: int) -> bool:
         return any(meaning is bound for meaning in self.names.used[since:])
+
+
+def _is_enclosed_alone(symbols: Symbols) -> bool:
+    """Whether it is one letter or number in round brackets."""
+    inside = symbols[1:-1]
+    is_single = letter_of(inside) or [symbol.kind for symbol in inside] == ["number"]
+    return bool(is_single) and symbols[0].is_("(") and symbols[-1].is_(")")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from verify.language.tex.commands import GAP, ONE_NUMBER, PUNCTUATION
+from verify.language.tex.commands import CASES, GAP, ONE_NUMBER, PUNCTUATION
 from verify.language.tex.document import Math
 from verify.language.tex.limits import MAX_PARTS
 from verify.language.tex.notes import without_notes
@@ -36,6 +36,7 @@ class Layout:
         self.environment, self._body = math.environment, math.body
         self.cells: dict[Symbol, Cell] = {}
         self._labels: dict[int, str] = {}
+        self.has_cases = any(token.text[7:].strip("*}") in CASES for token in math.body)
         rows = list(self._rows(symbols_of(math.body, math.environment)))
         is_a_derivation = any(map(_carries_on, rows[1:]))
         for number, row in enumerate(rows):
@@ -47,6 +48,7 @@ class Layout:
                 column += symbol.kind == "column"
                 self.cells[symbol] = Cell(number, column)
         self.symbols = list(self.cells)
+        self.notes = [symbol for row in rows for symbol in row if symbol not in self.cells]
         self._places = {symbol: place for place, symbol in enumerate(self.symbols)}
 
     def _rows(self, symbols: Symbols) -> Iterator[list[Symbol]]:

@@ -24,6 +24,7 @@ class Macro:
     opening: tuple[str, ...] = ()  # what a call has to start with
     default: tuple[Token, ...] | None = None  # of a first argument that is optional
     takes_size: bool = False  # a star or a size comes first, and changes nothing
+    has_other_arguments: bool = False  # than these
 
     @property
     def meaning(self) -> object:
@@ -33,7 +34,8 @@ class Macro:
     def is_plain(self) -> bool:
         """False if only TeX could say what it does."""
         texts = (token.text for token in self.body)
-        return not any(UNDECIDED.fullmatch(text) or _PROGRAMMING.fullmatch(text) for text in texts)
+        programs = any(UNDECIDED.fullmatch(text) or _PROGRAMMING.fullmatch(text) for text in texts)
+        return not (programs or self.has_other_arguments)
 
     def called(self, call: Token, stream: Stream) -> list[Token] | None:
         """The body with the arguments that follow, or None if they do not fit."""
@@ -107,18 +109,18 @@ def _delimiter(stream: Stream, at: Token) -> Macro:
     return Macro((left, *opening, *inner, right, *closing), ends, takes_size=True)
 
 
-def _document_command(stream: Stream, _: Token) -> Macro | None:
+def _document_command(stream: Stream, _: Token) -> Macro:
     signature, default = Stream(stream.argument()), None
     if signature.take("O"):
         default = tuple(signature.argument())
     count = default is not None
     kinds, body = [token.text for token in signature.until("")], _body(stream)
     ends = ((),) * (count + len(kinds))
-    return Macro(body, ends, default=default) if {*kinds} <= {"m"} else None
+    return Macro(body, ends, default=default, has_other_arguments=not {*kinds} <= {"m"})
 
 
 # Each reads what follows the name of the new macro.
-DEFINERS: dict[str, Callable[[Stream, Token], Macro | None]] = {
+DEFINERS: dict[str, Callable[[Stream, Token], Macro]] = {
     **dict.fromkeys(
         ("\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRobustCommand"), command
     ),

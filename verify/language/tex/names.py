@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from verify.language.reader.context import Context
-from verify.language.reader.syntax import nearest
+from verify.language.reader.syntax import Node, nearest
 from verify.language.tex.pieces import Unreadable, Value
 from verify.language.tex.runs import Symbols, split
 from verify.language.tex.symbols import Symbol, within, written
-from verify.logic.programs import arity
+from verify.logic.programs import arity, lines_of
 from verify.logic.sorts import REAL, Sort
-from verify.logic.terms import Term
+from verify.logic.terms import Term, Var
+from verify.logic.vocabulary.logic import TRUE
 
 _MARKS = {"*": "_star", "+": "_plus", "-": "_minus", "†": "_dagger", "'": "'"}
 # How else a letter may be declared.
@@ -32,6 +33,8 @@ class Meaning:
     term: Term | None = None
     formula: Value | None = None
     parameters: tuple[str, ...] = ()
+    ends: tuple[Node, ...] = ()  # of the range that a comment gives it
+    rests_on: frozenset[Var] = frozenset()  # the variables that it is defined from
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,9 @@ class Names:
     context: Context
     defined: Mapping[str, Meaning] = field(default_factory=dict)
     bound: dict[str, Meaning] = field(default_factory=dict)
+    is_assumed: bool = False  # the display
     used: list[Meaning] = field(default_factory=list)
+    held: set[Term | None] = field(default_factory=set)  # by expectations; None is all the past
     work: int = 0  # factors read, some of them more than once
 
     def __post_init__(self) -> None:
@@ -73,7 +78,8 @@ class Names:
             for _ in range(arity(term) if term.name == name else 0):
                 sort = sort.parts[1]
             count = indices.count(",") + len(bracket)
-            meaning = Meaning(own, sort, count, term in self.context.transposes, term)
+            is_matrix, rests_on = term in self.context.transposes, term.free - {term}
+            meaning = Meaning(own, sort, count, is_matrix, term, rests_on=rests_on)
             (self._sequences if bracket else self._single).setdefault(own, meaning)
 
     def single(self, name: str) -> Meaning | None:
@@ -89,6 +95,12 @@ class Names:
 
     def is_integer(self, name: str) -> bool:
         return any(term in self.context.integers for term in self.terms([name]))
+
+    def is_free(self, term: Term) -> bool:
+        """Whether it is a variable of which nothing is assumed."""
+        lines = (line for whole in self.context.claim(TRUE).assumptions for line in lines_of(whole))
+        said = (line.formula for line in lines if line.kind != "declares")
+        return isinstance(term, Var) and not any(term in formula.free for formula in said)
 
     def indexes(self, letter: Symbol, symbols: Symbols) -> bool:
         """Whether the letter stands in a subscript there, or in a script of a sequence."""
@@ -106,6 +118,10 @@ class Names:
 
     def is_known(self, symbol: Symbol) -> bool:
         return any(map(self.is_taken, spellings(symbol.text)))
+
+    def is_declared(self, symbol: Symbol) -> bool:
+        """Not bound by the comment above, so a bound on it need be no range."""
+        return self.is_known(symbol) and symbol.text not in self.bound
 
     def sequence(self, letter: Letter) -> Meaning | None:
         """The sequence that a letter would be an element of, if it had an index."""
@@ -136,6 +152,7 @@ class Names:
             for suffix in dict.fromkeys((letter.suffix, _primes_last(letter.suffix))):
                 if found := self._find(replace(letter, base=base, suffix=suffix), is_operand_next):
                     self._require_one_font(found.meaning, letter)
+                    self._require_independent(found.meaning, letter)
                     self.used.append(found.meaning)
                     return found
         return None
@@ -145,6 +162,13 @@ class Names:
         if (first := self._fonts.setdefault(meaning, own)) != own:
             cause = f"{first} and {own} may be one thing or two"
             raise Unreadable(f"{cause}; use one letter and font, or declare both", letter.at)
+
+    def _require_independent(self, meaning: Meaning, letter: Letter) -> None:
+        """A name that is defined from a hidden variable would not follow the new one."""
+        for hidden in filter(None, map(self._single.get, self.bound)):
+            if hidden.term in meaning.rests_on:
+                cause = f"{meaning.name} is defined from the declared {hidden.name}"
+                raise Unreadable(f"{cause}, which is hidden here; use another letter", letter.at)
 
     def unknown(self, letter: Letter) -> Unreadable:
         name, below = letter.base + letter.suffix, _word(letter.scripts[:1], "_")

@@ -24,7 +24,7 @@ _LEADS: dict[Lead, re.Pattern[str]] = {
     "and": re.compile("and|as well as"),
     "then": re.compile("(and )?(then|hence|thus|so|therefore|we have)"),
     "for": re.compile("((and|holds) )?for|((and |holds )?for )?(all|every|each|any|arbitrary)"),
-    "if": re.compile("if|when|whenever|provided( that)?|as (long|soon) as|assuming( that)?"),
+    "if": re.compile("(and )?if|when(ever)?|(provided|assuming)( that)?|as (long|soon) as"),
     "where": re.compile("where|with"),
     "surely": re.compile(r"\(?(a\. ?s\.?|almost surely)\)?"),
 }
@@ -34,10 +34,18 @@ _QUALIFYING = re.compile(
     r"\b(for|iff?|implies|when\w*|provided|where|^\W*with|probability|otherwise|else|unless"
     r"|assum(e|ing)|suppose|only|or|not|except|long|large|small|sufficiently|some|exists?|such"
     r"|subject|s\.t|w\.p|w\.h\.p|in expectation|up to|false|fails?|strictly|approximately"
-    r"|eventually|asymptotically|^\W*(at|on|in|near|under|given|until|after))\b"
+    r"|eventually|asymptotically|infinitely|i\.o|impossible|cannot|never|mod|resp|(high|low)er.order"
+    r"|^\W*(at|on|in|near|under|given|until|after))\b"
+)
+# After one of these, a formula is a condition.
+_SUPPOSING = re.compile(r"\b(if|when(ever)?|(provided|assuming)( that)?|long as|unless|case)$")
+# After one of these, it is a conclusion.
+_CONCLUDING = re.compile(
+    r"\b(so|hence|thus|therefore|then|implies|follows|get|obtain|gives|yields|conclude)\b"
 )
 # After one of these, a formula is the reason itself.
 _BEFORE_A_REASON = re.compile(r"\b(by|since|because|as|using|use|from|that|fact|to|and|with)$")
+_NAME = re.compile(r"\(\S{1,4}\)|by reference")  # of a formula, or of a term
 _MARK = re.compile(r"\((\*+|†)\)")  # a formula's name, set by hand
 
 
@@ -57,6 +65,14 @@ def is_prose(symbol: Symbol) -> bool:
     return bool(words and (not words.isalnum() or _QUALIFYING.fullmatch(words)))
 
 
+def qualifies(symbol: Symbol) -> bool:
+    """Whether its words may limit a formula, if they are no reason."""
+    words = _words(symbol).lstrip("([ ")
+    return bool(_QUALIFYING.search(words) or re.search(r"\bcase\b", words)) and not _REASON.match(
+        words
+    )
+
+
 def without_notes(row: Symbols, is_known: Callable[[Symbol], bool]) -> list[Symbol]:
     kept: list[Symbol] = []
     rest, place, position = list(row), _Place(), 0
@@ -72,7 +88,8 @@ def without_notes(row: Symbols, is_known: Callable[[Symbol], bool]) -> list[Symb
                 rest[position:end] = condition
                 continue
             words = [s for s in note if _words(s) and not is_known(s) and not _is_operator(s)]
-            if _is_reason(note, place) or _is_remark(note, words, place, is_last):
+            is_a_note = _is_reason(note, place) or _is_remark(note, words, place, is_last)
+            if is_a_note and not (_supposes(note) or _may_be_a_term(note, place, rest[end:])):
                 position = end
                 continue
         kept.append(symbol)
@@ -163,6 +180,23 @@ def _unwrapped(note: Symbols) -> list[Symbol]:
     return inside[:-1] if is_one else []
 
 
+def _supposes(note: Symbols) -> bool:
+    """Whether a condition stands inside it."""
+    places = (place for place, word in enumerate(note) if _SUPPOSING.search(_words(word)))
+    return any(is_relation(symbol) for place in places for symbol in note[place:])
+
+
+def _may_be_a_term(note: Symbols, place: _Place, rest: Symbols) -> bool:
+    """As (I) or a reference may, where no gap sets it apart from the formula."""
+    if place.last is None or not place.is_apart:
+        following = next((s for s in rest if s.width >= GAP or not s.is_blank), None)
+        is_a_name = _NAME.fullmatch(written(note))
+        is_remark = not _REASON.match(_words(note[0]).lstrip("([ "))
+        goes_on = following is not None and following.is_("+", "-", "·", "×", "/")
+        return bool((is_a_name and place.last) or ((is_a_name or is_remark) and goes_on))
+    return False
+
+
 def _is_reason(note: Symbols, place: _Place) -> bool:
     """`as k → ∞` is none, and a sign right after the words may belong to the chain."""
     first = note[note[0].is_("(", "[") and len(note) > 1]
@@ -180,7 +214,9 @@ def _runs_on(note: Symbols, place: _Place) -> bool:
     after = [symbol for symbol in note[last + 1 :] if not _is_filler(symbol)]
     if place.last is None:
         return bool(after) and not after[0].is_("(", "[")
-    return relates(after) and not _BEFORE_A_REASON.search(note[last].text.lower())
+    words = note[last].text.lower()
+    is_announced = _BEFORE_A_REASON.search(words) and not _CONCLUDING.search(words)
+    return (relates(after) or any(s.is_("+", "-") for s in after[:1])) and not is_announced
 
 
 def _is_remark(note: Symbols, words: Symbols, place: _Place, is_last: bool) -> bool:

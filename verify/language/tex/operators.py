@@ -10,15 +10,14 @@ from verify.language.reader.syntax import Node
 from verify.language.tex import expectations, pieces
 from verify.language.tex.commands import BRACKETS
 from verify.language.tex.expectations import Held
-from verify.language.tex.formulas import Formula
+from verify.language.tex.formulas import FOLDS, Formula
 from verify.language.tex.names import Letter, Meaning, letter_of
 from verify.language.tex.pieces import Matrix, Piece, Unreadable, Value, call, is_a, plain, tree
 from verify.language.tex.ranges import Range, range_of, require_whole_numbers
-from verify.language.tex.runs import Symbols, outermost, split
+from verify.language.tex.runs import Symbols, outermost, split, subject
 from verify.language.tex.symbols import Symbol, within, written
 from verify.logic.sorts import REAL, VEC
 
-_FOLDS = {"∑": "sum", "∏": "prod", "min": "min", "max": "max", "inf": "min", "sup": "max"}
 _PROJECTIONS = ("Pi", "varPi", "P", "proj", "Proj", "∏")
 _TRANSPOSES = ("^(T)", "^(⊤)")
 _ORDERS = ("O", "o", "Theta", "Omega")
@@ -50,7 +49,7 @@ class Notation(Formula):
             return self._at_a_point("project", at, region)
         if word in ("inf", "min") and (least := self._least_value(letter)):
             return least
-        if word in _FOLDS:
+        if word in FOLDS:
             return self._fold(letter) if scripts or at.kind == "sign" else self._extremum(at)
         if word in ("𝔼", "E"):
             return self._expectation(at, scripts)
@@ -105,6 +104,8 @@ class Notation(Formula):
         functions = [f for sign, f in factors if is_a(f, FUNCTION) and sign != "/"]
         if len(functions) != 1:
             raise Unreadable(r"prox needs a function and its step, as in prox_{\eta h}(x)", at)
+        if scripts[1:] and any(written(s.parts[0]).lstrip("-").isdecimal() for s in scripts):
+            raise Unreadable(r"this may be a step or a power; write prox_{\eta h}(x)", at)
         step = [(sign, f) for sign, f in factors if f is not functions[0]]
         if not step or step[0][0] == "/":
             step.insert(0, ("", pieces.number("1", at)))
@@ -116,7 +117,8 @@ class Notation(Formula):
         if is_bracketed:
             argument = self.inner(self.bracketed(self.take()), at).whole()
         else:
-            argument = self.factor()
+            start, argument = self.position, self.factor()
+            self.refuse_a_tail(start, name)
         is_open = not is_bracketed and (self.sees_a_factor or self.sees("/"))
         if is_open or (name == "log" and self.sees("^")):
             cause = f"what follows may be inside the {name} or outside"
@@ -156,13 +158,16 @@ class Notation(Formula):
 
     def _extremum(self, at: Symbol) -> Value:
         values = (plain(argument, REAL).node for argument in self.arguments(at))
-        return Value(call(_FOLDS[at.text], at, *values), REAL, at)
+        return Value(call(FOLDS[at.text], at, *values), REAL, at)
 
     def _fold(self, letter: Letter) -> Piece:
-        word, at, steps = _FOLDS[letter.base], letter.at, self._steps(letter)
+        word, at, steps = FOLDS[letter.base], letter.at, self._steps(letter)
         with self.names.binding({index.text: REAL for index in steps.letters}) as bound:
             since, start = len(self.names.used), self.position
-            body = self._multiplicand(bound) if word == "prod" else self.product()
+            if word == "prod":
+                body = self._multiplicand(bound)
+            else:
+                body = pieces.product(self.factors(self._reach(steps)))
             if word == "sum":
                 body = self._with_further_terms(body, steps, bound)
             elif self._reach(steps) > self.position and len(self.names.used) > since:
@@ -186,7 +191,7 @@ class Notation(Formula):
         if steps and len(above) == 1 and not steps.high:
             steps = replace(steps, high=self.number(above.pop().parts[0], letter.at))
         if not steps or above or not steps.high:
-            cause = f"this {_FOLDS[letter.base]} needs a range of whole numbers with both its ends"
+            cause = f"this {FOLDS[letter.base]} needs a range of whole numbers with both its ends"
             raise Unreadable(rf"{cause}, as in _{{k=1}}^{{T}} or _{{0 \le k < T}}", letter.at)
         return steps
 
@@ -209,7 +214,9 @@ class Notation(Formula):
         for place, (symbol, is_outer) in enumerate(zip(rest, outermost(rest), strict=True)):
             is_taken &= not (is_outer and symbol.is_(")", "]", "}", "+", "-"))
             found = any(part.kind == "name" and part.text in letters for part in within([symbol]))
-            if found and symbol.is_("_") and rest[max(place - 1, 0)].text in _FOLDS:
+            is_a_range = found and symbol.is_("_") and rest[max(place - 1, 0)].text in FOLDS
+            own = subject([s for s in symbol.parts[0] if not s.width]) if is_a_range else ()
+            if is_a_range and not (own and letters.isdisjoint(letter.text for letter in own)):
                 if is_outer and rest[place - 1].is_("∑"):
                     break
                 is_taken = True
@@ -245,6 +252,8 @@ class Notation(Formula):
             opening = self.take()
             inside, given = expectations.at_the_bar(self.bracketed(opening))
             goes_on = self.sees_a_factor and not self.sees("𝔼") and opening.is_("(")
+            if opening.is_("(") and self.sees("·", "×", "*"):
+                goes_on = expectations.is_random(self.symbols[self.position :], self.names)
             is_power = self.sees("^") and written([self.symbols[self.position]]) not in _TRANSPOSES
             if (is_power or goes_on) and given is None:
                 cause = "what follows may be inside the expectation or outside"
@@ -255,10 +264,4 @@ class Notation(Formula):
             body = self.inner(inside, opening).whole()
         else:
             body = self.product()
-
-        def averaged(node: Node) -> Node:
-            name = pieces.token("E", at)
-            expectations.require_within(held, node, self, at)
-            return tree("conditional", name, node, held.step) if held.step else call("E", at, node)
-
-        return replace(pieces.mapped(body, averaged), at=at)
+        return replace(pieces.mapped(body, lambda node: held.around(node, at, self.names)), at=at)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+from decimal import Decimal
 
 from verify.language.reader.syntax import Node
 from verify.language.tex import pieces
@@ -21,9 +23,33 @@ class Range:
     low: Node
     high: Node | None = None
 
+    def __post_init__(self) -> None:
+        """One from T down to 1 would be read as empty."""
+        is_falling = self.high and _text(self.high) in ("0", "1") and self.low.data != "number"
+        if is_falling and not _text(self.low).startswith("-"):
+            cause = "this range may run downwards or be empty; write its lower end first"
+            raise Unreadable(cause, self.letters[0])
+
     def node(self, name: str) -> Node:
         ends = (end for end in (self.low, self.high) if end)
         return pieces.tree("range", pieces.token(name, self.letters[0]), *ends)
+
+    def covers(self, low: Node, high: Node | None = None) -> bool:
+        """Whether the way in which they are written puts those ends within its own."""
+        return _is_at_most(self.low, low) and not (
+            self.high and not (high and _is_at_most(high, self.high))
+        )
+
+
+def _text(end: Node) -> str:
+    return "".join(end.scan_values(bool))
+
+
+def _is_at_most(first: Node, second: Node) -> bool:
+    low, high = _text(first), _text(second)
+    if first.data == second.data == "number":
+        return Decimal(low) <= Decimal(high)
+    return bool(re.fullmatch(rf"{re.escape(high)}(-\d+)?", low))
 
 
 def range_of(symbols: Symbols, at: Symbol, formula: Formula) -> Range | None:
@@ -76,6 +102,10 @@ def _enumerated(parts: list[Symbols], cuts: list[Symbol], at: Symbol) -> tuple[S
     for step, part in enumerate(before[1:], start=1):
         counted = str(int(first) + step) if first.isdecimal() and len(first) < 9 else ""
         first = first if written(part) in (counted, f"{first}+{step}") else ""
-    if not first or len(after) > 1:
+    last = written(after[0]) if after else ""
+    is_falling = last.startswith(f"{first}-") or (
+        (first + last).isdecimal() and last and Decimal(last) < Decimal(first or 0)
+    )
+    if not first or len(after) > 1 or is_falling:
         raise Unreadable("a range has to go up in steps of 1, as in k = 0, \\dots, T", at)
     return before[0], after[0] if after else ()

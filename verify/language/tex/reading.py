@@ -83,6 +83,7 @@ class _Paper:
         self._is_on, self._why_off, self._section = False, "", ""
         self._links: dict[str, Standing] = {}
         self._holes: dict[str, Link] = {}
+        self._last_closing: Token | None = None  # of a display
 
     def read(self) -> Reading:
         parts = _with_errata_in_place(self._document.parts)
@@ -114,6 +115,12 @@ class _Paper:
         if self._directive:
             raise InputError("no display comes next for this comment", self._directive.at.location)
 
+    def _require_its_own_line(self, comment: Token) -> None:
+        last, source = self._last_closing, comment.source
+        if last and last.source is source and last.location.line == comment.location.line:
+            cause = "this may be about the display before it or the next"
+            raise InputError(f"{cause}; put it on a line above the one it means", comment.location)
+
     def _comments(self, comments: Sequence[Token]) -> None:
         lines: list[Token] = []
         for comment, following in zip(comments, [*comments[1:], None], strict=True):
@@ -125,6 +132,7 @@ class _Paper:
                 self._is_on, self._why_off = False, "by a comment"
             else:
                 self._require_no_directive()
+                self._require_its_own_line(comment)
                 ranges = _ranges(comment, found) if found["ranges"] else None
                 why = (found["why"] or "").strip(" :")
                 self._directive = _Directive(
@@ -142,7 +150,7 @@ class _Paper:
     def _display(self, math: Math) -> None:
         directive, self._directive = self._directive and self._apart(self._directive), None
         treatment = directive.treatment if directive else "checked" if self._is_on else "off"
-        ids: list[str] = []
+        self._last_closing, ids = math.closing, list[str]()
         lines = self._scopes.count
         if treatment in ("checked", "assumed"):
             self._reader.forget_the_claim()
@@ -156,6 +164,9 @@ class _Paper:
     def _read(self, math: Math, directive: _Directive | None) -> Iterator[str]:
         """An assumption that cannot be read is bad input: without it, later verdicts are unfair."""
         chains = Chains(math, self._names(directive))
+        for note in chains.qualifying_notes if directive else ():
+            cause = f'the words "{note.text}" may limit what this display assumes'
+            raise Unreadable(f"{cause}; move them to the prose, or assume it in a comment", note)
         formulas = sorted(chains.formulas, key=lambda formula: formula.lead != "where")
         for formula in formulas or [Clause("and")]:
             if not (links := list(chains.links(formula))):
@@ -209,20 +220,24 @@ class _Paper:
 
     def _names(self, directive: _Directive | None) -> Names:
         bound = dict(directive.bound) if directive else {}
-        return Names(self._reader.context, self._scopes.formulas, bound)
+        return Names(self._reader.context, self._scopes.formulas, bound, bool(directive))
 
     def _apart(self, directive: _Directive) -> _Directive:
         """With what its ranges bind, under new names where those are declared."""
         if directive.ranges is None:
             return directive
-        sorts: dict[str, Sort] = {}
+        sorts, ends = dict[str, Sort](), dict[str, tuple[Node, ...]]()
         for node in directive.ranges.node.children:
             first, second, *_ = node.children
             is_range = node.data == "range"
             sort = VEC if first == "vector" and not is_range else REAL
             sorts |= dict.fromkeys(map(plain_name, [first] if is_range else second.children), sort)
+            ends |= {plain_name(first): (*node.children[1:],)} if is_range else {}
         with self._names(None).binding(sorts) as meanings:
-            bound = dict(zip(sorts, meanings, strict=True))
+            bound = {
+                name: replace(meaning, ends=ends.get(name, ()))
+                for name, meaning in zip(sorts, meanings, strict=True)
+            }
         node = renamed(directive.ranges.node, {name: bound[name].name for name in bound})
         return replace(directive, ranges=replace(directive.ranges, node=node), bound=bound)
 

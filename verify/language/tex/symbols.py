@@ -7,6 +7,7 @@ Braces do not show in print, so they group nothing here either. What cannot be r
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -26,6 +27,8 @@ Kind = Literal[
 ]  # fmt: skip
 
 _LENGTH = re.compile(r"[-+\d.\s]*(pt|mm|cm|ex|em|in|mu|\\[a-z]+)")
+# On a relation, these make it another: in law, roughly, probably, or in the limit.
+_WEAKENING = re.compile(r"\\(sim|approx)|law|dist.*|w\.?(h\.?)?p\b.*|.*(prob|\\to∞|arrow∞).*")
 _DEFINING = re.compile(r"def(n|inition)?\.?|Delta|\\triangle", re.IGNORECASE)
 _SUPPOSING = re.compile(
     r"\b(if|when(ever)?|provided|suppos(e|ing)|assum(e|ing)|choos(e|ing))\b.*\$", re.IGNORECASE
@@ -75,6 +78,9 @@ def within(symbols: Sequence[Symbol]) -> Iterator[Symbol]:
 
 
 def symbols_of(tokens: Sequence[Token], environment: str = "") -> list[Symbol]:
+    if environment == commands.STRAY:
+        cause = "this stands in no display that verify knows; define its own with \\newenvironment"
+        return [fault(cause, tokens[0])]
     return _Group(tokens, "", 0).read(environment)
 
 
@@ -151,6 +157,8 @@ class _Group:
             return [Symbol("column", word, token)]
         if word.startswith("\\") and word not in commands.SIGNS:
             return self._command(token)
+        if word.isalpha() and unicodedata.decomposition(word).startswith(("<sub>", "<super>")):
+            return [fault(f"write {word} as a script, with ^ or _", token)]
         if word.isalpha():
             return [self._letters(token)]
         if word in "0123456789":
@@ -226,7 +234,8 @@ class _Group:
         if self._stream.peek() == "[":
             opening = self._stream.pop()
             option = self._stream.until("]")
-            if not pattern.fullmatch(spelled(option)):
+            is_a_term = any(token.text in commands.GREEK for token in option)
+            if is_a_term or not pattern.fullmatch(spelled(option)):
                 self._stream.push([opening, *option, opening.saying("]")])
 
     def _row(self, token: Token) -> list[Symbol]:
@@ -250,6 +259,12 @@ class _Group:
             length += stream.pop().text
         is_slight = re.match(r"-|0?\.[0-4]\d*\s*e[mx]|[0-4](\.\d*)?\s*(pt|mu)|1\s*mm", length)
         return [Symbol("space", str(1 if is_slight else GAP), token)]
+
+    def _phantom(self, token: Token) -> list[Symbol]:
+        """It sets two things apart, unless it only stands in for a sign or a letter."""
+        hidden = self._argument()
+        is_wide = hidden[1:] or any(s.kind == "relation" or s.width >= GAP for s in hidden)
+        return [Symbol("space", str(GAP), token)] * bool(is_wide)
 
     def _sized(self, token: Token) -> list[Symbol]:
         word, stream = token.text, self._stream
@@ -277,6 +292,8 @@ class _Group:
 
     def _negated(self, token: Token) -> list[Symbol]:
         sign = spelled(self._stream.argument())
+        if commands.SIGNS.get(sign) in ("⇒", "⇔"):
+            return [Symbol("sign", "⇔", token)]
         return [Symbol("relation", "!=" if sign == "=" else f"\\not{sign}", token)]
 
     def _coloured(self, token: Token) -> list[Symbol]:
@@ -306,6 +323,8 @@ class _Group:
         match [symbol for symbol in inner if not symbol.width]:
             case [sign] if sign.is_("=") and _DEFINING.fullmatch(_bare(note)):
                 return [replace(sign, text=":=", note=token)]
+            case [Symbol("relation") as sign] if _weakens(_bare(note), sign):
+                return [replace(sign, text=f"{sign.text} with {_bare(note)} on it", note=token)]
             case [Symbol("relation") as sign]:
                 return [replace(sign, note=token)]
             case [first, *_] if first.is_("∑", "∏", "𝔼") or f"\\{first.text}" in commands.WORDS:
@@ -334,13 +353,19 @@ class _Group:
                 found += self._inner([t for t in prose if len(t.text) == 1])
             elif words:
                 found.append(Symbol("text", words, token))
+            else:
+                found += self._inner([t for t in prose if t.text in commands.SPACES])
             found += self._inner(stream.until("$"), "")
             stream.take("}")
-        return found
+        return found if inside else [Symbol("space", "2", token)]
 
 
 def _prose_command(word: str) -> str:
     return " reference " if word in commands.REFERENCES else " " * (word in commands.SPACES)
+
+
+def _weakens(note: str, sign: Symbol) -> bool:
+    return bool(_WEAKENING.fullmatch(note)) or (sign.is_("=") and note in ("d", "D"))
 
 
 def _bare(symbols: Sequence[Symbol]) -> str:
@@ -357,6 +382,7 @@ _METHODS: list[tuple[Sequence[str] | frozenset[str], Callable[[_Group, Token], l
     (("\\hspace", "\\hskip", "\\kern", "\\mkern", "\\MoveEqLeft"), _Group._length),
     (("\\textcolor", "\\mathcolor"), _Group._coloured),
     (tuple(_PACKAGED), _Group._packaged),
+    (("\\phantom", "\\hphantom"), _Group._phantom),
     (("\\sqrt",), _Group._root),
     (("\\not",), _Group._negated),
     (("\\label",), _Group._label),
