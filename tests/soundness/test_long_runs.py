@@ -79,6 +79,7 @@ def complaint(text):
     return clashes.complaint(claim, find_instance(claim, Deadline.after(60)), Deadline.after(100))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lines", "first"), CLASHING.values(), ids=CLASHING)
 def test_a_clash_is_found_from_afar_and_at_its_first_step(lines, first):
     claim = parse_claims(lines + "\nclaim c: T >= 0")[-1].claim
@@ -92,6 +93,7 @@ def test_a_limit_that_is_stated_does_not_excuse_an_earlier_clash():
     assert "no run with T >= 6," in complaint(lines + "\nclaim c: T >= 0")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lines", HONEST.values(), ids=HONEST)
 def test_runs_as_long_as_the_claim_allows_are_no_clash(lines):
     assert not complaint(lines + "\nclaim c: T >= 0")

@@ -23,7 +23,7 @@ from verify.witness.unrolling import sizes
 
 FAR = 10**9
 # For one proof. It is sought only if no instance is found, and a clash is mostly plain.
-SECONDS = 3.0
+SECONDS = 2.0
 
 
 def may_clash(claim: Claim) -> bool:

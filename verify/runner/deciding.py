@@ -23,7 +23,7 @@ from verify.logic.terms import Term, Var, subterms
 from verify.logic.vocabulary.logic import all_of
 from verify.outcomes import describing
 from verify.outcomes.results import Hole, Verdict
-from verify.runner import identities, moduli
+from verify.runner import clashes, identities, moduli
 from verify.runner.evidence import Evidence, stored_witness
 from verify.runner.holes.filling import Filling, Unfilled, stored_value
 from verify.runner.library import Library, Proved, Unproved, opened
@@ -166,6 +166,8 @@ class Decision:
             yield Stage("longer instance search", self._find_instance, 0.5)
         if self._verdict in ("proved", "cited") and moduli.moduli(self.claim):
             yield Stage("constants of the classes", self._free_moduli, 0.7)
+        if self._verdict == "proved" and clashes.may_clash(self.claim):
+            yield Stage("long runs", self._seek_a_clash, 0.7, engine=refuter)
         if self._verdict == "proved" and self._premises:
             yield Stage("premises", self._meet_all_premises, 0.5)
         if self.from_module and self._verdict == "proved":
@@ -433,6 +435,12 @@ class Decision:
             if proved or not (is_late or can_be_positive([modulus], 0.6)):
                 self.evidence.note(problem=moduli.complaint(self.claim, modulus, proved=proved))
                 return
+
+    def _seek_a_clash(self, deadline: Deadline) -> None:
+        if self.evidence.instance is not None:
+            self.evidence.note(
+                problem=clashes.complaint(self.claim, self.evidence.instance, deadline)
+            )
 
     def _meet_all_premises(self, deadline: Deadline) -> None:
         for premises in self._premises:

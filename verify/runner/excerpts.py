@@ -32,6 +32,8 @@ FIRST_STEPS, FEW_STEPS = 12, 2
 LATE_STEP = 1000
 # In a sum over the long range, the terms that are further than this from both ends are one unknown.
 EDGE = 4
+# An element whose formula is deeper is an unknown too, which keeps the searches quick.
+MAX_DEPTH = 16
 _STEP = Var("any step", REAL)
 
 
@@ -116,8 +118,9 @@ class _Excerpt:
     def _from_its_parts(self, term: Term) -> Term | None:
         is_closed = term.free <= self._declared
         if self._program.element(term):
-            if term in self._definitions:
-                return self._write(self._definitions[term])
+            value = self._write(self._definitions[term]) if term in self._definitions else None
+            if value is not None and value.depth <= MAX_DEPTH:
+                return value
             return self._unknown(term) if is_closed else None
         if is_op(term, "total") and is_closed:
             low, high, terms = term.args
@@ -127,7 +130,7 @@ class _Excerpt:
             if (total := self._sum(apply(terms, _STEP), low, high)) is not None:
                 return total
         parts = [part for arg in term.args if (part := self._written[arg]) is not None]
-        is_plain = not is_op(term, *FOLDS, *LOOPS, "expect", "expect_given")
+        is_plain = not is_op(term, *FOLDS, *LOOPS, "expect", "expect_given", "forall")
         is_plain &= term not in self._program.pieces and (is_closed or not is_op(term, *CHOICES))
         if is_plain and len(parts) == len(term.args):
             return rebuild(term, tuple(parts))
