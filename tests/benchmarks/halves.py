@@ -4,7 +4,7 @@ import gc
 import sys
 
 from verify.deadline import Deadline
-from verify.runner.deciding import GUARD_EXAMPLES
+from verify.runner.engines import GUARD_EXAMPLES
 from verify.runner.library import Library
 from verify.runner.loading import load
 from verify.runner.processes import ALLOCATIONS_PER_COLLECTION

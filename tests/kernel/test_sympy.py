@@ -32,7 +32,7 @@ from verify.logic.claims import Claim
 from verify.logic.vocabulary.logic import all_of
 from verify.outcomes.wording import evidence
 from verify.prove.search import prove
-from verify.runner.deciding import Decision
+from verify.runner.deciding import decide
 from verify.runner.identities import opinions
 from verify.runner.library import Library
 from verify.runner.loading import load
@@ -197,7 +197,7 @@ def test_the_second_opinion_is_evidence_and_can_fail_an_entry(tmp_path, monkeypa
     (tmp_path / "square.py").write_text(SQUARE)
     if not agrees:
         monkeypatch.setattr(oracle, "confirms", lambda formula: False)
-    decision = Decision(Library(load([tmp_path])), Settings(), Task("lemma-1"), Progress())
-    *_, last = decision.run(Deadline.after(60))
+    library = Library(load([tmp_path]))
+    *_, last = decide(library, Settings(), Task("lemma-1"), Progress(), Deadline.after(60))
     assert ("confirmed by sympy" in evidence(last.check)) == agrees
     assert ("sympy denies" in last.check.problem) != agrees

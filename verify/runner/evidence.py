@@ -23,7 +23,8 @@ from verify.outcomes import describing
 from verify.outcomes.results import Check, Hole, Instance
 from verify.runner.holes.filling import Filling, dump_value
 from verify.runner.library import Proved
-from verify.store import lemmas, proofs, witnesses
+from verify.store import lemmas, proofs
+from verify.witness import evaluation
 from verify.witness.evaluation.values import Witness
 from verify.witness.verdicts import Attainment, Proof, Refutation, Undefinedness, Vacuity
 
@@ -138,6 +139,20 @@ class Evidence:
             self._keep(instance=shown.data)
         self.instance = instance
 
+    def take_instance(self, witness: Witness) -> str:
+        """Why the witness is no instance of the assumptions; nothing if it is one."""
+        try:
+            if self.theorem is None:
+                finding = evaluation.check(
+                    self.claim, witness, theorems=self.helpers, assumptions_only=True
+                )
+                if not finding.met:
+                    return str(finding.reason) or "it does not meet the assumptions"
+            self.offer_instance(witness)
+        except KernelError as error:
+            return str(error)
+        return ""
+
     def offer_vacuity(self, theorem: Theorem) -> None:
         Vacuity(self.claim, theorem)
         self.theorem, self.material = theorem, {"vacuity": proofs.dump(theorem)}
@@ -166,9 +181,3 @@ class Evidence:
         self.material.update(material)
         if self.helpers:
             self.material["helpers"] = [proofs.dump(helper) for helper in self.helpers]
-
-
-def stored_witness(data: object) -> Witness | None:
-    with suppress(KernelError):
-        return None if data is None else witnesses.load(data)
-    return None

@@ -74,6 +74,9 @@ class Library:
     def stored(self, task: Task) -> Material:
         return self.paper.stored(task.id).get(task.part, {})
 
+    def replay(self, data: object, by: Entry, deadline: Deadline) -> Theorem:
+        return replay(data, lambda id: self.cited(id, by, deadline)[1])
+
     def replayed(
         self, entry: Entry, claim: Claim, material: Material, deadline: Deadline
     ) -> Proved | None:
@@ -85,7 +88,7 @@ class Library:
             return earlier if earlier.theorem.conclusion is obligation(claim).formula else None
         try:
             with self._proving(entry):
-                theorem = replay(material["proof"], lambda id: self.cited(id, entry, deadline)[1])
+                theorem = self.replay(material["proof"], entry, deadline)
             _require_proves(theorem, claim)
         except (KernelError, Unproved):
             return None

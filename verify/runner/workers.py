@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from multiprocessing.connection import Connection
+from typing import NamedTuple
 
 from verify.deadline import Deadline
 from verify.outcomes.results import Check
@@ -17,8 +17,7 @@ from verify.store.store import Material
 GRACE_SECONDS = 1.0
 
 
-@dataclass(frozen=True)
-class Assignment:
+class Assignment(NamedTuple):
     task: Task
     earlier: Progress
     deadline: Deadline
@@ -27,18 +26,17 @@ class Assignment:
 
 def decide_tasks(paper: Paper, settings: Settings, connection: Connection) -> None:
     """Receive assignments for ever, and send the progress of each."""
-    from verify.runner.deciding import Decision, describe_fault
+    from verify.runner.deciding import decide, describe_fault
     from verify.runner.library import Library
 
     library = Library(paper)
     while True:
         outlive_parent_until(None)
-        assignment: Assignment = connection.recv()
-        for id, material in assignment.news:
+        task, earlier, deadline, news = connection.recv()
+        for id, material in news:
             library.learn(id, material)
         try:
-            decision = Decision(library, settings, assignment.task, assignment.earlier)
-            for progress in decision.run(assignment.deadline):
+            for progress in decide(library, settings, task, earlier, deadline):
                 outlive_parent_until(progress.limit)
                 connection.send(progress)
         except Exception as error:
