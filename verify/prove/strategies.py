@@ -146,7 +146,7 @@ IN_FULL: tuple[Strategy[Goal], ...] = (
     Strategy(
         "the full search, with few pairs of points",
         USUAL,
-        _has_many_pairs,
+        lambda goal: goal.named is None and _has_many_pairs(goal),
         _arithmetic("full", lambda goal: goal.few_pairs),
     ),
     Strategy(
