@@ -26,9 +26,9 @@ def agree(ours, theirs):
 
 def value_of(entry):
     """The number in the hole of a JSON entry, if the claim is proved with it."""
+    from verify.kernel.numbers import enclose
     from verify.language.reader import parse_claims
     from verify.witness.evaluation import Evaluator, Witness
-    from verify.witness.evaluation.numbers import enclose
 
     if not (entry["passed"] and entry["verdict"] == "proved"):
         return None

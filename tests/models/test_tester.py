@@ -36,13 +36,13 @@ from verify import (
     tends,
 )
 from verify.deadline import Deadline
+from verify.kernel.numbers import less
 from verify.language.reader import parse_claims
 from verify.logic.vocabulary.arithmetic import dot
 from verify.logic.vocabulary.functions import argmin
 from verify.models import tester
 from verify.models.properties import Case
 from verify.witness.evaluation import check
-from verify.witness.evaluation.numbers import less
 from verify.witness.verdicts import Refutation, Undefinedness
 
 

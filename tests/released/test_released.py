@@ -1,4 +1,4 @@
-"""`project/` and `report.json` are as commit 2c704be wrote them. Never renew them."""
+"""`project/`, `ties/` and `report.json` are as commit 2c704be wrote them. Never renew them."""
 
 import json
 import shutil
@@ -31,6 +31,14 @@ def test_each_stored_proof_replays_without_any_search(project, id):
     library = Library(load([Path()]))
     entry = library.paper[id]
     assert library.replayed(entry, entry.standing, library.stored(Task(id)), Deadline.after(60))
+
+
+@pytest.mark.parametrize("id", ["tie", "product", "fine"])
+def test_a_proof_replays_that_asked_mpmath_about_a_tie_or_a_fine_difference(id):
+    library = Library(load([HERE / "ties"]))
+    entry = library.paper[id]
+    proved = library.replayed(entry, entry.standing, library.stored(Task(id)), Deadline.after(60))
+    assert "mpmath" in proved.theorem.relies_on
 
 
 def test_the_old_report_can_be_compared_with_a_new_one(project, cli):

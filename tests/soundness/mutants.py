@@ -11,8 +11,8 @@ from itertools import product
 from pathlib import Path
 from types import CodeType
 
+from verify.kernel.numbers import ONE
 from verify.logic.sorts import REAL, VEC
-from verify.witness.evaluation.numbers import ONE
 
 OPERATORS = {
     ast.Add: [ast.Sub],

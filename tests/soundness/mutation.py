@@ -39,6 +39,7 @@ PARTS = {
     ],
     "evaluation": [
         "verify.kernel.intervals",
+        "verify.kernel.numbers",
         *(f"verify.witness.evaluation.{name}" for name in EVALUATION_MODULES),
     ],
 }

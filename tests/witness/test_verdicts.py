@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import pytest
 
+from verify.kernel import numbers
 from verify.kernel.errors import KernelError
 from verify.kernel.obligation import obligation
 from verify.kernel.theorem import assume, discharge, generalise
@@ -19,16 +20,7 @@ from verify.logic.vocabulary.functions import convex_set, huber, project
 from verify.logic.vocabulary.logic import FALSE, TRUE
 from verify.logic.vocabulary.probability import E
 from verify.store.witnesses import describe, dump, from_example, load
-from verify.witness.evaluation import (
-    FiniteSpace,
-    Hull,
-    Interpolant,
-    Law,
-    Sample,
-    Witness,
-    check,
-    numbers,
-)
+from verify.witness.evaluation import FiniteSpace, Hull, Interpolant, Law, Sample, Witness, check
 from verify.witness.verdicts import Attainment, Proof, Refutation, Undefinedness, Vacuity
 
 HALF = Fraction(1, 2)

@@ -1,10 +1,12 @@
 """Some real number between two binary floating-point bounds, which may be infinite.
 
-The arithmetic is mpmath's, rounded outwards. The oracle and the evaluator of witnesses share it.
+The arithmetic is mpmath's, rounded outwards.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache
@@ -18,7 +20,18 @@ MAX_EXP_BITS = 4096
 # They are computed with this many more bits, and then moved outwards by one part in 2^precision.
 SAFETY_BITS = 32
 
-precision = ContextVar("precision", default=200)
+# In bits, each tried if the one before cannot tell. The last sees a difference in the 3000th digit.
+PRECISIONS = (200, 1500, 10_000)
+precision = ContextVar("precision", default=PRECISIONS[0])
+
+
+@contextmanager
+def at_precision(bits: int) -> Iterator[None]:
+    token = precision.set(bits)
+    try:
+        yield
+    finally:
+        precision.reset(token)
 
 
 @cache

@@ -238,11 +238,16 @@ def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
 
 
 def subterms(
-    *roots: Term, under_binders: bool = True, skip: Callable[[Term], bool] | None = None
+    *roots: Term,
+    under_binders: bool = True,
+    skip: Callable[[Term], bool] | None = None,
+    into: Callable[[Term], bool] | None = None,
 ) -> Iterator[Term]:
     """Every distinct subterm once, children before parents, left to right.
 
-    A term for which `skip` holds is left out, and so are those that only it leads to.
+    A term for which `skip` holds is left out, and so are those that only it leads to. One that the
+    walk does not go `into` counts as a leaf. This is the one walk: whatever is computed from the
+    leaves up is a loop over it, and so needs no stack however deep the term is.
     """
     seen: set[Term] = set()
     pending = [(root, False) for root in reversed(roots)]
@@ -253,7 +258,7 @@ def subterms(
         elif term not in seen and not (skip and skip(term)):
             seen.add(term)
             pending.append((term, True))
-            if under_binders or not isinstance(term, Lam):
+            if (under_binders or not isinstance(term, Lam)) and (into is None or into(term)):
                 pending.extend((arg, False) for arg in reversed(term.args))
 
 

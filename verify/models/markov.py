@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
+from verify.kernel import numbers
 from verify.models.measures import mixture
-from verify.witness.evaluation import Law, Undecided, Value, algebra, bounds, numbers, points
+from verify.witness.evaluation import Law, Undecided, Value, algebra, bounds, points
 from verify.witness.evaluation.forms import Coordinate
 from verify.witness.evaluation.laws import dirac, law
 from verify.witness.evaluation.truth import attempt

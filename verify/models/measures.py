@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
+from verify.kernel import numbers
 from verify.models.scalars import ZERO
 from verify.models.tape import Tape
-from verify.witness.evaluation import Law, Pair, Value, numbers, points
+from verify.witness.evaluation import Law, Pair, Value, points
 from verify.witness.evaluation.laws import expectation, law
 from verify.witness.evaluation.transport import transport
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from decimal import Context, Decimal
 from fractions import Fraction
 
+from verify.kernel.numbers import Real, enclose
 from verify.logic.classes import CLASSES
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import (
@@ -35,7 +36,6 @@ from verify.witness.evaluation import (
     Value,
     Witness,
 )
-from verify.witness.evaluation.numbers import Real, enclose
 from verify.witness.evaluation.scopes import Closure
 
 MAX_SHOWN_BITS = 200  # a longer fraction is shown by its first digits

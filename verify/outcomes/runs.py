@@ -8,13 +8,13 @@ from contextlib import suppress
 from fractions import Fraction
 
 from verify.kernel.errors import KernelError
+from verify.kernel.numbers import enclose
 from verify.logic.claims import Claim
 from verify.logic.programs import program_of
 from verify.logic.terms import Term, Var, is_op
 from verify.notation.showing import show
 from verify.outcomes.plots import Plot, Series
 from verify.witness.evaluation import Evaluator, Undecided, Witness, examine
-from verify.witness.evaluation.numbers import enclose
 from verify.witness.unrolling import at_sizes_of, sizes
 
 MAX_ROWS = 64

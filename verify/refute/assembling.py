@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from verify.kernel.errors import KernelError
+from verify.kernel.numbers import ONE, ZERO
 from verify.kernel.obligation import obligation
 from verify.logic.claims import Claim
 from verify.logic.sorts import REAL, VEC
@@ -21,7 +22,6 @@ from verify.witness.evaluation import (
     Value,
     Witness,
 )
-from verify.witness.evaluation.numbers import ONE, ZERO
 from verify.witness.evaluation.points import minus, times
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from verify.deadline import Deadline
 from verify.kernel.errors import KernelError
+from verify.kernel.numbers import ZERO, is_exact
 from verify.logic.sorts import REAL
 from verify.logic.terms import Term, Var
 from verify.refute.genes import Genome
@@ -16,7 +17,6 @@ from verify.refute.problem import Problem
 from verify.refute.program import Program
 from verify.refute.shrinking import simplified
 from verify.witness.evaluation import Evaluator, Undecided, Value, Witness
-from verify.witness.evaluation.numbers import ZERO, is_exact
 from verify.witness.evaluation.points import coordinates
 from verify.witness.evaluation.truth import attempt
 

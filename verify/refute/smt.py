@@ -13,6 +13,7 @@ import z3
 from flint import fmpq
 
 from verify.deadline import Deadline
+from verify.kernel import numbers as exact
 from verify.kernel.normal import normal
 from verify.logic.sorts import BOOL, VEC
 from verify.logic.terms import Num, Term, Var, is_op, subterms
@@ -21,7 +22,6 @@ from verify.refute.formulas import Unsupported, polarised
 from verify.refute.judge import Judge
 from verify.refute.problem import Problem
 from verify.refute.program import Program
-from verify.witness.evaluation import numbers as exact
 from verify.witness.evaluation.values import Value, Witness
 
 # z3 does not finish on more real unknowns or higher powers than this.

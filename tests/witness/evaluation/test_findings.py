@@ -2,6 +2,7 @@
 
 import pytest
 
+from verify.kernel.errors import Imprecise
 from verify.kernel.intervals import precision
 from verify.logic.claims import Claim
 from verify.logic.sorts import REAL, VEC, Fun
@@ -12,7 +13,6 @@ from verify.logic.vocabulary.functions import argmin, subgrad
 from verify.logic.vocabulary.logic import FALSE
 from verify.witness.evaluation import Evaluator, Formula, Undecided, Witness, check
 from verify.witness.evaluation.checking import chosen, examine
-from verify.witness.evaluation.truth import Imprecise
 
 x, t = variables("x t", REAL)
 w, u = variables("w u", VEC)

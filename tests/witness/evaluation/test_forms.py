@@ -6,7 +6,8 @@ from itertools import pairwise, product
 import pytest
 from mpmath import libmp
 
-from verify.witness.evaluation import Undecided, forms, numbers, profiles
+from verify.kernel import numbers
+from verify.witness.evaluation import Undecided, forms, profiles
 from verify.witness.evaluation.forms import Coordinate, Form, generators, greatest, least
 from verify.witness.evaluation.jets import Jet
 from verify.witness.evaluation.profiles import EXP, RAMP, absolute, huber, log, maximum, power

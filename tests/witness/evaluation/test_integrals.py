@@ -1,11 +1,12 @@
 import mpmath
 import pytest
 
+from verify.kernel import numbers
 from verify.logic.sorts import REAL
 from verify.logic.terms import Lam, Var
 from verify.logic.vocabulary.arithmetic import exp, log, maximum, sqrt
 from verify.logic.vocabulary.functions import grad, huber, integral
-from verify.witness.evaluation import Evaluator, Witness, numbers
+from verify.witness.evaluation import Evaluator, Witness
 
 t = Var("t", REAL)
 clip = Lam(t, grad(Lam(t, huber(t)), t))

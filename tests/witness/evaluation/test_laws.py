@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import pytest
 
+from verify.kernel import numbers
 from verify.logic.sorts import REAL, VEC, Dist, Fun, Pair, Space
 from verify.logic.symbols import variables
 from verify.logic.terms import Var
@@ -32,7 +33,6 @@ from verify.witness.evaluation import (
     Table,
     Undecided,
     Witness,
-    numbers,
     transport,
 )
 

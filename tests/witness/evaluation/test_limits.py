@@ -5,13 +5,14 @@ from fractions import Fraction
 
 import pytest
 
+from verify.kernel import numbers
 from verify.logic.sorts import REAL
 from verify.logic.terms import Lam, Num, Var
 from verify.logic.vocabulary.analysis import lim
 from verify.logic.vocabulary.arithmetic import exp
 from verify.logic.vocabulary.functions import integral
 from verify.logic.vocabulary.probability import W, product, uniform
-from verify.witness.evaluation import Evaluator, Undecided, Witness, forms, laws, numbers
+from verify.witness.evaluation import Evaluator, Undecided, Witness, forms, laws
 from verify.witness.evaluation.forms import Coordinate
 from verify.witness.evaluation.recurrences import limit
 from verify.witness.evaluation.scopes import unfolded

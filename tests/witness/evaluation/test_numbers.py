@@ -6,6 +6,7 @@ import mpmath
 import pytest
 
 from verify import huber, ite, logistic, squared_hinge
+from verify.kernel import numbers
 from verify.kernel.errors import KernelError
 from verify.kernel.intervals import precision
 from verify.kernel.oracles.mpmath import confirms
@@ -15,7 +16,7 @@ from verify.logic.sorts import REAL
 from verify.logic.terms import Num, Var
 from verify.logic.vocabulary.arithmetic import ceil, exp, integer, log, maximum, sqrt
 from verify.logic.vocabulary.logic import FALSE, implies
-from verify.witness.evaluation import Evaluator, Surd, Undecided, Witness, check, numbers, points
+from verify.witness.evaluation import Evaluator, Surd, Undecided, Witness, check, points
 
 zero, one, two, ten = map(Num, (0, 1, 2, 10))
 

@@ -1,126 +1,81 @@
-"""Comparisons of numbers without variables, decided by fractions and by mpmath's enclosures."""
+"""Comparisons of numbers without variables, decided exactly or by mpmath's enclosures."""
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
-from math import ceil
+from typing import Any
 
-from flint import fmpz
-
-from verify.kernel import intervals
+from verify.kernel import intervals, numbers
+from verify.kernel.errors import Imprecise, Undecided
 from verify.kernel.normal import normal
-from verify.logic.sorts import REAL
-from verify.logic.terms import Num, Op, Term
+from verify.logic.sorts import BOOL, REAL
+from verify.logic.terms import Num, Op, Term, is_op, subterms
 
-Ends = tuple[Fraction, Fraction]
-ZERO, ONE = Fraction(0), Fraction(1)
-# No number is written out that is longer than this.
-MAX_BITS = 1 << 16
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "and": lambda *truths: all(truths),
+    "or": lambda *truths: any(truths),
+    "not": operator.not_,
+    "implies": lambda premise, conclusion: conclusion or not premise,
+    "integer": numbers.is_integer,
+    "le": numbers.at_most,
+    "lt": numbers.less,
+    "eq": numbers.same,
+    "add": operator.add,
+    "sub": operator.sub,
+    "neg": operator.neg,
+    "mul": lambda a, b: numbers.tame(a * b),
+    "div": lambda a, b: numbers.tame(a * numbers.reciprocal(b)),
+    "pow": numbers.power,
+    "sqrt": numbers.sqrt,
+    "exp": numbers.exp,
+    "log": numbers.log,
+    "abs": numbers.absolute,
+    "min": lambda a, b: -numbers.maximum(-a, -b),
+    "max": numbers.maximum,
+    "ceil": numbers.ceil,
+}
 
 
 def confirms(formula: Term) -> bool:
     """Whether a formula that compares numbers is defined and true."""
-    with suppress(ArithmeticError):
-        return _truth(formula)
+    for bits in intervals.PRECISIONS:
+        try:
+            with intervals.at_precision(bits):
+                return _value(formula) is True
+        except Undecided as doubt:
+            if not isinstance(doubt, Imprecise):
+                break
     return False
 
 
-def _truth(formula: Term) -> bool:
-    """Raises `ArithmeticError` unless the enclosures settle every comparison in it."""
-    match formula:
-        case Op("and" | "or" as connective, parts):
-            truths = [_truth(part) for part in parts]
-            return all(truths) if connective == "and" else any(truths)
-        case Op("not", (part,)):
-            return not _truth(part)
-        case Op("lt", (a, b)):
-            return not _truth(b <= a)
-        case Op("eq", (a, b)) if a.sort == REAL:
-            return _truth((a <= b) & (b <= a))
-        case Op("le", (a, b)):
-            x, y = enclosure(a), enclosure(b)
-            _require(x[1] <= y[0] or x[0] > y[1])
-            return x[1] <= y[0]
-    raise ArithmeticError
-
-
-def enclosure(term: Term) -> Ends:
+def enclosure(term: Term) -> tuple[Fraction, Fraction]:
     """Raises `ArithmeticError` unless the term is sure to be defined, and of a size to write."""
-    _require(term.sort == REAL)
-    match term:
-        case Num(value):
-            return value, value
-        case Op(name, parts) if name in _OPERATIONS:
-            return _OPERATIONS[name](*map(enclosure, parts))
-        case Op("ite", (test, then, otherwise)):
-            return enclosure(then if _truth(test) else otherwise)
-        case Op(_, parts) if term.symbol.meaning is not None:
-            return enclosure(normal(term.symbol.at(term.symbol.meaning, parts)))
+    with suppress(Undecided):
+        value = _value(term)
+        return (value, value) if type(value) is Fraction else numbers.enclose(value).ends()
     raise ArithmeticError
 
 
-def _times(x: Ends, y: Ends) -> Ends:
-    products = [a * b for a in x for b in y]
-    _require(all(intervals.bits(product) <= MAX_BITS for product in products))
-    return min(products), max(products)
-
-
-def _over(x: Ends, y: Ends) -> Ends:
-    _require(y[0] > 0 or y[1] < 0)
-    return _times(x, (1 / y[1], 1 / y[0]))
-
-
-def _exp(x: Ends) -> Ends:
-    return (ONE, ONE) if x == (ZERO, ZERO) else _through(intervals.exp, x)
-
-
-def _log(x: Ends) -> Ends:
-    _require(x[0] > 0)
-    return _through(intervals.log, x)
-
-
-def _power(x: Ends, exponent: Ends) -> Ends:
-    p = exponent[0]
-    if p == exponent[1] and abs(p.numerator) * max(map(intervals.bits, x)) <= MAX_BITS:
-        if p.denominator == 1:
-            powers = [end ** abs(p.numerator) for end in x] + [ZERO] * (x[0] < 0 < x[1] and p != 0)
-            whole = min(powers), max(powers)
-            return whole if p >= 0 else _over((ONE, ONE), whole)
-        if x[0] == x[1] >= 0 and p.denominator <= MAX_BITS:
-            root = Fraction(*(int(fmpz(n).root(p.denominator)) for n in x[0].as_integer_ratio()))
-            if root**p.denominator == x[0]:
-                return root**p.numerator, root**p.numerator
-    if x[0] == 0 and exponent[0] > 0:
-        return ZERO, _power((x[1], x[1]), exponent)[1] if x[1] else ZERO
-    return _exp(_times(exponent, _log(x)))
-
-
-def _through(function: Callable[[intervals.Bounds], intervals.Bounds], x: Ends) -> Ends:
-    image = function((intervals.around(x[0])[0], intervals.around(x[1])[1]))
-    if (ends := intervals.ends(image, MAX_BITS)) is None:
-        raise ArithmeticError
-    return ends
-
-
-def _require(condition: bool) -> None:
-    if not condition:
-        raise ArithmeticError
-
-
-_OPERATIONS: dict[str, Callable[..., Ends]] = {
-    "add": lambda x, y: (x[0] + y[0], x[1] + y[1]),
-    "sub": lambda x, y: (x[0] - y[1], x[1] - y[0]),
-    "neg": lambda x: (-x[1], -x[0]),
-    "mul": _times,
-    "div": _over,
-    "pow": _power,
-    "sqrt": lambda x: _power(x, (ONE / 2, ONE / 2)),
-    "exp": _exp,
-    "log": _log,
-    "abs": lambda x: (max(x[0], -x[1], ZERO), max(-x[0], x[1])),
-    "min": lambda x, y: (min(x[0], y[0]), min(x[1], y[1])),
-    "max": lambda x, y: (max(x[0], y[0]), max(x[1], y[1])),
-    "ceil": lambda x: (Fraction(ceil(x[0])), Fraction(ceil(x[1]))),
-}
+def _value(root: Term) -> Any:
+    """A number or a truth value. Raises `Undecided` unless that of each part is sure."""
+    values: dict[Term, Any] = {}
+    for term in subterms(root, into=lambda part: is_op(part, *_OPERATIONS)):
+        match term:
+            case Num(value):
+                values[term] = value
+            case Op("eq", (left, _)) if left.sort == BOOL:
+                raise Undecided("only numbers are compared")
+            case Op("pow", (Op("sqrt", (square,)), Num(2))):  # which stays exact
+                values[term] = values[square]
+            case Op(name, parts) if name in _OPERATIONS:
+                values[term] = _OPERATIONS[name](*(values[part] for part in parts))
+            case Op("ite", (test, then, otherwise)):
+                values[term] = _value(then if _value(test) else otherwise)
+            case Op(_, parts) if term.symbol.meaning is not None and term.sort in (BOOL, REAL):
+                values[term] = _value(normal(term.symbol.at(term.symbol.meaning, parts)))
+            case _:
+                raise Undecided("this is no number without variables")
+    return values[root]

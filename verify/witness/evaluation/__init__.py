@@ -1,9 +1,9 @@
 """Exact and interval evaluation of terms at a witness. Start reading at `checking`."""
 
+from verify.kernel.errors import Imprecise, Tie, Undecided
+from verify.kernel.numbers import Surd
 from verify.witness.evaluation.checking import Finding, check, examine
 from verify.witness.evaluation.evaluator import Evaluator
-from verify.witness.evaluation.numbers import Surd
-from verify.witness.evaluation.truth import Imprecise, Tie, Undecided
 from verify.witness.evaluation.values import (
     FiniteSpace,
     Formula,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
-from verify.witness.evaluation.numbers import ZERO, Number, is_zero, reciprocal, sign
+from verify.kernel.numbers import ZERO, Number, is_zero, reciprocal, sign
 
 Row: TypeAlias = Sequence[Number]
 Matrix: TypeAlias = Sequence[Row]

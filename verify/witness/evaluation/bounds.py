@@ -6,7 +6,10 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import TypeAlias
 
-from verify.witness.evaluation import algebra, numbers
+from verify.kernel import numbers
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import HALF, ONE, ZERO, Number, at_most, less, same, sign
+from verify.witness.evaluation import algebra
 from verify.witness.evaluation.algebra import Matrix, Row, combined, diagonal, outer, total
 from verify.witness.evaluation.forms import (
     MAX_CORNER_SIDES,
@@ -17,9 +20,8 @@ from verify.witness.evaluation.forms import (
     least,
     terms_of,
 )
-from verify.witness.evaluation.numbers import HALF, ONE, ZERO, Number, at_most, less, same, sign
 from verify.witness.evaluation.profiles import RADIAL_HUBER, ROOT, absolute, root_of_squares
-from verify.witness.evaluation.truth import Undecided, attempt
+from verify.witness.evaluation.truth import attempt
 
 Unknowns: TypeAlias = Sequence[Coordinate]
 Bracket: TypeAlias = tuple[Matrix | None, Matrix | None]

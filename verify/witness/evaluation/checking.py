@@ -9,8 +9,9 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 from verify.kernel.definedness import defined, holds, possible
-from verify.kernel.errors import require
-from verify.kernel.intervals import precision
+from verify.kernel.errors import Imprecise, Tie, Undecided, require
+from verify.kernel.intervals import PRECISIONS, at_precision
+from verify.kernel.numbers import is_exact
 from verify.kernel.obligation import choices
 from verify.kernel.theorem import Theorem
 from verify.logic.claims import Claim
@@ -18,16 +19,13 @@ from verify.logic.terms import Term, Var, conjuncts, is_op
 from verify.logic.vocabulary.functions import convex, property_of
 from verify.logic.vocabulary.logic import all_of
 from verify.witness.evaluation.evaluator import EFFORT, Evaluator
-from verify.witness.evaluation.numbers import is_exact
 from verify.witness.evaluation.points import coordinates
-from verify.witness.evaluation.truth import Imprecise, Tie, Undecided, attempt
+from verify.witness.evaluation.truth import attempt
 from verify.witness.evaluation.values import Value, Witness
 from verify.witness.unrolling import at_sizes_of
 
 Status = Literal["holds", "fails", "undefined", "tie", "unmet", "undecided"]
 
-# In bits. The last tells apart numbers that differ in the 3000th digit.
-PRECISIONS = (200, 1500, 10_000)
 RELATIONS = ("le", "lt", "ge", "gt", "eq", "ne")
 
 _choices: WeakKeyDictionary[Claim, dict[Term, Var]] = WeakKeyDictionary()
@@ -84,14 +82,12 @@ def check(
     stray = witness.values.keys() - declared - set(chosen(claim).values())
     require(not stray, "the witness has a value for a variable that the claim does not have")
     for bits in PRECISIONS[:1] if lenient else PRECISIONS:
-        token = precision.set(bits)
         try:
-            evaluator = Evaluator(witness, lenient=lenient, effort=effort)
-            finding = examine(claim, evaluator, theorems, assumptions_only=assumptions_only)
+            with at_precision(bits):
+                evaluator = Evaluator(witness, lenient=lenient, effort=effort)
+                finding = examine(claim, evaluator, theorems, assumptions_only=assumptions_only)
         except Undecided as doubt:  # a value is given by a formula that cannot be evaluated
             finding = Finding("undecided", witness, met=False, doubt=doubt)
-        finally:
-            precision.reset(token)
         if not isinstance(finding.doubt, Imprecise):
             break
     return finding

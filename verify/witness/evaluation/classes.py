@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import ONE, ZERO, Number, at_most, less, reciprocal, same
 from verify.witness.evaluation import profiles
 from verify.witness.evaluation.forms import greatest, least
 from verify.witness.evaluation.interpolation import Polytope, Sampled
-from verify.witness.evaluation.numbers import ONE, ZERO, Number, at_most, less, reciprocal, same
 from verify.witness.evaluation.points import coordinates, equal, minus, times
 from verify.witness.evaluation.scopes import Closure
 from verify.witness.evaluation.sets import Sublevel
 from verify.witness.evaluation.shapes import Shape
-from verify.witness.evaluation.truth import Undecided, attempt
+from verify.witness.evaluation.truth import attempt
 from verify.witness.evaluation.values import Value
 
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import ONE, ZERO, Number, between, enclose, is_exact
 from verify.logic.terms import conjuncts, is_op
 from verify.witness.evaluation import laws
 from verify.witness.evaluation.forms import Coordinate, Monomial, terms_of
-from verify.witness.evaluation.numbers import ONE, ZERO, Number, between, enclose, is_exact
 from verify.witness.evaluation.scopes import Closure
 from verify.witness.evaluation.transport import transport
-from verify.witness.evaluation.truth import Undecided
 from verify.witness.evaluation.values import Law, Pair, Value
 
 

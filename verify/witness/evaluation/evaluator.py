@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from verify.kernel.definedness import holds
-from verify.kernel.errors import require
+from verify.kernel.errors import Undecided, require
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.substitution import replaced
@@ -15,7 +15,7 @@ from verify.logic.vocabulary.logic import FALSE, TRUE
 from verify.witness.evaluation import classes, operations
 from verify.witness.evaluation.loading import Loader, check_sorts
 from verify.witness.evaluation.scopes import Effort, Scope, World, within_limits
-from verify.witness.evaluation.truth import Undecided, attempt
+from verify.witness.evaluation.truth import attempt
 from verify.witness.evaluation.values import Value, Witness
 
 # Deeper terms are evaluated from the leaves up, which spares Python's stack.

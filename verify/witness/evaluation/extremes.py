@@ -6,15 +6,16 @@ import itertools
 from collections.abc import Sequence
 from fractions import Fraction
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import ZERO, less, same
 from verify.logic.sorts import VEC
 from verify.logic.terms import App, Lam, Op, Term, Var, conjuncts, is_op
 from verify.witness.evaluation import classes
 from verify.witness.evaluation.interpolation import Polytope
-from verify.witness.evaluation.numbers import ZERO, less, same
 from verify.witness.evaluation.points import dot, minus
 from verify.witness.evaluation.scopes import Closure, Scope
 from verify.witness.evaluation.shapes import Shape
-from verify.witness.evaluation.truth import Undecided, every
+from verify.witness.evaluation.truth import every
 from verify.witness.evaluation.values import Value
 
 # A point so far out is projected onto an end of the interval, if it has one.

@@ -15,10 +15,11 @@ from math import prod
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
-from verify.witness.evaluation import numbers
+from verify.kernel import numbers
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import HALF, ONE, ZERO, Number, Real, is_zero, signs
 from verify.witness.evaluation.algebra import eliminated, total
-from verify.witness.evaluation.numbers import HALF, ONE, ZERO, Number, Real, is_zero, signs
-from verify.witness.evaluation.truth import Undecided, attempt
+from verify.witness.evaluation.truth import attempt
 
 MAX_TERMS = 2000  # a product of forms can square their size
 MAX_DEGREE = 16

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import HALF, ONE, ZERO, Number, reciprocal, sqrt
 from verify.witness.evaluation import algebra
 from verify.witness.evaluation.algebra import Row
 from verify.witness.evaluation.bounds import Parts, Unknowns, is_radial
 from verify.witness.evaluation.forms import Atom, generators
-from verify.witness.evaluation.numbers import HALF, ONE, ZERO, Number, reciprocal, sqrt
 from verify.witness.evaluation.profiles import ABS, HALF_SQUARE, HUBER, RAMP, SOFTPLUS
-from verify.witness.evaluation.truth import Undecided
 
 # At, near and far from the places where the profiles change.
 LEVELS = (ZERO, *(s * Fraction(n) for n in (HALF, 2, 10**3, 10**12) for s in (1, -1)))

@@ -5,23 +5,15 @@ from __future__ import annotations
 import itertools
 from fractions import Fraction
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import ONE, ZERO, Number, at_most, between, enclose, reciprocal, same
 from verify.witness.evaluation import algebra, profiles
 from verify.witness.evaluation.algebra import total
 from verify.witness.evaluation.forms import Atom, Coordinate, Generator, generators, terms_of
 from verify.witness.evaluation.jets import Jet
-from verify.witness.evaluation.numbers import (
-    ONE,
-    ZERO,
-    Number,
-    at_most,
-    between,
-    enclose,
-    reciprocal,
-    same,
-)
 from verify.witness.evaluation.profiles import ABS, CLIP, HALF_SQUARE, HUBER, RAMP
 from verify.witness.evaluation.sequences import affine_in, exact, split
-from verify.witness.evaluation.truth import Undecided, attempt
+from verify.witness.evaluation.truth import attempt
 from verify.witness.evaluation.values import Value
 
 RIEMANN_STRIPS = 512  # encloses a tame integral to about three digits

@@ -11,10 +11,10 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable
 
-from verify.kernel.errors import require
-from verify.witness.evaluation.numbers import HALF, ZERO, Number, at_most, is_zero, same
+from verify.kernel.errors import Undecided, require
+from verify.kernel.numbers import HALF, ZERO, Number, at_most, is_zero, same
 from verify.witness.evaluation.points import coordinates, dot, equal, minus, plus, square, times
-from verify.witness.evaluation.truth import Undecided, attempt
+from verify.witness.evaluation.truth import attempt
 from verify.witness.evaluation.values import Hull, Interpolant, Sample, Value
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from math import prod
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import ONE, ZERO, Number, same
 from verify.witness.evaluation.algebra import total
 from verify.witness.evaluation.forms import Atom, Coordinate, Generator, terms_of
-from verify.witness.evaluation.numbers import ONE, ZERO, Number, same
 from verify.witness.evaluation.profiles import ABS, RAMP, ROOT
-from verify.witness.evaluation.truth import Undecided
 
 # Partial derivatives. An atom at a kink has none, and appears as a variable of its own.
 Gradient = dict[Generator, Number]

@@ -6,10 +6,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
 
-from verify.witness.evaluation import points, profiles
-from verify.witness.evaluation.algebra import total
-from verify.witness.evaluation.forms import is_integer
-from verify.witness.evaluation.numbers import (
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import (
     ONE,
     ZERO,
     Number,
@@ -21,8 +19,10 @@ from verify.witness.evaluation.numbers import (
     reciprocal,
     same,
 )
+from verify.witness.evaluation import points, profiles
+from verify.witness.evaluation.algebra import total
+from verify.witness.evaluation.forms import is_integer
 from verify.witness.evaluation.transport import transport
-from verify.witness.evaluation.truth import Undecided
 from verify.witness.evaluation.values import Law, Pair, Value
 
 MAX_ATOMS = 20_000  # the law of a random process doubles with every step

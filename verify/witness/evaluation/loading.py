@@ -6,15 +6,14 @@ import itertools
 from collections.abc import Mapping
 from fractions import Fraction
 
-from verify.kernel.errors import KernelError, require
+from verify.kernel.errors import KernelError, Undecided, require
+from verify.kernel.numbers import Number, Real, Surd, surd
 from verify.logic.sorts import BOOL, REAL, VEC, Sort
 from verify.logic.terms import Term, Var
 from verify.witness.evaluation import laws, operations
 from verify.witness.evaluation.forms import Form
 from verify.witness.evaluation.interpolation import Polytope, Sampled
-from verify.witness.evaluation.numbers import Number, Real, Surd, surd
 from verify.witness.evaluation.scopes import Lookup, Scope, World, within_limits
-from verify.witness.evaluation.truth import Undecided
 from verify.witness.evaluation.values import (
     FiniteSpace,
     Formula,

@@ -9,6 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from verify.kernel import numbers
+from verify.kernel.errors import Imprecise, Tie, Undecided
+from verify.kernel.numbers import ONE, ZERO, at_most, less
 from verify.logic.sorts import BOOL, VEC
 from verify.logic.substitution import fresh
 from verify.logic.terms import App, Lam, Num, Op, Term
@@ -17,7 +20,6 @@ from verify.witness.evaluation import (
     forms,
     integrals,
     laws,
-    numbers,
     points,
     profiles,
     quantifiers,
@@ -25,9 +27,8 @@ from verify.witness.evaluation import (
     sequences,
 )
 from verify.witness.evaluation.interpolation import Polytope
-from verify.witness.evaluation.numbers import ONE, ZERO, at_most, less
 from verify.witness.evaluation.scopes import Closure, Lookup, Scope, unfolded
-from verify.witness.evaluation.truth import Imprecise, Tie, Undecided, attempt, every, some
+from verify.witness.evaluation.truth import attempt, every, some
 from verify.witness.evaluation.values import Pair, Value
 
 

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from operator import add, sub
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import Number, Real, same, signs, tame
 from verify.witness.evaluation import algebra, profiles
-from verify.witness.evaluation.numbers import Number, Real, same, signs, tame
-from verify.witness.evaluation.truth import Undecided, attempt, every
+from verify.witness.evaluation.truth import attempt, every
 from verify.witness.evaluation.values import Law, Pair, Point, Value
 
 

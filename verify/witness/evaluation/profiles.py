@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from verify.witness.evaluation import numbers
+from verify.kernel import numbers
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import HALF, ONE, ZERO, Number, at_most, less, sign, signs
 from verify.witness.evaluation.forms import Atom, Form, Profile, generators
-from verify.witness.evaluation.numbers import HALF, ONE, ZERO, Number, at_most, less, sign, signs
-from verify.witness.evaluation.truth import Undecided
 
 TWO = Fraction(2)
 POSITIVE, UNIT, SYMMETRIC = (ZERO, None), (ZERO, ONE), (-ONE, ONE)
@@ -119,10 +119,8 @@ def minimum(a: Number, b: Number) -> Number:
 
 
 def absolute(x: Number) -> Number:
-    if type(x) is Fraction:
-        return abs(x)
     if not isinstance(x, Form):
-        return numbers.maximum(numbers.maximum(x, -x), ZERO)
+        return numbers.absolute(x)
     least, greatest = signs(x)
     return x if least >= 0 else -x if greatest <= 0 else ABS(x)
 

@@ -11,14 +11,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import HALF, ONE, ZERO, at_most, is_exact, less, same
 from verify.logic.sorts import BOOL, REAL, VEC, Sort
 from verify.logic.terms import Var
 from verify.witness.evaluation import classes, extremes, points, profiles
 from verify.witness.evaluation.forms import Form, generators, greatest
-from verify.witness.evaluation.numbers import HALF, ONE, ZERO, at_most, is_exact, less, same
 from verify.witness.evaluation.regions import Region
 from verify.witness.evaluation.scopes import Closure, Lookup, Scope, World
-from verify.witness.evaluation.truth import Undecided, attempt, every, some
+from verify.witness.evaluation.truth import attempt, every, some
 from verify.witness.evaluation.values import FiniteSpace, Pair, Value
 
 PROBES = (ZERO, ONE, -ONE, HALF, Fraction(3), Fraction(1, 1000), Fraction(1000), Fraction(-1000))

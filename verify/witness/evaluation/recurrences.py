@@ -11,12 +11,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from verify.kernel.errors import Undecided
 from verify.logic.sorts import REAL
 from verify.logic.substitution import apply, fresh, reduced
 from verify.logic.terms import Op, Term, Var
 from verify.witness.evaluation.points import is_plain
 from verify.witness.evaluation.scopes import Closure, Scope, unfolded
-from verify.witness.evaluation.truth import Undecided
 from verify.witness.evaluation.values import Value
 
 MAX_ORDER = 40  # the fractions grow with every term, and twice this many terms are needed

@@ -10,12 +10,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import Number, enclose
 from verify.logic.terms import App, Lam, Op, Term, Var, conjuncts
 from verify.witness.evaluation.couplings import Couplings
 from verify.witness.evaluation.forms import Coordinate
-from verify.witness.evaluation.numbers import Number, enclose
 from verify.witness.evaluation.scopes import Closure, Lookup, Scope, unfolded
-from verify.witness.evaluation.truth import Undecided
 from verify.witness.evaluation.values import Value
 
 MAX_STEPS = 100_000  # of one enumeration, sum or recursion; about a second

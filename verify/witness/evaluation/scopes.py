@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import ZERO, is_exact
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.terms import Lam, Op, Term, Var
 from verify.witness.evaluation.forms import Coordinate, line
-from verify.witness.evaluation.numbers import ZERO, is_exact
 from verify.witness.evaluation.points import equal, is_plain
 from verify.witness.evaluation.shapes import Shape
-from verify.witness.evaluation.truth import Undecided
 from verify.witness.evaluation.values import FiniteSpace, Law, Value
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import reduce
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import ONE, ZERO, Number, at_most, is_exact, less, reciprocal, same
 from verify.witness.evaluation import points
 from verify.witness.evaluation.algebra import total
 from verify.witness.evaluation.forms import (
@@ -20,20 +22,10 @@ from verify.witness.evaluation.forms import (
     terms_of,
 )
 from verify.witness.evaluation.jets import Jet
-from verify.witness.evaluation.numbers import (
-    ONE,
-    ZERO,
-    Number,
-    at_most,
-    is_exact,
-    less,
-    reciprocal,
-    same,
-)
 from verify.witness.evaluation.points import coordinates, shaped
 from verify.witness.evaluation.regions import MAX_STEPS
 from verify.witness.evaluation.scopes import Closure
-from verify.witness.evaluation.truth import Undecided, attempt
+from verify.witness.evaluation.truth import attempt
 from verify.witness.evaluation.values import Pair, Point, Value
 
 

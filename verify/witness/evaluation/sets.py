@@ -4,27 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import ZERO, Number, at_most, less, reciprocal, same, sign, sqrt
 from verify.logic.sorts import REAL, VEC
 from verify.logic.terms import App, Op, conjuncts
 from verify.witness.evaluation import algebra, guesses, points
 from verify.witness.evaluation.algebra import Row
 from verify.witness.evaluation.bounds import Parts
 from verify.witness.evaluation.forms import Form, terms_of
-from verify.witness.evaluation.numbers import (
-    ZERO,
-    Number,
-    at_most,
-    less,
-    reciprocal,
-    same,
-    sign,
-    sqrt,
-)
 from verify.witness.evaluation.points import coordinates, shaped
 from verify.witness.evaluation.profiles import ABS, ROOT
 from verify.witness.evaluation.scopes import Closure
 from verify.witness.evaluation.shapes import Shape
-from verify.witness.evaluation.truth import Undecided, attempt
+from verify.witness.evaluation.truth import attempt
 from verify.witness.evaluation.values import Value
 
 

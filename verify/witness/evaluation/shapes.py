@@ -8,24 +8,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from verify.kernel.errors import Undecided
+from verify.kernel.numbers import HALF, ONE, ZERO, Number, at_most, less, reciprocal, same, sign
 from verify.witness.evaluation import algebra, bounds, guesses, points
 from verify.witness.evaluation.algebra import Matrix, Row, combined, diagonal, outer
 from verify.witness.evaluation.forms import Atom, Coordinate, generators, greatest, least
 from verify.witness.evaluation.jets import Jet
-from verify.witness.evaluation.numbers import (
-    HALF,
-    ONE,
-    ZERO,
-    Number,
-    at_most,
-    less,
-    reciprocal,
-    same,
-    sign,
-)
 from verify.witness.evaluation.points import coordinates, shaped
 from verify.witness.evaluation.profiles import ROOT, is_smooth
-from verify.witness.evaluation.truth import Undecided, attempt, every
+from verify.witness.evaluation.truth import attempt, every
 from verify.witness.evaluation.values import Value
 
 

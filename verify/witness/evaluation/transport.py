@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from verify.witness.evaluation.truth import Undecided
+from verify.kernel.errors import Undecided
 
 Plan = dict[tuple[int, int], Fraction]
 

@@ -5,26 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import ParamSpec, TypeVar
 
+from verify.kernel.errors import Undecided
+
 P = ParamSpec("P")
 T = TypeVar("T")
-
-
-class Undecided(Exception):
-    """The evaluator cannot tell. This says nothing about the claim."""
-
-    nearness = 0
-
-
-class Imprecise(Undecided):
-    """Enclosures overlap, so a higher precision may tell."""
-
-    nearness = 1
-
-
-class Tie(Imprecise):
-    """The formula is true if sides of <= or == whose enclosures overlap are in fact equal."""
-
-    nearness = 2
 
 
 def attempt(compute: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T | None:
