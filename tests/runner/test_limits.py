@@ -27,6 +27,8 @@ AT_THE_LIMIT = {
     + f"let y[k + 1] = y[k] + 1 for k in 0..{limits.MAX_STEPS - 1}\n"
     + f"claim c: y[{limits.MAX_STEPS}] > x\n",
     "variables": f"real {', '.join(names('x', limits.MAX_VARIABLES))}\nclaim c: x0^2 >= 0\n",
+    "variables that it mentions": f"real {', '.join(names('x', 1000))}\n"
+    + f"claim c: {' + '.join(names('x', 1000))} == {' + '.join(names('x', 1000)[::-1])}\n",
     "brackets": f"real x\nclaim c: {'(' * 100}x{')' * 100}^2 >= 0\n",
 }
 

@@ -31,7 +31,7 @@ def peeled(theorem: Theorem) -> tuple[list[object], Theorem]:
     """The variables that a proof ends by generalising, and the theorem before that."""
     variables = []
     while theorem.rule == "generalise":
-        variables.append(theorem.inputs[0])
+        variables += [theorem.inputs[0], *theorem.inputs[2:]]
         (theorem,) = premises(theorem)
     return variables, theorem
 

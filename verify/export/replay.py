@@ -78,7 +78,7 @@ class Replay:
         """The owners that no later step could assume anything of. Finite dimension serves."""
         if not step.hypotheses and not step.conclusion.free:
             return self._owners(step)
-        bound = step.inputs[:1] if step.rule == "generalise" else ()
+        bound = (step.inputs[0], *step.inputs[2:]) if step.rule == "generalise" else ()
         return frozenset(o for o in self._owners(step) if not o.free.isdisjoint(bound))
 
     def _building(self, step: Theorem, proof: Code) -> Code:
@@ -148,9 +148,10 @@ class Replay:
         mind_the_time()
         if step.rule != "generalise":
             return self._building(step, self._by_rule(step))
-        variable, inner = cast("tuple[Var, Theorem]", step.inputs)
-        body = self._building(step, self.use(inner))
-        return ("fun", variable, ":", self.script.type(variable.sort), "=>", body)
+        body = self._building(step, self.use(cast("Theorem", step.inputs[1])))
+        for variable in reversed(cast("tuple[Var, ...]", (step.inputs[0], *step.inputs[2:]))):
+            body = ("fun", variable, ":", self.script.type(variable.sort), "=>", body)
+        return body
 
     def _by_rule(self, step: Theorem) -> Code:
         script = self.script

@@ -156,8 +156,8 @@ class Reading:
                     raise InputError(f"{has.name} is no property of a draw")
 
     def term(self, term: Term) -> Term:
-        if term not in self._done:
-            self._done[term] = self._translated(term)
+        for part in subterms(term, skip=self._done.__contains__, into=self._program.is_plain):
+            self._done[part] = self._translated(part)
         return self._done[term]
 
     def _translated(self, term: Term) -> Term:
@@ -239,6 +239,8 @@ class Reading:
         def shape(term: Term, inside: frozenset[Var]) -> Term:
             if (element := self._program.element(term)) and term.free.isdisjoint(inside):
                 return element[0](*map(hole, element[1]))
+            if term.free <= self._declared | inside and term.free.isdisjoint(self._program.pieces):
+                return term
             if isinstance(term, Var) and term not in self._declared | inside:
                 return hole(term)
             inside |= {term.variable} if isinstance(term, Lam) else set()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from verify.logic.sorts import BOOL, REAL, VEC
-from verify.logic.terms import Num, Op, Term, is_op
+from verify.logic.terms import Num, Op, Term, is_op, subterms
 
 # A normal formula and the truth value that it has.
 Literal: TypeAlias = tuple[Term, bool]
@@ -71,8 +71,14 @@ class Branch:
         return None
 
     def _is_integer(self, number: Term) -> bool:
-        ring_operation = is_op(number, "add", "sub", "mul", "neg")
-        return ring_operation and all(self.value(Op("integer", part)) for part in number.args)
+        """Whether it is made of integers by the operations of a ring."""
+
+        def is_open(part: Term) -> bool:
+            is_known = part is not number and Op("integer", part) in self.truth
+            return is_op(part, "add", "sub", "mul", "neg") and not is_known
+
+        leaves = (part for part in subterms(number, into=is_open) if not is_open(part))
+        return is_open(number) and all(self.value(Op("integer", part)) for part in leaves)
 
     def _holds(self, formula: Term, truth: bool) -> bool | None:
         value = self.value(formula)

@@ -109,26 +109,29 @@ ANY, NONNEGATIVE, ZERO = Signs({-1, 0, 1}), Signs({0, 1}), Signs({0})
 
 def check(certificate: Certificate, branch: Branch, rewrites: Mapping[Term, Term]) -> None:
     """Return only if the branch is contradictory."""
-    if branch.closed:
-        return
-    match certificate:
-        case Cases(formula, if_true, if_false):
-            require(formula.sort == BOOL, "only a formula has cases")
-            check(if_true, branch.given(normal(formula), True), rewrites)
-            check(if_false, branch.given(normal(formula), False), rewrites)
-        case Rewrite(equation, then):
-            atom, term = _equation(equation, branch)
-            check(then, branch, {**rewrites, atom: term})
-        case Contradiction(parameters, nonzero, absurd):
-            arithmetic = Arithmetic(branch, Lifting(tuple(map(normal, parameters)), rewrites))
-            for expression in nonzero:
-                arithmetic.learn_nonzero(expression)
-            value, signs = arithmetic.checked(absurd)
-            sign = value.sign()
-            require(sign is not None, "the certificate does not multiply out to a constant")
-            require(sign not in signs, "the certificate shows nothing absurd")
-        case _:
-            raise KernelError("a case is left open")
+    pending = [(certificate, branch, rewrites)]
+    while pending:
+        certificate, branch, rewrites = pending.pop()
+        match certificate:
+            case _ if branch.closed:
+                pass
+            case Cases(formula, if_true, if_false):
+                require(formula.sort == BOOL, "only a formula has cases")
+                pending.append((if_false, branch.given(normal(formula), False), rewrites))
+                pending.append((if_true, branch.given(normal(formula), True), rewrites))
+            case Rewrite(equation, then):
+                atom, term = _equation(equation, branch)
+                pending.append((then, branch, {**rewrites, atom: term}))
+            case Contradiction(parameters, nonzero, absurd):
+                arithmetic = Arithmetic(branch, Lifting(tuple(map(normal, parameters)), rewrites))
+                for expression in nonzero:
+                    arithmetic.learn_nonzero(expression)
+                value, signs = arithmetic.checked(absurd)
+                sign = value.sign()
+                require(sign is not None, "the certificate does not multiply out to a constant")
+                require(sign not in signs, "the certificate shows nothing absurd")
+            case _:
+                raise KernelError("a case is left open")
 
 
 def _equation(equation: Term, branch: Branch) -> tuple[Term, ...]:

@@ -13,7 +13,7 @@ from verify.kernel.branch import Branch
 from verify.kernel.normal import normal
 from verify.logic.sorts import REAL
 from verify.logic.substitution import apply, fresh, reduced, substitute
-from verify.logic.terms import App, Lam, Op, Term, conjuncts, is_op, operands, rebuild
+from verify.logic.terms import App, Lam, Op, Term, conjuncts, is_op, rebuild, subterms
 from verify.logic.vocabulary.analysis import eventually, just_below
 from verify.logic.vocabulary.arithmetic import between
 from verify.logic.vocabulary.logic import all_of, any_of, forall, implies
@@ -76,7 +76,9 @@ def _either(sides: list[list[Term]], written: Term) -> Term:
 def defined(term: Term) -> tuple[Term, ...]:
     """The conditions under which a term is defined, inner ones first."""
     if "defined" not in term.memo:
-        for part in (*operands(term, lambda part: "defined" in part.memo), term):
+        # A function has to be defined only where it is used, so it is left to what uses it.
+        inner = subterms(*term.args, skip=lambda p: p.sort.kind == "Fun" or "defined" in p.memo)
+        for part in (*inner, term):
             part.memo["defined"] = tuple(dict.fromkeys(_conditions(part)))
     conditions: tuple[Term, ...] = term.memo["defined"]
     return conditions

@@ -12,7 +12,7 @@ from fractions import Fraction
 
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, fresh, substitute
-from verify.logic.terms import App, Lam, Num, Op, Term, operands, rebuild, subterms
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, rebuild, subterms
 
 NOTATION = frozenset({"ne", "ge", "gt", "natural", "between"})
 _ARITHMETIC: dict[str, Callable[..., Fraction]] = {
@@ -25,19 +25,15 @@ _ARITHMETIC: dict[str, Callable[..., Fraction]] = {
 
 
 def normal(term: Term) -> Term:
-    if not term.args:
-        return term
-    known: Term | None = term.memo.get("normal")
-    if known is None:
-        if isinstance(term, Lam):
-            known = _function(term)
-        else:
-            if not all(map(_is_known, term.args)):
-                for part in operands(term, _is_known):
-                    normal(part)
-            known = _head(rebuild(term, tuple([normal(arg) for arg in term.args])))
-        term.memo["normal"] = known.memo["normal"] = known
-    return known
+    if not _is_known(term):
+        for part in subterms(term, under_binders=False, skip=_is_known):
+            if isinstance(part, Lam):
+                known = _function(part)
+            else:
+                known = _head(rebuild(part, tuple([normal(arg) for arg in part.args])))
+            part.memo["normal"] = known.memo["normal"] = known
+    result: Term = term.memo.get("normal", term)
+    return result
 
 
 def _is_known(term: Term) -> bool:
@@ -70,6 +66,8 @@ def _head(term: Term) -> Term:
 
 def _function(term: Lam) -> Term:
     """A bound variable is named after the number of binders nested below it."""
+    if (whole := _chain(term)) is not None:
+        return whole
     variable = term.variable
     if variable.name.startswith("#"):  # β may nest more binders, and they would want this name
         variable = fresh("%", variable.sort, term.free)
@@ -78,6 +76,27 @@ def _function(term: Lam) -> Term:
         return body.function
     bound = fresh(f"#{_binders(body)}", variable.sort, body.free)
     return Lam(bound, substitute(body, {variable: bound}))
+
+
+def _chain(term: Lam) -> Term | None:
+    """x ↦ ∀y. ∀z. …, with the outer variables renamed together, which is only quicker.
+
+    None unless there are several, and no name of a bound variable can be in the way.
+    """
+    outer: dict[Var, None] = {}
+    while is_op(term.body, "forall") and isinstance(inner := term.body.args[0], Lam):
+        if term.variable in outer or _is_known(inner):
+            break
+        outer[term.variable], term = None, inner
+    if len(outer) < 2 or any(variable.name.startswith("#") for variable in (*outer, *term.free)):
+        return None
+    result = normal(term)
+    numbered = enumerate(reversed(outer), start=_binders(result))
+    bound = {variable: Var(f"#{number}", variable.sort) for number, variable in numbered}
+    result = substitute(result, bound)
+    for variable in bound.values():
+        result = Lam(variable, Op("forall", result))
+    return result
 
 
 def _binders(term: Term) -> int:

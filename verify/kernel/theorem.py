@@ -96,13 +96,16 @@ def modus_ponens(implication: Theorem, premise: Theorem) -> Theorem:
     return _derive(formula.args[1], "modus_ponens", (implication, premise), [implication, premise])
 
 
-def generalise(variable: Var, theorem: Theorem) -> Theorem:
-    require(
-        not any(variable in hypothesis.free for hypothesis in theorem.hypotheses),
-        f"{variable.name} is free in an assumption, so it is not arbitrary",
-    )
-    conclusion = Op("forall", Lam(variable, theorem.conclusion))
-    return _derive(conclusion, "generalise", (variable, theorem), [theorem])
+def generalise(variable: Var, theorem: Theorem, *further: Var) -> Theorem:
+    """Any `further` variables are bound inside the first, together, which is only quicker."""
+    conclusion = theorem.conclusion
+    for each in reversed((variable, *further)):
+        require(
+            not any(each in hypothesis.free for hypothesis in theorem.hypotheses),
+            f"{each.name} is free in an assumption, so it is not arbitrary",
+        )
+        conclusion = Op("forall", Lam(each, conclusion))
+    return _derive(conclusion, "generalise", (variable, theorem, *further), [theorem])
 
 
 def specialise(theorem: Theorem, *terms: Term) -> Theorem:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import TypeAlias
 
-from verify.logic.terms import Num, Op, Term
+from verify.logic.terms import Num, Op, Term, is_op, subterms
 
 # The coefficient of each part that is not affine. That of `ONE` is the constant.
 Affine: TypeAlias = dict[Term, Fraction]
@@ -16,17 +16,34 @@ MAX_ROWS = 2_000
 
 
 def affine(term: Term) -> Affine:
+    return dict(_form(term))
+
+
+def _form(term: Term) -> Affine:
+    """The one that the term remembers, which must not be changed."""
+    if "affine" not in term.memo:
+        for part in subterms(term, skip=lambda part: "affine" in part.memo, into=_is_arithmetic):
+            part.memo["affine"] = _from_its_parts(part)
+    form: Affine = term.memo["affine"]
+    return form
+
+
+def _is_arithmetic(term: Term) -> bool:
+    return is_op(term, "add", "sub", "neg", "mul")
+
+
+def _from_its_parts(term: Term) -> Affine:
     match term:
         case Num(value):
             return combined((value, {ONE: Fraction(1)}))
         case Op("add" | "sub" as name, (a, b)):
-            return combined((1, affine(a)), (1 if name == "add" else -1, affine(b)))
+            return combined((1, _form(a)), (1 if name == "add" else -1, _form(b)))
         case Op("neg", (a,)):
-            return combined((-1, affine(a)))
+            return combined((-1, _form(a)))
         case Op("mul", (a, b)):
             for factor, rest in ((a, b), (b, a)):
                 if (number := constant(factor)) is not None:
-                    return combined((number, affine(rest)))
+                    return combined((number, _form(rest)))
     return {term: Fraction(1)}
 
 
@@ -39,7 +56,7 @@ def combined(*parts: tuple[Fraction | int, Affine]) -> Affine:
 
 
 def constant(term: Term) -> Fraction | None:
-    form = affine(term)
+    form = _form(term)
     return form.get(ONE, Fraction(0)) if form.keys() <= {ONE} else None
 
 

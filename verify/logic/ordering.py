@@ -46,13 +46,18 @@ def _integers(program: Program) -> set[Term]:
 
 def is_whole(term: Term, integers: set[Term]) -> bool:
     """Whether the way in which a term is written makes it a whole number."""
-    if is_op(term, "add", "sub", "neg", "mul", "min", "max", "abs"):
-        return all(is_whole(part, integers) for part in term.args)
-    if is_op(term, "pow") and (exponent := constant(term.args[1])) is not None:
-        return exponent >= 0 and exponent.denominator == 1 and is_whole(term.args[0], integers)
-    return spine(term)[0] in integers or (
-        (value := constant(term)) is not None and value.denominator == 1
-    )
+
+    def is_one(part: Term) -> bool:
+        value = constant(part)
+        return spine(part)[0] in integers or (value is not None and value.denominator == 1)
+
+    def keeps_them_whole(part: Term) -> bool:
+        if is_op(part, "pow") and (exponent := constant(part.args[1])) is not None:
+            return exponent >= 0 and exponent.denominator == 1
+        return is_op(part, "add", "sub", "neg", "mul", "min", "max", "abs")
+
+    parts = subterms(term, into=keeps_them_whole)
+    return all(keeps_them_whole(part) or is_one(part) for part in parts)
 
 
 def _require_plain(program: Program, line: Line, integers: set[Term]) -> None:

@@ -18,9 +18,11 @@ from verify.logic.substitution import substitute
 from verify.logic.terms import App, Lam, Num, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.algorithms import FOLDS, LOOPS, PIECES
 from verify.logic.vocabulary.arithmetic import between, integer
+from verify.logic.vocabulary.functions import CHOICES
 from verify.logic.vocabulary.logic import all_of, forall
 
 Element = tuple[Var, tuple[Term, ...]]
+_SPECIAL = (*LOOPS, *FOLDS, *CHOICES, "expect", "expect_given", "ite")
 
 
 class BadLine(InputError):
@@ -164,6 +166,12 @@ class Program:
         head, indices = spine(term)
         is_whole = isinstance(head, Var) and head in self.pieces and len(indices) == arity(head)
         return (head, indices) if is_whole and isinstance(head, Var) else None
+
+    def is_plain(self, term: Term) -> bool:
+        """Whether a term means in an algorithm what it does elsewhere, given what its parts do."""
+        if isinstance(term, App):
+            return not (isinstance(term.function, Lam) or arity(spine(term)[0]))
+        return not (isinstance(term, Lam) or is_op(term, *_SPECIAL))
 
     def sources(self, term: Term) -> frozenset[int]:
         """The statements whose draws the term depends on. It is random if there are any."""

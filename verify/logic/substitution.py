@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from verify.logic.errors import SortError
 from verify.logic.sorts import REAL, VEC, Sort
-from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, rebuild, subterms
+from verify.logic.terms import App, Lam, Num, Term, Var, is_op, rebuild, subterms
 
 
 def fresh(name: str, sort: Sort, avoid: Iterable[Var]) -> Var:
@@ -45,19 +45,25 @@ def _under_binder(term: Lam, values: Mapping[Var, Term]) -> Term:
 
 def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace whole subterms, outermost first, except where a binder has one of their variables."""
+    if not values:
+        return term
     done = dict(values)
-
-    def walk(term: Term) -> Term:
-        if term not in done:
-            if isinstance(term, Lam) and term.variable in involved:
-                bound = fresh(term.variable.name, term.variable.sort, involved | term.free)
-                done[term] = Lam(bound, walk(apply(term, bound)))
-            else:
-                done[term] = rebuild(term, tuple([walk(arg) for arg in term.args]))
-        return done[term]
-
     involved = frozenset[Var]().union(*(part.free for part in (*values, *values.values())))
-    return walk(term) if values else term
+
+    def captures(part: Term) -> bool:
+        return isinstance(part, Lam) and part.variable in involved
+
+    for part in subterms(term, skip=done.__contains__, into=lambda part: not captures(part)):
+        if isinstance(part, Lam) and captures(part):
+            done[part] = replaced(_renamed(part, involved | part.free), values)
+        else:
+            done[part] = rebuild(part, tuple([done[arg] for arg in part.args]))
+    return done[term]
+
+
+def _renamed(function: Lam, avoid: Iterable[Var]) -> Lam:
+    bound = fresh(function.variable.name, function.variable.sort, avoid)
+    return Lam(bound, apply(function, bound))
 
 
 def apply(function: Term, argument: Term) -> Term:
@@ -79,24 +85,21 @@ def substitute_sorts(term: Term, instances: Mapping[Sort, Sort]) -> Term:
             raise SortError(f"{variable} cannot stand for {instance}")
     if all(variable == instance for variable, instance in instances.items()):
         return term
+
+    def would_merge(part: Term) -> bool:
+        return isinstance(part, Lam) and any(v.name == part.variable.name for v in part.free)
+
     done: dict[Term, Term] = {}
-
-    def walk(term: Term) -> Term:
-        if term not in done:
-            done[term] = convert(term)
-        return done[term]
-
-    def convert(term: Term) -> Term:
-        if isinstance(term, Var):
-            return Var(term.name, term.sort.replace(instances))
-        if is_op(term, "zero"):
-            return Num(0) if instances.get(VEC) == REAL else Op("zero")
-        if isinstance(term, Lam) and any(v.name == term.variable.name for v in term.free):
-            bound = fresh(term.variable.name, term.variable.sort, term.free)
-            return walk(Lam(bound, apply(term, bound)))
-        return rebuild(term, tuple([walk(arg) for arg in term.args]))
-
-    return walk(term)
+    for part in subterms(term, into=lambda part: not would_merge(part)):
+        if isinstance(part, Var):
+            done[part] = Var(part.name, part.sort.replace(instances))
+        elif is_op(part, "zero"):
+            done[part] = Num(0) if instances.get(VEC) == REAL else part
+        elif isinstance(part, Lam) and would_merge(part):
+            done[part] = substitute_sorts(_renamed(part, part.free), instances)
+        else:
+            done[part] = rebuild(part, tuple([done[arg] for arg in part.args]))
+    return done[term]
 
 
 def reduced(term: Term) -> Term:

@@ -15,6 +15,8 @@ from verify.logic.terms import Lam, Term, TermLike, as_term, is_op
 from verify.logic.vocabulary.logic import all_of
 
 FEW_PARTS = 32
+# More are bound in one step, since each step rebuilds the formula with all that it binds so far.
+FEW_VARIABLES = 64
 
 
 def by_logic(goal: Term, *premises: Theorem) -> Theorem:
@@ -66,6 +68,8 @@ def _parts(whole: Theorem, parts: Sequence[Term]) -> list[Theorem]:
 def close(obligation: Obligation, theorem: Theorem) -> Theorem:
     """From the conclusion, proved from `assumptions(obligation)`, to `obligation.formula`."""
     theorem = kernel.discharge(all_of(*obligation.assumptions), theorem)
+    if len(obligation.variables) > FEW_VARIABLES:
+        return kernel.generalise(obligation.variables[0], theorem, *obligation.variables[1:])
     for variable in reversed(obligation.variables):
         theorem = kernel.generalise(variable, theorem)
     return theorem

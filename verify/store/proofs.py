@@ -18,7 +18,7 @@ RULES = {
     "assume": "t",
     "discharge": "ts",
     "modus_ponens": "ss",
-    "generalise": "ts",
+    "generalise": "tst*",
     "specialise": "st*",
     "instantiate": "so*",
     "unfold": "t",

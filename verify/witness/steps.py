@@ -122,13 +122,13 @@ class Steps:
     def term(self, root: Term, step: Step, path: Path) -> Term:
         done: dict[Term, Term] = {}
 
-        def walk(term: Term) -> Term:
-            if term not in done:
+        def walk(top: Term) -> Term:
+            for term in subterms(top, skip=done.__contains__, into=self.program.is_plain):
                 self._work += 1
                 if self._work > MAX_WORK:
                     raise TooLarge("the steps are too many to be written out")
                 done[term] = self._written(term, step, path, walk)
-            return done[term]
+            return done[top]
 
         return walk(root)
 

@@ -278,12 +278,19 @@ def test_a_term_deeper_than_the_stack_is_evaluated():
     assert Evaluator(Witness({x: 1})).value(term) == 2001
 
 
-def test_a_function_deeper_than_the_stack_is_undecided():
+def test_a_function_deeper_than_the_stack_is_evaluated():
     body = t
     for _ in range(2000):
         body = body + 1
+    assert Evaluator(Witness({f: Formula(Lam(t, body))})).value(f(0)) == 2000
+
+
+def test_functions_nested_deeper_than_the_stack_are_undecided():
+    function = Lam(t, t)
+    for _ in range(2000):
+        function = Lam(t, function(t) + 1)
     with pytest.raises(Undecided, match="nested too deeply"):
-        Evaluator(Witness({f: Formula(Lam(t, body))})).value(f(0))
+        Evaluator(Witness({f: Formula(function)})).value(f(0))
 
 
 def test_a_check_that_runs_out_of_effort_is_undecided():

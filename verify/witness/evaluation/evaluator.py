@@ -18,8 +18,6 @@ from verify.witness.evaluation.scopes import Effort, Scope, World, within_limits
 from verify.witness.evaluation.truth import attempt
 from verify.witness.evaluation.values import Value, Witness
 
-# Deeper terms are evaluated from the leaves up, which spares Python's stack.
-MAX_RECURSIVE_DEPTH = 60
 EFFORT = 2_000_000  # steps; some tens of seconds
 
 
@@ -59,8 +57,6 @@ class Evaluator:
     def value(self, term: Term) -> Value:
         """Raises `Undecided` where it is not known, as it never is outside a symbol's domain."""
         with within_limits():
-            if term.depth > MAX_RECURSIVE_DEPTH:
-                self._from_the_leaves(term)
             return self._root.value(term)
 
     def truth(self, formula: Term) -> bool | None:
@@ -106,17 +102,6 @@ class Evaluator:
     def _forget(self) -> None:
         self._root.memo.clear()
         self._root.memo.update(self._assigned)
-
-    def _from_the_leaves(self, root: Term) -> None:
-        pending, memo = [root], self._root.memo
-        while pending:
-            term = pending[-1]
-            parts = () if term.sort.kind == "Fun" else term.args
-            missing = [p for p in parts if p.depth > MAX_RECURSIVE_DEPTH and p not in memo]
-            if missing and term not in memo:
-                pending.extend(missing)
-            else:
-                attempt(self._root.value, pending.pop())
 
     def _compute(self, scope: Scope, term: Term) -> Value:
         if scope is not self._root:

@@ -10,11 +10,15 @@ from functools import cached_property
 from verify.kernel.errors import Undecided
 from verify.kernel.numbers import ZERO, is_exact
 from verify.logic.sorts import REAL, VEC, Sort
-from verify.logic.terms import Lam, Op, Term, Var
+from verify.logic.terms import Lam, Op, Term, Var, subterms
 from verify.witness.evaluation.forms import Coordinate, line
 from verify.witness.evaluation.points import equal, is_plain
 from verify.witness.evaluation.shapes import Shape
+from verify.witness.evaluation.truth import attempt
 from verify.witness.evaluation.values import FiniteSpace, Law, Value
+
+# Deeper terms are evaluated from the leaves up, which spares Python's stack.
+MAX_RECURSIVE_DEPTH = 60
 
 
 class Exhausted(Exception):
@@ -92,11 +96,12 @@ class Scope:
         return Scope(self.world, {variable: value}, self, variable)
 
     def value(self, term: Term) -> Value:
-        scope = self
-        while scope.parent is not None and scope.variable not in term.free:
-            scope = scope.parent
+        scope = self if self.parent is None else self._home(term)
         result = scope.memo.get(term)
         if result is None:
+            if term.depth > MAX_RECURSIVE_DEPTH and not isinstance(term, Lam):
+                for part in subterms(*term.args, skip=scope._is_within_reach):
+                    attempt(scope.value, part)
             try:
                 result = scope.world.compute(scope, term)
             except Undecided as doubt:
@@ -106,6 +111,16 @@ class Scope:
         if isinstance(result, Undecided):
             raise result.with_traceback(None)
         return result
+
+    def _home(self, term: Term) -> Scope:
+        scope = self
+        while scope.parent is not None and scope.variable not in term.free:
+            scope = scope.parent
+        return scope
+
+    def _is_within_reach(self, term: Term) -> bool:
+        is_shallow = term.depth <= MAX_RECURSIVE_DEPTH or term.sort.kind == "Fun"
+        return is_shallow or term in self._home(term).memo
 
 
 class Closure:
