@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil, floor
 
+from verify.models.ranges import Range
 from verify.models.tape import Tape
 
 ZERO, ONE = Fraction(0), Fraction(1)
@@ -50,88 +49,42 @@ def share(tape: Tape) -> Fraction:
     return proportion(tape) if not tape.corner.tight and tape.one_in(3) else ONE
 
 
-@dataclass(frozen=True)
-class End:
-    at: Fraction
-    excluded: bool = False
-
-
-@dataclass(frozen=True)
-class Range:
-    """An interval. A missing end is infinite."""
-
-    low: End | None = None
-    high: End | None = None
-
-    @property
-    def is_empty(self) -> bool:
-        return bool(self.low and self.high and (self.low.at + self.high.at) / 2 not in self)
-
-    def __contains__(self, x: Fraction) -> bool:
-        low, high = self.low, self.high
-        return (not low or (low.at < x if low.excluded else low.at <= x)) and (
-            not high or (x < high.at if high.excluded else x <= high.at)
-        )
-
-    def above(self, end: End) -> Range:
-        known = self.low
-        if known and (known.at, known.excluded) >= (end.at, end.excluded):
-            return self
-        return Range(end, self.high)
-
-    def below(self, end: End) -> Range:
-        known = self.high
-        if known and (known.at, not known.excluded) <= (end.at, not end.excluded):
-            return self
-        return Range(self.low, end)
-
-
 def real_in(tape: Tape, allowed: Range) -> Fraction:
     """A member, often at or next to an end."""
+    member: Fraction = allowed.at(_position(tape, allowed))
+    return member
+
+
+def _position(tape: Tape, allowed: Range) -> Fraction:
     low, high = allowed.low, allowed.high
     if low and high:
-        width = high.at - low.at
         place = "high" if tape.corner.tight else tape.pick(_PLACES)
         if place == "inside":
-            return low.at + width * proportion(tape)
-        end, inwards = (high, -width) if place == "high" else (low, width)
-        return end.at + inwards * tape.pick(_HAIRS) if end.excluded else end.at
-    if end := low or high:  # type: ignore[assignment]
-        direction = 1 if low else -1
+            return proportion(tape)
+        hair = tape.pick(_HAIRS) if (high if place == "high" else low).excluded else ZERO
+        return 1 - hair if place == "high" else hair
+    if end := low or high:
         # A bound other than 0 was put there for a reason, and deserves more visits.
         attained = tape.corner.small and tape.corner.tight and end.at and not tape.one_in(4)
         if not attained and not tape.one_in(3 if end.at else 8):
-            return end.at + direction * magnitude(tape)
-        return (
-            end.at + direction * tape.pick(_HAIRS) * (abs(end.at) or 1) if end.excluded else end.at
-        )
+            return magnitude(tape)
+        return tape.pick(_HAIRS) * Fraction(abs(end.at) or 1) if end.excluded else ZERO
     return coordinate(tape) * (magnitude(tape) if tape.one_in(3) else 1)
-
-
-def integers_in(allowed: Range) -> tuple[int | None, int | None]:
-    """The least and the greatest integer of a range."""
-    low, high = allowed.low, allowed.high
-    return (
-        None if low is None else floor(low.at) + 1 if low.excluded else ceil(low.at),
-        None if high is None else ceil(high.at) - 1 if high.excluded else floor(high.at),
-    )
 
 
 def integer_in(tape: Tape, allowed: Range, spread: int = 0, *, few: bool = False) -> Fraction:
     """An integer near an end of the range; up to `spread` further off if that is given."""
-    least, greatest = integers_in(allowed)
+    allowed = allowed.integers()
     if tape.corner.small:
         step = tape.pick(_CORNER_STEPS)
     else:
         step = tape.pick(_FEW_STEPS if few else _STEPS)
         step += tape.below(spread) if spread and tape.one_in(2) else 0
-    if least is not None and greatest is not None:
-        size = max(greatest - least + 1, 1)
+    if allowed.low and allowed.high:
+        size = max(int(allowed.high.at - allowed.low.at) + 1, 1)
         if size <= len(_STEPS):
-            return Fraction(least + tape.below(size))
-        return Fraction(greatest - step % size if tape.one_in(3) else least + step % size)
-    if least is not None:
-        return Fraction(least + step)
-    if greatest is not None:
-        return Fraction(greatest - step)
-    return Fraction(-step if tape.one_in(2) else step)
+            return Fraction(allowed.low.at + tape.below(size))
+        step %= size
+        return Fraction(allowed.high.at - step if tape.one_in(3) else allowed.low.at + step)
+    is_free = not (allowed.low or allowed.high)
+    return Fraction(allowed.at(-step if is_free and tape.one_in(2) else step))

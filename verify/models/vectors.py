@@ -1,8 +1,13 @@
-"""Rational vectors. Directions have length exactly 1, so that a bound on a norm can be attained."""
+"""Vectors of any kind of number.
+
+Directions are rational and have length exactly 1, so that a bound on a norm can be attained.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
+from operator import add, mul, sub
 from typing import TypeAlias
 
 from verify.models.scalars import ONE, ZERO, coordinate
@@ -23,19 +28,32 @@ def axis(dimension: int, index: int = 0) -> Vector:
 
 
 def scaled(factor: Value, vector: Vector) -> Vector:
-    return vector if factor == 1 else tuple(factor * part for part in vector)
+    return tuple([factor * part for part in vector])
 
 
 def plus(first: Vector, second: Vector) -> Vector:
-    return tuple(a + b for a, b in zip(first, second, strict=True))
+    return tuple(map(add, first, second))
 
 
 def minus(first: Vector, second: Vector) -> Vector:
-    return tuple(a - b for a, b in zip(first, second, strict=True))
+    return tuple(map(sub, first, second))
 
 
 def inner(first: Vector, second: Vector) -> Value:
-    return sum((a * b for a, b in zip(first, second, strict=True)), ZERO)
+    return first[0] * second[0] if len(first) == 1 else sum(map(mul, first, second))
+
+
+def onto(point: Vector, planes: Iterable[tuple[Vector, Value]]) -> Vector:
+    """The nearest x with ⟨normal, x⟩ + offset = 0 for each plane that the earlier ones allow."""
+    directions: list[Vector] = []
+    for normal, offset in planes:
+        free = normal
+        for earlier in directions:
+            free = minus(free, scaled(inner(free, earlier) / inner(earlier, earlier), earlier))
+        if (length := inner(free, free)) != 0:
+            point = minus(point, scaled((inner(normal, point) + offset) / length, free))
+            directions.append(free)
+    return point
 
 
 def vector(tape: Tape, dimension: int) -> Vector:

@@ -10,8 +10,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from verify.logic.sorts import REAL
 from verify.logic.terms import Num, Term, Var, as_term, conjuncts, is_op, subterms
+from verify.models.linear import excess
 from verify.refute import numbers
-from verify.refute.formulas import excess
 from verify.refute.problem import Problem
 
 # The members of a family of solutions that are tried.

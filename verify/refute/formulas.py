@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TypeAlias
 
 from verify.logic.sorts import BOOL, VEC
-from verify.logic.terms import Num, Op, Term, Var, is_op, subterms
+from verify.logic.terms import Num, Op, Term, is_op
 from verify.logic.vocabulary.arithmetic import ZERO, dot
 from verify.logic.vocabulary.logic import FALSE, TRUE, all_of, any_of
 
-# slope·v + offset, or ⟨slope, v⟩ + offset for a number that depends on a vector. None is zero.
-Affine: TypeAlias = tuple[Term, Term | None]
-
-ONE = Num(1)
 # Enough to see the terms of a written sum; all of them could be exponentially many.
 SUMMAND_DEPTH = 6
 
@@ -49,12 +44,6 @@ def polarised(formula: Term, truth: bool = True) -> Term:
     raise Unsupported(formula.name)
 
 
-def excess(atom: Term) -> Term:
-    """The right side minus the left."""
-    left, right = atom.args
-    return right if left is Num(0) else right - left
-
-
 def summands(term: Term, sign: int = 1, depth: int = SUMMAND_DEPTH) -> Iterator[tuple[int, Term]]:
     if depth and is_op(term, "add", "sub", "neg"):
         *first, last = term.args
@@ -83,46 +72,3 @@ def factors(term: Term) -> list[Term]:
 
 def is_zero(term: Term) -> Term:
     return term == (ZERO if term.sort == VEC else 0)
-
-
-def affine(term: Term, variable: Var) -> Affine | None:
-    """`term` as an affine function of `variable`, if it is written as one."""
-    parts = [part for part in subterms(term) if variable in part.free]
-    if not parts or not all(part is variable or _is_linear(part, variable) for part in parts):
-        return None
-    known: dict[Term, tuple[Term | None, Term | None]] = {variable: (ONE, None)}
-    for part in parts:
-        if part is variable:
-            continue
-        slopes, offsets = zip(*(known.get(arg, (None, arg)) for arg in part.args), strict=True)
-        if is_op(part, "add", "sub", "neg"):
-            known[part] = _sum(part.name, slopes), _sum(part.name, offsets)
-            continue
-        moving = 0 if variable in part.args[0].free else 1
-        slope, offset, other = slopes[moving], offsets[moving], part.args[1 - moving]
-        if variable.sort == VEC and part.sort == VEC and part.args[moving].sort != VEC:
-            return None  # such as ⟨u, v⟩·w, whose slope is a matrix
-        name = "mul" if part.name == "dot" and variable.sort == VEC else part.name
-        known[part] = (
-            Op(name, slope, other),
-            None if offset is None else Op(part.name, offset, other),
-        )
-    slope, offset = known[term]
-    return None if slope is None else (slope, offset)
-
-
-def _is_linear(term: Term, variable: Var) -> bool:
-    if is_op(term, "mul", "dot"):
-        return not all(variable in arg.free for arg in term.args)
-    if is_op(term, "div"):
-        return variable not in term.args[1].free
-    return is_op(term, "add", "sub", "neg")
-
-
-def _sum(name: str, parts: tuple[Term | None, ...]) -> Term | None:
-    first, last = (None, *parts)[-2:]
-    if last is None:
-        return first
-    if first is None:
-        return last if name == "add" else -last
-    return Op(name, first, last)

@@ -9,9 +9,10 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq
 
+from verify.models.vectors import Vector, inner, minus, plus, scaled
+
 # An fmpq or an arb. They mix freely, which their stubs do not say.
 Number: TypeAlias = Any
-Vector: TypeAlias = tuple[Number, ...]
 
 ZERO, ONE = fmpq(0), fmpq(1)
 # A product or power with more bits than this becomes a ball, so that no evaluation is slow.
@@ -130,20 +131,8 @@ def _finite(value: arb) -> arb:
     return value
 
 
-def dot(u: Vector, v: Vector) -> Number:
-    return u[0] * v[0] if len(u) == 1 else sum(map(operator.mul, u, v))
-
-
 def norm(v: Vector) -> Number:
-    return abs(v[0]) if len(v) == 1 else root(abs(dot(v, v)))
-
-
-def scale(factor: Number, v: Vector) -> Vector:
-    return tuple([factor * part for part in v])
-
-
-def subtract(u: Vector, v: Vector) -> Vector:
-    return tuple(map(operator.sub, u, v))
+    return abs(v[0]) if len(v) == 1 else root(abs(inner(v, v)))
 
 
 ON_NUMBERS: dict[str, Callable[..., Number]] = {
@@ -164,11 +153,11 @@ ON_NUMBERS: dict[str, Callable[..., Number]] = {
     "log": logarithm,
 }
 ON_VECTORS: dict[str, Callable[..., Number]] = {
-    "add": lambda u, v: tuple(map(operator.add, u, v)),
-    "sub": subtract,
+    "add": plus,
+    "sub": minus,
     "neg": lambda v: tuple(map(operator.neg, v)),
-    "mul": lambda a, b: scale(b, a) if isinstance(a, tuple) else scale(a, b),
-    "div": lambda v, divisor: scale(1 / divisor, v),
-    "dot": dot,
+    "mul": lambda a, b: scaled(b, a) if isinstance(a, tuple) else scaled(a, b),
+    "div": lambda v, divisor: scaled(1 / divisor, v),
+    "dot": inner,
     "norm": norm,
 }

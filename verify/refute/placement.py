@@ -4,26 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from flint import fmpq
 
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import substitute
-from verify.logic.terms import Num, Term, Var, conjuncts, is_op
-from verify.logic.vocabulary.arithmetic import ZERO
+from verify.logic.terms import Term, Var, conjuncts, is_op
+from verify.models.linear import Bound, bound_of, excess
+from verify.models.ranges import ABOVE, BELOW, End, Range
 from verify.refute import numbers
-from verify.refute.formulas import Affine, affine, excess
-from verify.refute.numbers import Number, Vector
+from verify.refute.numbers import Number
 from verify.refute.problem import Problem
-
-
-@dataclass(frozen=True, eq=False)
-class Bound:
-    """0 ≤ slope·v + offset, or with < or == as `relation` says."""
-
-    relation: str
-    slope: Term
-    offset: Term
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,24 +48,17 @@ def plan(problem: Problem, relations: Sequence[str]) -> list[Placement]:
         f: frozenset[Var]().union(*(c.free for c in assumed.constants if c is not None))
         for f, assumed in problem.functions.items()
     }
-    known: dict[tuple[Term, Var], Affine | None] = {}
 
     def through_function(term: Term, v: Var) -> bool:
         return any(v in constants for f, constants in hidden.items() if f in term.free)
 
-    def split(term: Term, v: Var) -> Affine | None:
-        if (term, v) not in known:
-            known[term, v] = None if through_function(term, v) else affine(term, v)
-        return known[term, v]
+    @cache
+    def bound(relation: str, term: Term, v: Var) -> Bound | None:
+        is_usable = relation == "eq" if v.sort == VEC else term.sort == REAL
+        return bound_of(relation, term, v) if is_usable and not through_function(term, v) else None
 
     def bounds(v: Var) -> list[Bound]:
-        return [
-            Bound(relation, parts[0], _or_zero(parts[1], term))
-            for relation, term in pool
-            if v in term.free
-            and (relation == "eq" if v.sort == VEC else term.sort == REAL)
-            and (parts := split(term, v))
-        ]
+        return [found for each in pool if v in each[1].free and (found := bound(*each, v))]
 
     def merit(v: Var) -> tuple[int, ...]:
         usable = bounds(v)
@@ -93,12 +78,11 @@ def plan(problem: Problem, relations: Sequence[str]) -> list[Placement]:
         pool = [(relation, term) for relation, term in pool if not through_function(term, v)]
         if equations:
             chosen = min(equations, key=lambda bound: len(bound.slope.free))
-            definition = -chosen.offset / chosen.slope
-            placements.append(Placement(v, definition=definition))
+            placements.append(Placement(v, definition=chosen.edge))
             pool = [
-                (relation, substitute(term, {v: definition}))
+                (relation, substitute(term, {v: chosen.edge}))
                 for relation, term in pool
-                if not (v in term.free and relation == "eq" and _gives(split(term, v), chosen))
+                if not (v in term.free and bound(relation, term, v) is chosen)
             ]
         else:
             placements.append(Placement(v, tuple(usable)))
@@ -124,65 +108,13 @@ def _updates(problem: Problem, atoms: Sequence[Term]) -> dict[Var, Term]:
     return {v: equations[v] for v in sorted(equations, key=lambda v: len(needs[v]))}
 
 
-def _or_zero(offset: Term | None, term: Term) -> Term:
-    return offset if offset is not None else ZERO if term.sort == VEC else Num(0)
-
-
-def _gives(parts: Affine | None, bound: Bound) -> bool:
-    if parts is None or parts[0] is not bound.slope:
-        return False
-    return _or_zero(parts[1], bound.offset) is bound.offset
-
-
-def between(gene: fmpq, low: Number | None, high: Number | None) -> Number:
-    """The point of an interval that a number stands for. 0 and ±1 are the ends."""
-    if low is None:
-        return gene if high is None else high - abs(gene)
-    if high is None:
-        return low + abs(gene)
-    share = abs(gene) if abs(gene) <= 1 else 1 / abs(gene)
-    return low + (high - low) * (share if gene >= 0 else 1 - share)
-
-
 def place_number(gene: fmpq, whole: bool, strict: Sequence[bool], values: Sequence[Number]) -> fmpq:
     """A number within bounds, given as slope, offset, slope, …, less those that leave no room."""
-    ends: list[fmpq | None] = [None, None]
-    excluded = []
+    allowed = Range()
     for is_strict, slope, offset in zip(strict, values[::2], values[1::2], strict=True):
-        if not (slope > 0 or slope < 0):
-            continue
-        side, end = int(slope < 0), -offset / slope
-        inward = -1 if side else 1
-        end = numbers.simple(end, inward)
-        if whole:
-            step = (inward * end).floor() + 1 if is_strict else (inward * end).ceil()
-            end, is_strict = fmpq(inward * step), False
-        same, other = ends[side], ends[1 - side]
-        if other is not None and inward * (other - end) < 0:
-            continue
-        if same is None or inward * (end - same) > 0:
-            ends[side] = end
-        if is_strict:
-            excluded.append(end)
-    low, high = ends
-    value: fmpq = between(gene, low, high)
-    if whole:
-        return numbers.nearest(value)
-    if value in excluded:
-        value = between(numbers.ONE if low is None or high is None else fmpq(1, 2), low, high)
-    return value
-
-
-def place_vector(start: Vector, values: Sequence[Number]) -> Vector:
-    """The projection of `start` on hyperplanes given as normal, offset, normal, …."""
-    directions: list[Vector] = []
-    for normal, offset in zip(values[::2], values[1::2], strict=True):
-        direction = normal
-        for earlier in directions:
-            along = numbers.dot(direction, earlier) / numbers.dot(earlier, earlier)
-            direction = numbers.subtract(direction, numbers.scale(along, earlier))
-        if (length := numbers.dot(direction, direction)) > 0:
-            distance = (numbers.dot(normal, start) + offset) / length
-            start = numbers.subtract(start, numbers.scale(distance, direction))
-            directions.append(direction)
-    return start
+        if side := ABOVE if slope > 0 else BELOW if slope < 0 else 0:
+            narrower = allowed.beyond(End(numbers.simple(-offset / slope, side), is_strict), side)
+            narrower = narrower.integers() if whole else narrower
+            allowed = allowed if narrower.is_empty else narrower
+    value: fmpq = allowed.at(gene)
+    return numbers.nearest(value) if whole else value

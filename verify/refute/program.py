@@ -12,11 +12,13 @@ from flint import fmpq
 
 from verify.logic.sorts import BOOL, REAL, VEC
 from verify.logic.terms import App, Num, Term, Var, is_op, subterms
+from verify.models.linear import RELATIONS
+from verify.models.vectors import Vector, onto
 from verify.refute import numbers
 from verify.refute.formulas import Unsupported, polarised, summands
 from verify.refute.genes import Gene, Genome
-from verify.refute.numbers import ZERO, Number, Vector
-from verify.refute.placement import Placement, place_number, place_vector, plan
+from verify.refute.numbers import ZERO, Number
+from verify.refute.placement import Placement, place_number, plan
 from verify.refute.problem import Problem
 from verify.refute.shapes import HalfSpace, Shape, shape, shape_genes
 from verify.witness.evaluation.values import Value
@@ -56,7 +58,7 @@ class Program:
         self._slots: dict[Term, int] = {}
         self._genes_of: dict[Term, slice] = {}
         self._genome: Genome = []
-        placements = plan(problem, ["eq"] if literal else ["eq", "le", "lt"])
+        placements = plan(problem, ["eq"] if literal else RELATIONS)
         self._placements = {placement.unknown: placement for placement in placements}
         self._checks = [self._formula(formula) for formula in problem.formulas]
         for term in (*problem.unknowns, *problem.functions, *problem.sets, *problem.reported):
@@ -199,7 +201,7 @@ class Program:
         parts = [self._slot(part) for bound in bounds for part in (bound.slope, bound.offset)]
         genes = self._read([Gene()] * (1 if unknown.sort == REAL else self.dimension), unknown)
         if unknown.sort == VEC:
-            return self._emit(lambda g, *v: place_vector(g, v), genes, *parts) if parts else genes
+            return self._emit(_on_planes, genes, *parts) if parts else genes
         whole, strict = unknown in self.problem.integers, [b.relation == "lt" for b in bounds]
         return self._emit(lambda g, *v: place_number(g[0], whole, strict, v), genes, *parts)
 
@@ -234,6 +236,10 @@ class Program:
         if above < below:
             return relation == "ne" or _margin(above, below)
         return (relation in ("le", "eq") and (self.trusts_ties or above == below)) or HOPELESS
+
+
+def _on_planes(start: Vector, *values: Number) -> Vector:
+    return onto(start, zip(values[::2], values[1::2], strict=True))
 
 
 def _is_whole(value: Number) -> bool:

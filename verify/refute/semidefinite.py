@@ -13,9 +13,10 @@ from flint import fmpq
 
 from verify.logic.sorts import REAL, VEC
 from verify.logic.terms import Term, Var, conjuncts, is_op
+from verify.models.linear import affine, excess
 from verify.refute import numbers
 from verify.refute.conic import Programme, Solution
-from verify.refute.formulas import Unsupported, affine, excess
+from verify.refute.formulas import Unsupported
 from verify.refute.genes import MODERATE, Gene, Genome
 from verify.refute.gram import Linearisation
 from verify.refute.judge import Judge

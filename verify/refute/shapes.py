@@ -13,10 +13,11 @@ from verify.logic.sorts import VEC
 from verify.logic.terms import Lam, Term, Var, as_term
 from verify.logic.vocabulary.arithmetic import dot, norm
 from verify.logic.vocabulary.functions import huber
+from verify.models.ranges import between
+from verify.models.vectors import Vector, inner, minus, scaled
 from verify.refute import numbers
 from verify.refute.genes import Gene
-from verify.refute.numbers import ONE, ZERO, Number, Undefined, Vector, exported
-from verify.refute.placement import between
+from verify.refute.numbers import ONE, ZERO, Number, Undefined, exported
 from verify.refute.problem import FunctionClass
 from verify.witness.evaluation.values import Formula, Value
 
@@ -39,7 +40,7 @@ class Shape:
     level: Number
 
     def __call__(self, x: Vector) -> Number:
-        t = numbers.subtract(x, self.centre)
+        t = minus(x, self.centre)
         value = sum(a * part * part for a, part in zip(self.curvatures, t, strict=True)) / 2
         size = abs(t[0])
         bend = size * size / (2 * self.width) if size < self.width else size - self.width / 2
@@ -47,7 +48,7 @@ class Shape:
 
     def gradient(self, x: Vector, choice: fmpq = ZERO) -> Vector:
         """At a kink, `choice` picks the subgradient."""
-        t = numbers.subtract(x, self.centre)
+        t = minus(x, self.centre)
         first, *rest = (a * part for a, part in zip(self.curvatures, t, strict=True))
         if abs(t[0]) < self.width:
             bend = t[0] / self.width
@@ -61,7 +62,7 @@ class Shape:
     def prox(self, step: Number, x: Vector) -> Vector:
         if not step > 0:
             raise Undefined
-        t = numbers.subtract(x, self.centre)
+        t = minus(x, self.centre)
         moved = [part / (1 + step * a) for a, part in zip(self.curvatures, t, strict=True)]
         moved[0] = self._balance(self.curvatures[0] + 1 / step, t[0] / step - self.slope)
         return tuple(map(add, self.centre, moved))
@@ -95,8 +96,8 @@ class Shape:
         if self.rise:
             distance = along(0)
             if self.width:
-                scaled = distance if self.width == 1 else distance / _number(self.width)
-                parts += _times(self.rise * self.width, huber(scaled))
+                ratio = distance if self.width == 1 else distance / _number(self.width)
+                parts += _times(self.rise * self.width, huber(ratio))
             else:
                 parts += _times(self.rise, norm(t) if size == 1 else abs(distance))
         if self.slope:
@@ -155,9 +156,9 @@ class HalfSpace:
     limit: Number
 
     def project(self, x: Vector) -> Vector:
-        beyond = max(ZERO, numbers.dot(self.normal, x) - self.limit)
-        step = beyond / numbers.dot(self.normal, self.normal)
-        return numbers.subtract(x, numbers.scale(step, self.normal))
+        beyond = max(ZERO, inner(self.normal, x) - self.limit)
+        step = beyond / inner(self.normal, self.normal)
+        return minus(x, scaled(step, self.normal))
 
     def formula(self) -> Formula:
         normal = Var("normal", VEC)

@@ -12,7 +12,8 @@ from verify.models import mdp, measures, scalars
 from verify.models.construction import patterns
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.recipes import Recipe, Request
-from verify.models.scalars import ONE, ZERO, End, Range
+from verify.models.ranges import End, Range
+from verify.models.scalars import ONE, ZERO
 from verify.witness.evaluation import FiniteSpace, Law, Point, Table, Value
 from verify.witness.evaluation.laws import wasserstein
 from verify.witness.evaluation.points import distance
@@ -32,29 +33,18 @@ def _table(points: Sequence[Point], results: Iterable[Value]) -> Table:
     return Table(entries, entries[0][1])
 
 
-def _about(request: Request, name: str) -> list[Term]:
-    return [c for c in request.conditions if is_op(c, name) and c.args[0] is request.variable]
-
-
-def _inside(condition: Term) -> Term:
-    """What a condition says under its quantifiers."""
-    while is_op(condition, "forall", "exists"):
-        condition = patterns.opened(condition.args[0], condition.free)[1]
-    return condition
-
-
 def _any_law(draft: Draft, states: Sequence[Point]) -> Law:
     return measures.finite_law(draft.tape, lambda: draft.tape.pick(states))
 
 
 def actions(request: Request) -> Recipe | None:
     """Any laws, among which are those that a condition ∀x ∃u. σ(x) = move(x, u) asks for."""
-    move, own = request.variable, _about(request, "discrete_actions")
+    move, own = request.variable, request.about("discrete_actions")
     if not own:
         return None
     policies = {}
     for condition in request.conditions:
-        match _inside(condition):
+        match patterns.inside(condition):
             case Op("eq", (App(Var() as policy, x), App(App(function, y), _))):
                 if function is move and x is y:
                     policies[condition] = policy
@@ -74,15 +64,15 @@ def actions(request: Request) -> Recipe | None:
 
 def policy(request: Request) -> Recipe | None:
     """Any kernel, mixed with a constant one until W(1, σ(x), σ(y)) ≤ c·d(x, y) if that is asked."""
-    kernel, own = request.variable, _about(request, "all_discrete")
+    kernel, own = request.variable, request.about("all_discrete")
     if not own:
         return None
     rates = {}
     for condition in request.conditions:
-        match _inside(condition):
+        match patterns.inside(condition):
             case Op("le", (Op("W", _), Op("mul", (Var() as rate, Op("dist", _))))):
                 rates[condition] = rate
-    moments = [c for c in request.conditions if is_op(_inside(c), "moment")]
+    moments = [c for c in request.conditions if is_op(patterns.inside(c), "moment")]
 
     def make(draft: Draft) -> Value:
         states = _points(draft, kernel.sort.parts[1].parts[0])
@@ -107,7 +97,7 @@ def _factor(
 
 def values(request: Request) -> Recipe | None:
     """A function within bounds: Lipschitz, below another, or fixed or raised by an operator."""
-    unknown, own = request.variable, _about(request, "within")
+    unknown, own = request.variable, request.about("within")
     if not own:
         return None
     for condition in request.conditions:
@@ -115,9 +105,9 @@ def values(request: Request) -> Recipe | None:
             for term in subterms(condition):
                 if is_op(term, "bellman") and term.args[3] is unknown:
                     return _of_a_process(own[0], condition, term)
-    slopes, ceilings = _about(request, "lipschitz"), {}
+    slopes, ceilings = request.about("lipschitz"), {}
     for condition in request.conditions:
-        match _inside(condition):
+        match patterns.inside(condition):
             case Op("le", (App(function, x), App(Var() as ceiling, y))):
                 if function is unknown and x is y:
                     ceilings[condition] = ceiling
@@ -137,7 +127,7 @@ def values(request: Request) -> Recipe | None:
 
 
 def _raises(condition: Term, unknown: Var) -> bool:
-    match _inside(condition):
+    match patterns.inside(condition):
         case Op("le", (App(function, _), Op("bellman", _))):
             return function is unknown
     return False

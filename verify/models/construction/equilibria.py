@@ -30,11 +30,7 @@ NUDGE = Fraction(1, 10**12)  # a step off a kink that passes no other
 
 def minimiser(request: Request) -> Recipe | None:
     unknown = request.variable
-    own = [
-        c
-        for c in request.conditions
-        if is_op(c, "minimises") and c.args[1] is unknown and unknown not in c.args[0].free
-    ]
+    own = [c for c in request.about("minimises", at=1) if unknown not in c.args[0].free]
     if not own:
         return None
     objective, pinned = own[0].args[0], determined(request)
@@ -60,12 +56,10 @@ def minimiser(request: Request) -> Recipe | None:
 
 
 def subgradient(request: Request) -> Recipe | None:
-    unknown = request.variable
-    for condition in request.conditions:
-        if is_op(condition, "is_subgradient") and condition.args[2] is unknown:
-            function, point, _ = condition.args
-            if unknown not in function.free | point.free:
-                return Recipe(partial(_subgradient, function, point), [condition])
+    for condition in request.about("is_subgradient", at=2):
+        function, point, unknown = condition.args
+        if unknown not in function.free | point.free:
+            return Recipe(partial(_subgradient, function, point), [condition])
     return None
 
 

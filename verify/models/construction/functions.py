@@ -45,11 +45,7 @@ def _axis(draft: Draft, sort: Sort) -> vectors.Vector:
 
 
 def convex_set(request: Request) -> Recipe | None:
-    region = request.variable
-    domain = region.sort.parts[0]
-    own = [
-        c for c in request.conditions if is_op(c, "convex_set", "closed") and c.args[0] is region
-    ]
+    domain, own = request.variable.sort.parts[0], request.about("convex_set", "closed")
     if not own:
         return None
 

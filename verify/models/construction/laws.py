@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from fractions import Fraction
 
 from verify.kernel.normal import normal
@@ -16,7 +15,8 @@ from verify.models.construction import patterns
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.numbers import limit_of, narrowed, rounded
 from verify.models.construction.recipes import Recipe, Request
-from verify.models.scalars import ONE, ZERO, End
+from verify.models.linear import Bound
+from verify.models.scalars import ONE, ZERO
 from verify.witness.evaluation import Formula, Law, Table, Value, numbers
 from verify.witness.evaluation.laws import product
 
@@ -25,8 +25,7 @@ MAX_WEIGHTS = 50
 
 def automatic(request: Request) -> list[Term]:
     """The conditions that every law with finitely many atoms meets."""
-    names = ("moment", "discrete", "integrable", "measurable")
-    return [c for c in request.conditions if is_op(c, *names) and c.args[0] is request.variable]
+    return request.about("moment", "discrete", "integrable", "measurable")
 
 
 def law(request: Request) -> Recipe | None:
@@ -37,8 +36,8 @@ def law(request: Request) -> Recipe | None:
     atom = Var(f"{unknown.name}[]", unknown.sort.parts[0])
     sure = {
         c: conjuncts(normal(c.args[1](atom)))
-        for c in request.conditions
-        if is_op(c, "almost_surely") and c.args[0] is unknown and unknown not in c.args[1].free
+        for c in request.about("almost_surely")
+        if unknown not in c.args[1].free
     }
     atoms = request.ask(atom, frozenset(part for parts in sure.values() for part in parts))
     served = [c for c, parts in sure.items() if set(parts) <= set(atoms.serves)]
@@ -68,11 +67,11 @@ def _mean(request: Request) -> tuple[Term, Term] | None:
         for condition in request.conditions:
             bound = patterns.bound_through(condition, unknown, mean)
             if bound and bound.relation == "eq":
-                return condition, normal(-bound.rest / bound.coefficient)
+                return condition, normal(bound.edge)
     return None
 
 
-def _spreads(request: Request) -> dict[Term, tuple[Term, patterns.Bound]]:
+def _spreads(request: Request) -> dict[Term, tuple[Term, Bound]]:
     """Bounds on a second moment or its root, each with the term that it bounds."""
     found = {}
     for condition in request.conditions:
@@ -96,7 +95,7 @@ def _is_square(function: Term) -> bool:
 
 
 def _stretch(
-    draft: Draft, unknown: Var, made: Law, centre: Value, term: Term, bound: patterns.Bound
+    draft: Draft, unknown: Var, made: Law, centre: Value, term: Term, bound: Bound
 ) -> Value:
     """The factor that brings the term into its bound. Its square is affine in a second moment."""
     power = 2 if is_op(term, "sigma", "deviation") else 1
@@ -106,10 +105,7 @@ def _stretch(
             return numbers.power(draft.value(term), Fraction(power))
 
     least, unit = moment(ZERO), moment(ONE)
-    floor = End(rounded(numbers.sqrt(least) if power == 2 else least, 1))
-    allowed = narrowed(draft, [limit_of(bound)])[0].above(floor)
-    if allowed.is_empty:
-        raise Unmet
+    allowed = narrowed(draft, [limit_of(bound)], numbers.sqrt(least) if power == 2 else least)[0]
     if numbers.is_zero(unit - least):
         return ONE
     factor = numbers.sqrt((scalars.real_in(draft.tape, allowed) ** power - least) / (unit - least))
@@ -118,11 +114,12 @@ def _stretch(
 
 def coupling(request: Request) -> Recipe | None:
     unknown = request.variable
-    own = [c for c in request.conditions if is_op(c, "coupling") and c.args[0] is unknown]
+    own = request.about("coupling")
     if not own or any(unknown in marginal.free for marginal in own[0].args[1:]):
         return None
     orders = [term.args[0] for term in subterms(*request.conditions) if is_op(term, "W")]
-    orders = [order for order in orders if order.free <= _free(request.conditions) - {unknown}]
+    known = frozenset[Var]().union(*(c.free for c in request.conditions)) - {unknown}
+    orders = [order for order in orders if order.free <= known]
 
     def make(draft: Draft) -> Value:
         tape, (first, second) = draft.tape, map(draft.value, own[0].args[1:])
@@ -141,12 +138,8 @@ def coupling(request: Request) -> Recipe | None:
     return Recipe(make, [own[0], *automatic(request)])
 
 
-def _free(conditions: Sequence[Term]) -> frozenset[Var]:
-    return frozenset[Var]().union(*(condition.free for condition in conditions))
-
-
 def weights(request: Request) -> Recipe | None:
-    own = [c for c in request.conditions if is_op(c, "weights") and c.args[1] is request.variable]
+    own = request.about("weights", at=1)
     if not own:
         return None
     count = own[0].args[0]
@@ -193,12 +186,7 @@ def contraction_of_laws(request: Request) -> Recipe | None:
 
 def _contraction(condition: Term, operator: Var) -> tuple[Term, Term] | None:
     """The order and the rate in W(order, p(X), p(Y)) ≤ rate·W(order, X, Y), perhaps under ∀."""
-    body = condition
-    while is_op(body, "forall", "implies"):
-        body = (
-            patterns.opened(body.args[0], body.free)[1] if body.name == "forall" else body.args[1]
-        )
-    match body:
+    match patterns.inside(condition):
         case Op("le", (Op("W", (order, App(f, X), App(g, Y))), Op("mul", (rate, before)))):
             fixed = (order.free | rate.free) <= condition.free - {operator}
             if f is g is operator and before is Op("W", order, X, Y) and fixed:

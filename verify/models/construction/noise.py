@@ -27,8 +27,7 @@ def _sizes(largest: Fraction) -> Iterator[Fraction]:
 
 def scattered_law(request: Request) -> Recipe | None:
     """Opposite displacements from the centre, and some that point inwards."""
-    unknown = request.variable
-    own = [c for c in request.conditions if is_op(c, "scatters") and c.args[0] is unknown]
+    unknown, own = request.variable, request.about("scatters")
     if not own:
         return None
     sure = [c for c in request.conditions if is_op(c, "almost_surely")]

@@ -14,10 +14,11 @@ from verify.logic.vocabulary.arithmetic import integer
 from verify.models import scalars
 from verify.models.construction import patterns
 from verify.models.construction.draft import Draft, Unmet
-from verify.models.construction.patterns import Bound
 from verify.models.construction.recipes import MAX_LISTED, Recipe, Request
 from verify.models.functions import proved_constant
-from verify.models.scalars import ZERO, End, Range
+from verify.models.linear import Bound
+from verify.models.ranges import ABOVE, BELOW, End, Range
+from verify.models.scalars import ZERO
 from verify.witness.evaluation import numbers
 from verify.witness.evaluation.values import Value
 
@@ -63,9 +64,9 @@ def number(request: Request) -> Recipe | None:
     return Recipe(make, serves, hints=_consequences(request.conditions, unknown), every=every)
 
 
-def narrowed(draft: Draft, limits: Sequence[Limit]) -> list[Range]:
-    """The ranges that are left by all the limits; there is at least one."""
-    ranges = [Range()]
+def narrowed(draft: Draft, limits: Sequence[Limit], least: Value = None) -> list[Range]:
+    """The ranges, from `least` on, that are left by all the limits; there is at least one."""
+    ranges = [Range()] if least is None else _beyond([Range()], least, ABOVE)
     for limit in limits:
         ranges = [allowed for allowed in limit(draft, ranges) if not allowed.is_empty]
     if not ranges:
@@ -77,10 +78,10 @@ def members(allowed: Range, whole: bool) -> list[Fraction] | None:
     """All the numbers of a range, or all its integers, if they are few."""
     if not whole:
         return [allowed.low.at] if allowed.low and allowed.low == allowed.high else None
-    least, greatest = scalars.integers_in(allowed)
-    if least is None or greatest is None or greatest - least > MAX_LISTED:
+    low, high = (allowed := allowed.integers()).low, allowed.high
+    if low is None or high is None or high.at - low.at > MAX_LISTED:
         return None
-    return [Fraction(n) for n in range(least, greatest + 1)]
+    return [Fraction(n) for n in range(int(low.at), int(high.at) + 1)]
 
 
 def limit_from(condition: Term, unknown: Var) -> Limit | None:
@@ -138,22 +139,24 @@ def indices_of(guards: Sequence[Term], index: Var) -> Callable[[Draft], list[Fra
 
 def limit_of(bound: Bound) -> Limit:
     def limit(draft: Draft, ranges: list[Range]) -> list[Range]:
-        coefficient, rest = draft.value(bound.coefficient), draft.value(bound.rest)
-        strict, direction = bound.relation == "lt", numbers.sign(coefficient)
+        slope, offset = draft.value(bound.slope), draft.value(bound.offset)
+        strict, direction = bound.relation == "lt", numbers.sign(slope)
         if direction == 0:
-            sign = numbers.sign(rest)
-            met = not strict if sign == 0 else sign < 0 and bound.relation != "eq"
+            sign = numbers.sign(offset)
+            met = not strict if sign == 0 else sign > 0 and bound.relation != "eq"
             return ranges if met else []
-        edge = -rest / coefficient
+        edge = -offset / slope
         if bound.relation == "eq" and type(edge) is not Fraction:
             raise Unmet("a range cannot hold an irrational number alone")
-        if direction > 0 or bound.relation == "eq":
-            ranges = [allowed.below(End(rounded(edge, -1), strict)) for allowed in ranges]
-        if direction < 0 or bound.relation == "eq":
-            ranges = [allowed.above(End(rounded(edge, 1), strict)) for allowed in ranges]
+        for side in (ABOVE, BELOW) if bound.relation == "eq" else (direction,):
+            ranges = _beyond(ranges, edge, side, strict)
         return ranges
 
     return limit
+
+
+def _beyond(ranges: list[Range], edge: Value, side: int, strict: bool = False) -> list[Range]:
+    return [allowed.beyond(End(rounded(edge, side), strict), side) for allowed in ranges]
 
 
 def rounded(x: Value, direction: int) -> Fraction:
@@ -205,26 +208,20 @@ def _constant_of(name: str, function: Term) -> Limit:
     def limit(draft: Draft, ranges: list[Range]) -> list[Range]:
         constant = proved_constant(name, draft.value(function))
         if name == "strongly_convex":
-            return [
-                allowed.below(End(rounded(constant, -1))).above(End(ZERO)) for allowed in ranges
-            ]
-        return [allowed.above(End(rounded(constant, 1))) for allowed in ranges]
+            return _beyond(_beyond(ranges, constant, BELOW), ZERO, ABOVE)
+        return _beyond(ranges, constant, ABOVE)
 
     return limit
 
 
 def _consequences(conditions: Sequence[Term], unknown: Var) -> list[Term]:
     """Each lower bound is below each upper one (Fourier and Motzkin)."""
-    ends: dict[bool, list[tuple[Term, str]]] = {True: [], False: []}
-    for condition in conditions:
-        bound = patterns.bound_on(condition, unknown)
-        if bound and isinstance(bound.coefficient, Num):
-            edge = normal(-bound.rest / bound.coefficient)
-            for upper in (True, False):
-                if bound.relation == "eq" or upper == (bound.coefficient.value > 0):
-                    ends[upper].append((edge, bound.relation))
+    bounds = (patterns.bound_on(condition, unknown) for condition in conditions)
+    known = [(b, b.slope.value) for b in bounds if b and isinstance(b.slope, Num)]
+    lower = [bound for bound, slope in known if slope > 0 or bound.relation == "eq"]
+    upper = [bound for bound, slope in known if slope < 0 or bound.relation == "eq"]
     return [
-        Op("lt" if "lt" in (first, second) else "le", low, high)
-        for (low, first), (high, second) in product(ends[False], ends[True])
-        if low is not high
+        normal(Op("lt" if "lt" in (low.relation, high.relation) else "le", low.edge, high.edge))
+        for low, high in product(lower, upper)
+        if normal(low.edge) is not normal(high.edge)
     ]

@@ -13,7 +13,8 @@ from verify.models.construction import patterns
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.numbers import Limit, limit_of, narrowed, rounded
 from verify.models.construction.recipes import Recipe, Request
-from verify.models.scalars import ZERO, End
+from verify.models.linear import RELATIONS, Bound, excess, linear_parts
+from verify.models.scalars import ZERO
 from verify.witness.evaluation import FiniteSpace, Formula, Value, numbers
 from verify.witness.evaluation.points import coordinates, shaped
 
@@ -28,8 +29,8 @@ def determined(request: Request) -> tuple[Term, Term] | None:
                     return condition, other
             bound = patterns.bound_on(condition, unknown)
             # A number whose coefficient may vanish is better left to its bounds.
-            if bound and (unknown.sort == VEC or isinstance(bound.coefficient, Num)):
-                return condition, normal(-bound.rest / bound.coefficient)
+            if bound and (unknown.sort == VEC or isinstance(bound.slope, Num)):
+                return condition, normal(bound.edge)
     return None
 
 
@@ -92,19 +93,19 @@ def _meets(draft: Draft, unknown: Var, value: Value, conditions: Sequence[Term])
         return all(draft.truth(condition) for condition in conditions)
 
 
-def _radial(term: Term, unknown: Var) -> tuple[patterns.Affine, bool] | None:
-    """The term as ‖a·unknown + b‖ or as its square."""
+def _radial(term: Term, unknown: Var) -> tuple[Bound | None, bool]:
+    """The term as ‖slope·unknown + offset‖, and whether it is the square of that."""
     match term:
         case Op("pow", (Op("norm", (inner,)), Num(2))):
-            return (parts, True) if (parts := patterns.affine(inner, unknown)) else None
+            return patterns.affine(inner, unknown), True
         case Op("dot", (inner, same)) if inner is same:
-            return (parts, True) if (parts := patterns.affine(inner, unknown)) else None
+            return patterns.affine(inner, unknown), True
         case Op("norm", (inner,)):
-            return (parts, False) if (parts := patterns.affine(inner, unknown)) else None
+            return patterns.affine(inner, unknown), False
         case Op("dist", (x, y)) if (x is unknown) != (y is unknown):
             centre = y if x is unknown else x
-            return None if unknown in centre.free else ((Num(-1), centre), False)
-    return None
+            return None if unknown in centre.free else Bound("eq", Num(-1), centre), False
+    return None, False
 
 
 def _ball(
@@ -115,21 +116,19 @@ def _ball(
         term for term in subterms(*conditions, under_binders=False) if unknown in term.free
     )
     for size in candidates:
-        radial = _radial(size, unknown)
+        radial, squared = _radial(size, unknown)
         bounds = {c: patterns.bound_through(c, unknown, size) for c in conditions} if radial else {}
         limits = {condition: limit_of(bound) for condition, bound in bounds.items() if bound}
         if radial and limits:
-            return _in_shell(*radial, list(limits.values())), list(limits)
+            return _in_shell(radial, squared, list(limits.values())), list(limits)
     return None
 
 
-def _in_shell(
-    parts: patterns.Affine, squared: bool, limits: list[Limit]
-) -> Callable[[Draft], Value]:
+def _in_shell(radial: Bound, squared: bool, limits: list[Limit]) -> Callable[[Draft], Value]:
     def draw(draft: Draft) -> Value:
-        factor, offset = map(draft.value, parts)
-        allowed = narrowed(draft, limits)[0].above(End(ZERO))
-        if allowed.is_empty or numbers.is_zero(factor):
+        factor, offset = draft.value(radial.slope), draft.value(radial.offset)
+        allowed = narrowed(draft, limits, least=ZERO)[0]
+        if numbers.is_zero(factor):
             raise Unmet
         radius = scalars.real_in(draft.tape, allowed)
         if squared:
@@ -146,36 +145,21 @@ def _in_shell(
 
 def _is_plane(condition: Term, unknown: Var) -> bool:
     """Whether the condition compares two numbers that are affine in a vector."""
-
-    def is_affine(term: Term) -> bool:
-        if unknown not in term.free or term is unknown:
-            return True
-        factors = sum(unknown in arg.free for arg in term.args)
-        linear = is_op(term, "add", "sub", "neg") or (is_op(term, "mul", "dot") and factors == 1)
-        divided = is_op(term, "div") and unknown not in term.args[1].free
-        return (linear or divided) and all(map(is_affine, term.args))
-
-    return (
-        unknown.sort == VEC
-        and is_op(condition, *patterns.RELATIONS)
-        and condition.args[0].sort == REAL
-        and all(map(is_affine, condition.args))
-    )
+    is_numeric = is_op(condition, *RELATIONS) and condition.args[0].sort == REAL
+    return unknown.sort == VEC and is_numeric and bool(linear_parts(excess(condition), unknown))
 
 
 def _onto(draft: Draft, unknown: Var, x: Value, plane: Term) -> Value:
     """The point if it is on the right side, and else its projection or its mirror image."""
 
-    def excess(at: Value) -> Value:
+    def slack(at: Value) -> Value:
         with draft.letting(unknown, at):
-            return draft.value(plane.args[0]) - draft.value(plane.args[1])
+            return draft.value(excess(plane))
 
-    here = excess(x)
-    if plane.name != "eq" and numbers.sign(here) < 0:
+    if plane.name != "eq" and numbers.sign(slack(x)) > 0:
         return x
-    steps = (vectors.plus(x, vectors.axis(len(x), index)) for index in range(len(x)))
-    slope = tuple(excess(step) - here for step in steps)
-    if numbers.is_zero(square := vectors.inner(slope, slope)):
-        return x
+    offset = slack(vectors.zero(len(x)))
+    slope = tuple(slack(vectors.axis(len(x), index)) - offset for index in range(len(x)))
+    foot = vectors.onto(x, [(slope, offset)])
     mirrored = plane.name == "lt" or (plane.name == "le" and not draft.tape.one_in(4))
-    return vectors.minus(x, vectors.scaled((1 + mirrored) * here / square, slope))
+    return vectors.plus(foot, vectors.minus(foot, x)) if mirrored else foot

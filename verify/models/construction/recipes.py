@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from verify.logic.terms import Term, Var
+from verify.logic.terms import Term, Var, is_op
 from verify.models.construction.draft import Draft
 from verify.witness.evaluation.values import Value
 
@@ -24,6 +24,10 @@ class Request:
     conditions: tuple[Term, ...]
     is_exponent: bool
     ask: Callable[[Var, frozenset[Term]], Recipe]
+
+    def about(self, *names: str, at: int = 0) -> list[Term]:
+        """The conditions of these names that have the variable as their argument `at`."""
+        return [c for c in self.conditions if is_op(c, *names) and c.args[at] is self.variable]
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,7 @@ from verify.models.construction import patterns
 from verify.models.construction.draft import Draft
 from verify.models.construction.numbers import indices_of
 from verify.models.construction.recipes import Recipe, Request
+from verify.models.linear import Bound
 from verify.models.scalars import coordinate
 from verify.witness.evaluation import FiniteSpace, Table, Value
 
@@ -38,7 +39,7 @@ def table(request: Request) -> Recipe:
     index, member = Var(f"{family.name}@", domain), Var(f"{family.name}[]", codomain)
     rules = [rule for c in request.conditions for rule in _rules(c, family, index, member)]
     spans = [indices_of([g for g in rule.guards if family not in g.free], index) for rule in rules]
-    limits = [c for c in request.conditions if is_op(c, "tends") and c.args[0] is family]
+    limits = request.about("tends")
     recurrent = any(family in part.free for rule in rules for part in (rule.body, *rule.guards))
     on_a_range = all(spans) and any(is_op(rule.source, "forall") for rule in rules)
 
@@ -139,6 +140,6 @@ def _offsets(body: Term, family: Var, variable: Var) -> dict[Term, Fraction]:
                 found[term] = Fraction(0)
             elif variable.sort == REAL:
                 match patterns.affine(term.argument, variable):
-                    case (Num(1), Num(offset)):
+                    case Bound(slope=Num(1), offset=Num(offset)):
                         found[term] = offset
     return found

@@ -17,8 +17,8 @@ from verify.logic.terms import Lam, Num, Op, Term, Var, conjuncts, is_op, rebuil
 from verify.logic.vocabulary.algorithms import FOLDS, LOOPS
 from verify.logic.vocabulary.functions import CHOICES
 from verify.logic.vocabulary.logic import all_of, any_of, forall
+from verify.models.linear import affine
 from verify.refute import probe
-from verify.refute.formulas import affine
 
 COMPARISONS = ("le", "lt", "ge", "gt")
 # Whether a class grows with its constant.
