@@ -6,17 +6,19 @@ The law after t steps has up to mᵗ atoms; `chains` simulates what is too large
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
 
 from verify.logic.sorts import REAL, VEC, Dist, Fun
-from verify.logic.terms import Var
+from verify.logic.terms import Lam, Term, Var
+from verify.logic.vocabulary.arithmetic import dot, norm
+from verify.logic.vocabulary.functions import squared_hinge
 from verify.logic.vocabulary.probability import average
 from verify.models import markov, measures, vectors
-from verify.models.functions import SQUARED_HINGE, Profile, Ridge, model
 from verify.models.vectors import Vector
-from verify.witness.evaluation import Evaluator, Law, Value, Witness, laws
+from verify.witness.evaluation import Evaluator, Formula, Law, Value, Witness, laws
 from verify.witness.evaluation.classes import shape
 
 
@@ -25,7 +27,7 @@ class Descent:
     examples: tuple[tuple[Vector, int], ...]  # each xⁱ with its label yⁱ = ±1
     regularisation: Fraction
     rate: Fraction
-    profile: Profile = SQUARED_HINGE
+    loss: Callable[[Term], Term] = squared_hinge
 
     @property
     def origin(self) -> Vector:
@@ -34,9 +36,9 @@ class Descent:
     @cached_property
     def _costs(self) -> list[Value]:
         """The cost of each example, as the kernel evaluates and differentiates it."""
-        cost = Var("cost", Fun(VEC, REAL))
-        ridges = (Ridge(self.profile, vectors.scaled(y, x)) for x, y in self.examples)
-        formulas = (model(self.origin, [ridge], bowl=self.regularisation) for ridge in ridges)
+        cost, w, normal = Var("cost", Fun(VEC, REAL)), Var("w", VEC), Var("normal", VEC)
+        term = Lam(w, self.regularisation / 2 * norm(w) ** 2 + self.loss(dot(normal, w)))
+        formulas = (Formula(term, {normal: vectors.scaled(y, x)}) for x, y in self.examples)
         return [Evaluator(Witness({cost: f}, len(self.origin))).value(cost) for f in formulas]
 
     def cost(self, w: Vector) -> Value:

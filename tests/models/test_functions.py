@@ -1,5 +1,6 @@
 """Function models against formulas written out in floating point, and maps against their rates."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, islice, product
 
@@ -8,7 +9,7 @@ import pytest
 
 from verify import REAL, VEC, Fun, Var
 from verify.models import functions, vectors
-from verify.models.functions import FunctionClass, Ridge, function_in, model, moved, tilted
+from verify.models.functions import Shape, function_in, model, moved, tilted
 from verify.models.maps import lipschitz_map
 from verify.models.tape import Tape, seeds
 from verify.witness.evaluation import Evaluator, Witness
@@ -16,10 +17,9 @@ from verify.witness.evaluation.classes import shape
 from verify.witness.evaluation.numbers import at_most
 
 WRITTEN_OUT = {
-    functions.SQUARE: lambda t: t * t / 2,
     functions.HUBER: lambda t: t * t / 2 if abs(t) <= 1 else abs(t) - 1 / 2,
-    functions.SQUARED_HINGE: lambda t: max(1 - t, 0) ** 2 / 2,
-    functions.LOGISTIC: lambda t: np.logaddexp(0, -t),
+    functions.SQUARED_HINGE: lambda t: max(t, 0) ** 2 / 2,
+    functions.LOGISTIC: lambda t: np.logaddexp(0, -4 * t) / 4,
     functions.ABSOLUTE: abs,
     functions.HINGE: lambda t: max(t, 0),
 }
@@ -40,9 +40,9 @@ def square(vector):
 
 @pytest.mark.parametrize("profile", WRITTEN_OUT, ids=lambda profile: profile.name)
 def test_a_profile_has_its_values_and_constants(profile):
-    f = evaluated(model((0,), [Ridge(profile, (1,))]), 1)
-    step = Fraction(1, 16)
-    grid = [k * step for k in range(-160, 161)]
+    f = evaluated(model((Shape((0,), (0,), 0, 0, profile, rise=1, width=1), (1,))), 1)
+    step = Fraction(1, 32)
+    grid = [k * step for k in range(-192, 193)]
     values = np.array([WRITTEN_OUT[profile](float(t)) for t in grid])
     np.testing.assert_allclose([float(f((t,))) for t in grid], values)
     slopes = np.diff(values) / float(step)
@@ -50,17 +50,17 @@ def test_a_profile_has_its_values_and_constants(profile):
     assert bends.min() >= 0
     # A finite constant is nearly reached on the grid, and an infinite one is plainly exceeded.
     for constant, seen in (
-        (profile.steepness, abs(slopes).max()),
-        (profile.curvature, bends.max()),
+        (None if profile.is_steep else 1, abs(slopes).max()),
+        (None if profile.has_kink else 1, bends.max()),
     ):
         assert seen > 5 if constant is None else 0.99 * constant < seen <= constant
-    assert profile.bottom is None or WRITTEN_OUT[profile](profile.bottom) == values.min()
+    assert profile.has_bottom == (WRITTEN_OUT[profile](0) == values.min())
 
 
 @pytest.mark.parametrize(("convexity", "steepness"), [(0, None), (1, None), (0, 2), (None, 2)])
 def test_members_meet_the_definition_of_their_class_and_some_attain_it(convexity, steepness):
     smoothness, attained = Fraction(3), set()
-    wanted = FunctionClass(convexity, smoothness, steepness and Fraction(steepness))
+    wanted = (convexity and Fraction(convexity), smoothness, steepness and Fraction(steepness))
     for tape in some_tapes(30):
         f = evaluated(function_in(tape, wanted, vectors.direction(tape, 2)), 2)
         for x, y in combinations([vectors.vector(tape, 2) for _ in range(3)], 2):
@@ -77,14 +77,17 @@ def test_members_meet_the_definition_of_their_class_and_some_attain_it(convexity
 def test_a_member_is_least_at_the_minimiser_asked_for():
     for tape in some_tapes(30):
         best = vectors.vector(tape, 2)
-        f = evaluated(function_in(tape, FunctionClass(minimiser=best), vectors.axis(2)), 2)
+        f = evaluated(function_in(tape, [None] * 3, vectors.axis(2), minimiser=best), 2)
         assert all(
             at_most(f(best), f(vectors.plus(best, d))) for d in product((-1, 0, 1), repeat=2)
         )
 
 
 def test_moving_and_tilting():
-    formula = model((1, 0), [Ridge(functions.HUBER, (1, 2))], slope=(3, 0), bowl=Fraction(1))
+    bent = Shape((2, 1), (1, 0), 3, 0, functions.HUBER, rise=1, width=2)
+    formula = model(
+        (bent, (Fraction(3, 5), Fraction(4, 5))), (replace(bent, centre=(0, 2)), (1, 0))
+    )
     x, by = (Fraction(5), Fraction(-2)), (Fraction(1, 2), Fraction(3))
     value = evaluated(formula, 2)(x)
     assert evaluated(moved(formula, by), 2)(vectors.plus(x, by)) == value

@@ -11,16 +11,16 @@ from scipy.optimize import minimize
 from lemmas.figures import chains
 from lemmas.figures.chains import Chains, estimate
 from tests.models.exact_descent import Descent
-from verify.models import functions
+from verify.logic.vocabulary import functions
 from verify.witness.evaluation import laws
 
 SEED, RUNS, CONFIDENCE = 7, 20_000, 0.9999
 EXAMPLES = (((Fraction(3, 5), Fraction(4, 5)), 1), ((Fraction(1), Fraction(0)), -1))
 LAM, ETA = Fraction(2), Fraction(1, 3)
 LOSSES = [
-    (functions.SQUARED_HINGE, chains.SQUARED_HINGE),
-    (functions.HUBER, chains.HUBER),
-    (functions.LOGISTIC, chains.LOGISTIC),
+    (functions.squared_hinge, chains.SQUARED_HINGE),
+    (functions.huber, chains.HUBER),
+    (functions.logistic, chains.LOGISTIC),
 ]
 
 

@@ -6,11 +6,17 @@ the searches treat it.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from verify.logic.symbols import Symbol
 from verify.logic.terms import Op, Term
 from verify.logic.vocabulary import functions
+from verify.logic.vocabulary.arithmetic import norm
+from verify.logic.vocabulary.logic import TRUE, all_of
+
+Constant: TypeAlias = Literal["convexity", "smoothness", "lipschitz"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,10 @@ class FunctionClass:
     `outright` names the lemmas of `theory/convexity.py` that follow from membership alone.
     A class that is `like` another gets its instances from that one, with the same constant, and
     the prover applies its definition at the points of the claim.
+
+    `bounds` is the one of three constants that membership limits. Those of all a function's classes
+    decide the shapes that are tried for it, and the conditions on its data. `quadratic` takes a, b
+    and the constant, and says when a/2·‖w‖² + ⟨b, w⟩ is a member.
     """
 
     symbol: Symbol
@@ -29,18 +39,29 @@ class FunctionClass:
     has_gradient: bool = False
     outright: tuple[str, ...] = ()
     like: Symbol | None = None
+    bounds: Constant | None = None
+    quadratic: Callable[..., Term] = lambda *_: TRUE
 
 
 CLASSES = {
     record.symbol.name: record
     for record in (
-        FunctionClass(functions.convex, "", r"\text{convex}", is_convex=True),
+        FunctionClass(
+            functions.convex,
+            "",
+            r"\text{convex}",
+            is_convex=True,
+            bounds="convexity",
+            quadratic=lambda a, _: a >= 0,
+        ),
         FunctionClass(
             functions.strongly_convex,
             "mu",
             r"#1\text{-strongly convex}",
             is_convex=True,
             outright=("strongly_convex_is_convex",),
+            bounds="convexity",
+            quadratic=lambda a, _, mu: (mu >= 0) & (mu <= a),
         ),
         FunctionClass(
             functions.smooth,
@@ -48,13 +69,24 @@ CLASSES = {
             r"#1\text{-smooth}",
             has_gradient=True,
             outright=("smooth_is_differentiable",),
+            bounds="smoothness",
+            quadratic=lambda a, _, L: all_of(L >= 0, -L <= a, a <= L),
         ),
         FunctionClass(functions.differentiable, "", r"\text{differentiable}", has_gradient=True),
         FunctionClass(
-            functions.weakly_convex, "rho", r"#1\text{-weakly convex}", like=functions.smooth
+            functions.weakly_convex,
+            "rho",
+            r"#1\text{-weakly convex}",
+            like=functions.smooth,
+            quadratic=lambda a, _, rho: (rho >= 0) & (-rho <= a),
         ),
         FunctionClass(
-            functions.lipschitz, "G", r"#1\text{-Lipschitz}", outright=("lipschitz_constant",)
+            functions.lipschitz,
+            "G",
+            r"#1\text{-Lipschitz}",
+            outright=("lipschitz_constant",),
+            bounds="lipschitz",
+            quadratic=lambda a, b, G: (a == 0) & (norm(b) <= G),
         ),
     )
 }

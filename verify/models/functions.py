@@ -1,7 +1,7 @@
 """Functions on ℝⁿ with known constants, as formulas that the kernel can analyse.
 
-A model is  level + ⟨slope, u⟩ + bowl/2·‖u‖² + Σ weight·profile(⟨normal, u⟩ + offset)  with
-u = w − centre. Its constants are rational and add up, and a single part attains them.
+A member of a class is `fitted` from a few numbers. The tester reads them from its tape, and the
+refuter varies them as genes. Most worst cases are among these functions.
 """
 
 from __future__ import annotations
@@ -10,194 +10,160 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, reduce
+from operator import add
 
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import apply, fresh, substitute_sorts
-from verify.logic.terms import Lam, Op, Term, Var
+from verify.logic.terms import Lam, Op, Term, Var, as_term
 from verify.logic.vocabulary.arithmetic import dot, maximum, norm
 from verify.logic.vocabulary.functions import huber, logistic, squared_hinge
 from verify.models import vectors
+from verify.models.ranges import Rational, between
 from verify.models.scalars import ONE, ZERO, coordinate, magnitude, proportion, share
 from verify.models.tape import Tape
 from verify.models.vectors import Vector
-from verify.witness.evaluation import Formula, Undecided, Value, bounds, numbers, points
-from verify.witness.evaluation.classes import shape
-from verify.witness.evaluation.shapes import Shape
+from verify.witness.evaluation import Formula, Value, points
+from verify.witness.evaluation.numbers import Real
+
+W = Var("w", VEC)
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """A convex function on the line. None stands for a constant that is not finite."""
+    """A convex function on the line, whose greatest curvature and slope are 1 where they exist."""
 
     name: str
     formula: Callable[[Term], Term]
-    curvature: Fraction | None
-    steepness: Fraction | None
-    bottom: Fraction | None  # a minimiser
+    has_kink: bool = False
+    is_steep: bool = False  # its slope has no bound
+    has_bottom: bool = True  # it is least at 0
 
 
-SQUARE = Profile("square", lambda t: t**2 / 2, ONE, None, ZERO)
-HUBER = Profile("huber", huber, ONE, ONE, ZERO)
-SQUARED_HINGE = Profile("squared hinge", squared_hinge, ONE, None, ONE)
-LOGISTIC = Profile("logistic", logistic, Fraction(1, 4), ONE, None)
-ABSOLUTE = Profile("absolute value", abs, None, ONE, ZERO)
-HINGE = Profile("hinge", lambda t: maximum(t, 0), None, ONE, ZERO)
+HUBER = Profile("huber", huber)
+ABSOLUTE = Profile("absolute value", abs, has_kink=True)
+HINGE = Profile("hinge", lambda t: maximum(t, 0), has_kink=True)
+SQUARED_HINGE = Profile("squared hinge", lambda t: squared_hinge(1 - t), is_steep=True)
+LOGISTIC = Profile("logistic", lambda t: logistic(4 * t) / 4, has_bottom=False)
 
 # The logistic loss has irrational values, which are slow and cannot confirm an equation.
-_PROFILES = (SQUARE, HUBER, ABSOLUTE, SQUARED_HINGE, HINGE, HUBER) * 5 + (LOGISTIC,)
+_PROFILES = (None, HUBER, ABSOLUTE, SQUARED_HINGE, HINGE, HUBER) * 5 + (LOGISTIC,)
 
 
-@dataclass(frozen=True)
-class Ridge:
-    """weight·profile(⟨normal, u⟩ + offset)."""
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """Σ curvatures[i]·tᵢ²/2 + slope·t₁ + rise·bend(t₁) + level, where t = x − centre.
 
-    profile: Profile
-    normal: Vector
-    weight: Fraction = ONE
-    offset: Fraction = ZERO
+    The bend is width·profile(t/width). A profile with a kink is its own bend, and has the width 0.
+    """
 
-
-@dataclass(frozen=True)
-class FunctionClass:
-    """What a function has to be. None leaves a constant unbounded."""
-
-    convexity: Fraction | None = None  # 0 is plain convexity
-    smoothness: Fraction | None = None
-    lipschitz: Fraction | None = None
-    differentiable: bool = False
-    minimiser: Vector | None = None
+    curvatures: Vector
+    centre: Vector
+    slope: Rational
+    level: Rational
+    profile: Profile | None = None
+    rise: Rational = 0
+    width: Rational = 0
 
 
-def model(
+def fitted(
+    constants: Sequence[Rational | None],
+    profile: Profile | None,
+    sizes: Vector,
     centre: Vector,
-    ridges: Sequence[Ridge] = (),
     *,
-    level: Fraction = ZERO,
-    slope: Vector | None = None,
-    bowl: Fraction = ZERO,
+    width: Rational,
+    slack: Rational,
+    tilt: Rational,
+    level: Rational,
+    flipped: bool,
+) -> Shape:
+    """A function with curvatures from `low` to `high` and slopes up to G; None is no bound.
+
+    Any numbers give one. The `sizes` are the positions of the curvatures in their range, and
+    `slack` is the part of its allowance that the bend leaves unused. A `flipped` function is
+    curved the other way along the first axis.
+    """
+    low, high, G = constants
+    curvatures = [0 if G is not None else between(size, low, high) for size in sizes]
+    slope = tilt if G is None else G * max(-1, min(1, tilt))
+    rise = 0
+    if profile:
+        curvatures[0] = 0 if G is not None or low is None else low
+        limits = [] if G is None else [G - abs(slope)]
+        if high is not None:
+            limits.append((high - curvatures[0]) * width)
+        rise = min(limits) * (1 - between(slack, 0, 1)) if limits else abs(sizes[0])
+    if flipped:
+        curvatures[0], rise = -curvatures[0], -rise
+    width = width if profile and not profile.has_kink else 0
+    return Shape(tuple(curvatures), centre, slope, level, profile, rise, width)
+
+
+def function_in(
+    tape: Tape,
+    constants: Sequence[Fraction | None],
+    axis: Vector,
     on: Sort = VEC,
+    *,
+    differentiable: bool = False,
+    minimiser: Vector | None = None,
 ) -> Formula:
-    """The function as a value. With `on=REAL` the vectors have one coordinate."""
-    values: dict[str, Value] = {"centre": centre, "level": level}
-    if slope and any(slope):
-        values["slope"] = slope
-    if bowl:
-        values["bowl"] = bowl
-    for k, ridge in enumerate(ridges):
-        values |= {f"normal{k}": ridge.normal, f"weight{k}": ridge.weight}
-        values[f"offset{k}"] = ridge.offset
-    profiles = tuple(ridge.profile for ridge in ridges)
-    term = _template(profiles, "slope" in values, "bowl" in values, on)
-    if on == REAL:
-        values = {name: v[0] if isinstance(v, tuple) else v for name, v in values.items()}
-    return Formula(term, {variable: values[variable.name] for variable in term.free})
+    """One with this convexity, smoothness and Lipschitz constant, and mostly with no better.
 
-
-@cache
-def _template(profiles: tuple[Profile, ...], sloped: bool, curved: bool, on: Sort) -> Term:
-    w = Var("w", VEC)
-    u = w - Var("centre", VEC)
-    total: Term = Var("level", REAL)
-    if sloped:
-        total += dot(Var("slope", VEC), u)
-    if curved:
-        total += Var("bowl", REAL) / 2 * norm(u) ** 2
-    for k, profile in enumerate(profiles):
-        argument = dot(Var(f"normal{k}", VEC), u) + Var(f"offset{k}", REAL)
-        total += Var(f"weight{k}", REAL) * profile.formula(argument)
-    return substitute_sorts(Lam(w, total), {VEC: on})
-
-
-def moved(function: Formula, by: Vector) -> Formula:
-    """The model with its graph moved sideways, which keeps it in every class."""
-    values = dict(function.values)
-    if (centre := Var("centre", VEC)) in values and len(by) == len(values[centre]):
-        values[centre] = vectors.plus(values[centre], by)
-    elif (centre := Var("centre", REAL)) in values:
-        values[centre] += by[0]
-    return Formula(function.term, values)
-
-
-def tilted(function: Formula, by: Vector) -> Formula:
-    """The function plus an affine one with this slope. A parabola is moved sideways for it."""
-    on, values = function.term.sort.parts[0], dict(function.values)
-    named = {variable.name: value for variable, value in values.items()}
-    if named.keys() == {"centre", "level", "bowl"}:
-        return moved(function, vectors.scaled(-1 / named["bowl"], by))
-    w, slope = Var("w", on), Var("slope", on)
-    if "level" in named and slope in values:
-        values[slope] = points.plus(values[slope], points.shaped(by, values[slope]))
-        return Formula(function.term, values)
-    match function.term:
-        case Lam(_, Op("add", (rest, Op("dot", (Var() as tilt, _))))) if tilt in values:
-            if tilt.name.startswith("slope") and tilt not in rest.free:
-                values[tilt] = points.plus(values[tilt], points.shaped(by, values[tilt]))
-                return Formula(function.term, values)
-    slope = fresh("slope", on, values)
-    values[slope] = by if on == VEC else by[0]
-    return Formula(Lam(w, apply(function.term, w) + dot(slope, w)), values)
-
-
-def function_in(tape: Tape, wanted: FunctionClass, axis: Vector, on: Sort = VEC) -> Formula:
-    """A member of the class. Most vary along the unit vector `axis`, so that they interact."""
-    dimension, flat = len(axis), wanted.minimiser is not None
-    bowl = wanted.convexity or ZERO
-    curvature = None if wanted.smoothness is None else (wanted.smoothness - bowl) * share(tape)
-    steepness = None if wanted.lipschitz is None else wanted.lipschitz * share(tape)
-    kinks = curvature is None and not wanted.differentiable
-    slope, ridges = vectors.zero(dimension), []
-
+    Most vary along the unit vector `axis`, so that they interact.
+    """
+    (mu, L, G), dimension, flat = constants, len(axis), minimiser is not None
     tight, shared = tape.corner.tight, tape.corner.shape
     count = 1 if tight else tape.pick((1, 1, 1, 1, 2), plain=1)
-    reach = None  # how far from the centre the function keeps its full curvature
+    low = (mu or ZERO) / count
+    curvature = None if L is None else (L / count - low) * share(tape)
+    steepness = None if G is None else G / count * share(tape)
+    parts = []
     for _ in range(count):
         along = vectors.direction(tape, dimension) if not tight and tape.one_in(3) else axis
         along = vectors.scaled(tape.pick((1, -1)), along)
-        bend = magnitude(tape) if curvature is None else curvature / count
-        rise = magnitude(tape) if steepness is None else steepness / count
-        sign = -1 if wanted.convexity is None and not flat and tape.one_in(3) else 1
+        bend = magnitude(tape) if curvature is None else curvature
+        rise = magnitude(tape) if steepness is None else steepness
         kind = shared or tape.pick(("bowl", "linear", "ridge", "ridge", "ridge"))
+        profile, sizes, tilt = None, [ZERO] * dimension, ZERO
+        reach = None  # how far from the centre the function keeps its full curvature
         if tight and curvature and steepness and shared != "linear" and not tape.one_in(8):
-            ridges.append(Ridge(HUBER, vectors.scaled(bend / rise, along), rise**2 / bend))
-            reach = rise / bend
-        elif kind == "bowl" and steepness is None:
-            bowl += sign * bend
-        elif kind != "ridge" or not (bend or kinks) or not rise:
-            slope = slope if flat else vectors.plus(slope, vectors.scaled(rise, along))
-        else:
-            profile = tape.pick(_usable(kinks, steepness is None, flat))
-            weight, stretch = _fitted(profile, bend, rise)
-            offset = (profile.bottom or ZERO) if flat or not tape.one_in(2) else coordinate(tape)
-            ridges.append(Ridge(profile, vectors.scaled(stretch, along), sign * weight, offset))
-
-    if steepness is None and not flat and tape.one_in(3):
-        slope = vectors.plus(slope, vectors.vector(tape, dimension))
-    if bowl and not ridges:  # a parabola with a slope is one with another centre
-        slope = vectors.zero(dimension)
-    centre = wanted.minimiser or _centre(tape, axis, reach)
-    level = coordinate(tape) if tape.one_in(2) else ZERO
-    return model(centre, ridges, level=level, slope=slope, bowl=bowl, on=on)
+            profile, reach = HUBER, rise / bend
+        elif kind == "bowl" and G is None:
+            sizes = [ONE] * dimension
+        elif kind == "ridge" and bend and rise:
+            profile = tape.pick(_usable(L is None and not differentiable, G is None, flat))
+            sizes[0] = rise if profile and profile.has_kink else ONE
+        elif not flat:
+            tilt = rise if G is None else ONE
+        shape = fitted(
+            (low, None if profile and profile.has_kink else low + bend, steepness),
+            profile,
+            tuple(sizes),
+            minimiser or _centre(tape, axis, reach),
+            width=rise / bend if profile else ZERO,
+            slack=ZERO,
+            tilt=ZERO if low else tilt,  # a parabola with a slope is one with another centre
+            level=coordinate(tape) if not parts and tape.one_in(2) else ZERO,
+            flipped=mu is None and not flat and tape.one_in(3),
+        )
+        parts.append((shape, along))
+    function = model(*parts, on=on)
+    if G is None and not flat and kind != "bowl" and tape.one_in(3):
+        return tilted(function, vectors.vector(tape, dimension))
+    return function
 
 
 @cache
-def _usable(kinks: bool, steep: bool, flat: bool) -> tuple[Profile, ...]:
-    return tuple(
-        profile
-        for profile in _PROFILES
-        if (kinks or profile.curvature is not None)
-        and (steep or profile.steepness is not None)
-        and not (flat and profile.bottom is None)
-    )
+def _usable(kinks: bool, steep: bool, flat: bool) -> tuple[Profile | None, ...]:
+    """None is a parabola along one axis."""
 
+    def fits(profile: Profile | None) -> bool:
+        if profile is None or profile.is_steep:
+            return steep
+        return (kinks or not profile.has_kink) and (profile.has_bottom or not flat)
 
-def _fitted(profile: Profile, bend: Fraction, rise: Fraction) -> tuple[Fraction, Fraction]:
-    """The weight and the length of the normal that give a ridge exactly these constants."""
-    if profile.curvature is None:
-        return rise / (profile.steepness or ONE), ONE
-    if profile.steepness is None:
-        return bend / profile.curvature, ONE
-    stretch = bend / profile.curvature * profile.steepness / rise
-    return rise / profile.steepness / stretch, stretch
+    return tuple(filter(fits, _PROFILES))
 
 
 def _centre(tape: Tape, axis: Vector, reach: Fraction | None) -> Vector:
@@ -210,22 +176,80 @@ def _centre(tape: Tape, axis: Vector, reach: Fraction | None) -> Vector:
     return vectors.scaled(coordinate(tape) * proportion(tape) * 2, axis)
 
 
-def proved_constant(name: str, function: Value) -> Value:
-    """A constant of the class of this name that the kernel accepts for a function it evaluated."""
-    analysed = shape(function)
-    if not isinstance(analysed, Shape) or isinstance(analysed.result, tuple):
-        raise Undecided("only the formula of a real function shows its constants")
-    if name == "lipschitz":
-        return bounds.steepness(analysed.result, analysed.unknowns)
-    lower, upper = bounds.curvature(analysed.result, analysed.unknowns)
-    if name == "strongly_convex" and lower is not None:
-        negated = (_length(row) - 2 * row[k] for k, row in enumerate(lower))
-        return -reduce(numbers.maximum, negated)
-    if lower is None or upper is None:
-        raise Undecided("the formula shows no bound on the curvature")
-    return reduce(numbers.maximum, map(_length, (*lower, *upper)))
+def model(*parts: tuple[Shape, Vector], on: Sort = VEC) -> Formula:
+    """The sum of shapes, each with the unit vector that its first axis is turned to.
+
+    One that is turned has the same curvature along all its other axes.
+    """
+    values: dict[Var, Value] = {}
+
+    def named(name: str, vector: Vector) -> Var:
+        vector = tuple(map(exact, vector))
+        known = (v for v, value in values.items() if value == vector and v.name.startswith(name))
+        variable = next(known, fresh(name, VEC, values))
+        values[variable] = vector
+        return variable
+
+    summands = [term for part in parts for term in _summands(*part, named)]
+    term = Lam(W, reduce(add, summands or [as_term(0)]))
+    return instance_of(term, on, **{variable.name: value for variable, value in values.items()})
 
 
-def _length(row: Sequence[Value]) -> Value:
-    """By Gershgorin's theorem, these sums bound the eigenvalues."""
-    return sum(numbers.maximum(entry, -entry) for entry in row)
+def _summands(shape: Shape, first: Vector, named: Callable[[str, Vector], Var]) -> list[Term]:
+    t, size = W - named("centre", shape.centre), len(first)
+    is_turned = first != vectors.axis(size)
+
+    def along(index: int) -> Term:
+        if is_turned:
+            return dot(named("axis", first), t)
+        return dot(named(f"e{index + 1}", vectors.axis(size, index)), t)
+
+    curvatures = list(map(exact, shape.curvatures))
+    bowl = curvatures[-1] if is_turned else min(curvatures, key=abs)
+    weighted = [(bowl / 2, norm(t) ** 2)] if bowl else []
+    weighted += [((c - bowl) / 2, along(k) ** 2) for k, c in enumerate(curvatures) if c != bowl]
+    if shape.profile and shape.rise:
+        width = exact(shape.width or 1)
+        ratio = along(0) if width == 1 else along(0) / as_term(width)
+        weighted.append((exact(shape.rise) * width, shape.profile.formula(ratio)))
+    if shape.slope:
+        weighted.append((exact(shape.slope), along(0)))
+    terms = [term if weight == 1 else as_term(weight) * term for weight, term in weighted]
+    return [*terms, as_term(exact(shape.level))] if shape.level else terms
+
+
+def exact(number: Rational) -> Value:
+    """As the kernel takes it."""
+    if isinstance(number, Fraction | Real):
+        return number
+    return Fraction(int(number.numerator), int(number.denominator))
+
+
+def instance_of(template: Term, on: Sort, **values: Value) -> Formula:
+    """A term about vectors as a value. With `on=REAL` the vectors have one coordinate."""
+    term = substitute_sorts(template, {VEC: on})
+    if on == REAL:
+        values = {name: points.coordinates(value)[0] for name, value in values.items()}
+    return Formula(term, {variable: values[variable.name] for variable in term.free})
+
+
+def moved(function: Formula, by: Vector) -> Formula:
+    """The model with its graph moved sideways, which keeps it in every class."""
+    values = dict(function.values)
+    for variable, value in values.items():
+        if variable.name.startswith("centre") and len(here := points.coordinates(value)) <= len(by):
+            values[variable] = points.shaped(vectors.plus(here, by), value)
+    return Formula(function.term, values)
+
+
+def tilted(function: Formula, by: Vector) -> Formula:
+    """The function plus an affine one with this slope."""
+    on, values = function.term.sort.parts[0], dict(function.values)
+    match function.term:
+        case Lam(_, Op("add", (rest, Op("dot", (Var() as tilt, _))))) if tilt in values:
+            if tilt.name.startswith("slope") and tilt not in rest.free:
+                values[tilt] = points.plus(values[tilt], points.shaped(by, values[tilt]))
+                return Formula(function.term, values)
+    w, slope = Var("w", on), fresh("slope", on, values)
+    values[slope] = by if on == VEC else by[0]
+    return Formula(Lam(w, apply(function.term, w) + dot(slope, w)), values)

@@ -7,14 +7,14 @@ Hendrickx and Glineur 2017), so the result is a problem about numbers and vector
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import permutations
 
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.terms import App, Num, Term, Var, is_op, rebuild, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, dot, norm
 from verify.refute.formulas import Unsupported
-from verify.refute.problem import FunctionClass, Problem
+from verify.refute.problem import Problem
 from verify.witness.evaluation import Hull, Interpolant, Sample, Undecided, Value, Witness
 
 _PRIME = 2**61 - 1
@@ -44,12 +44,11 @@ class _Data:
         self._chosen: dict[Term, Term] = {}
         self._reported: list[Term] = []
         self._evaluated: list[tuple[Term, Term, Term]] = []
-        self._classes: dict[Term, FunctionClass] = {}
+        self._constants: dict[Term, list[Term | None]] = {}
         for f, assumed in problem.functions.items():
-            smoothness = assumed.smoothness
-            if smoothness is None and assumed.differentiable:
-                smoothness = self._fresh(REAL)
-            self._classes[f] = replace(assumed, smoothness=smoothness)
+            mu, L, G = assumed.constants
+            L = self._fresh(REAL) if L is None and assumed.differentiable else L
+            self._constants[f] = [mu, L, G]
 
     def problem(self) -> Problem:
         source = self._source
@@ -60,18 +59,17 @@ class _Data:
             for term in source.reported
             if term in self._done or term.name == "argmin"
         }
-        for f, assumed in self._classes.items():
-            mu, L, G = (None if c is None else self._rewrite(c) for c in assumed.constants)
-            self._classes[f] = replace(assumed, convexity=mu, smoothness=L, lipschitz=G)
+        for constants in self._constants.values():
+            constants[:] = [None if c is None else self._rewrite(c) for c in constants]
         self._complete_samples()
         for f, samples in self._samples.items():
-            constraints += _interpolation(self._classes[f], samples)
+            constraints += _interpolation(samples, *self._constants[f])
         for projections in self._projections.values():
             constraints += [
                 dot(x - p, q - p) <= 0 for (x, p), (_, q) in permutations(projections, 2)
             ]
         reported = self._reported = [*self._chosen.values()]
-        reported += [c for one in self._classes.values() for c in one.constants if c is not None]
+        reported += [c for one in self._constants.values() for c in one if c is not None]
         reported += [t for one in self._samples.values() for s in one for t in vars(s).values()]
         reported += [p for one in self._projections.values() for _, p in one]
         levels = frozenset(v for _, _, value in self._evaluated for v in value.free)
@@ -84,7 +82,7 @@ class _Data:
         found = {**values, **{term: values[data] for term, data in self._chosen.items()}}
         for f, samples in self._samples.items():
             data = (Sample(values[s.point], values[s.gradient], values[s.value]) for s in samples)
-            constants = (None if c is None else values[c] for c in self._classes[f].constants)
+            constants = (None if c is None else values[c] for c in self._constants[f])
             found[f] = Interpolant(tuple(dict.fromkeys(data)), *constants)
         for C, projections in self._projections.items():
             found[C] = Hull(tuple(dict.fromkeys(values[p] for _, p in projections)))
@@ -105,7 +103,8 @@ class _Data:
             return self._value(*args)
         if is_op(term, "grad", "subgrad"):
             f, point = args
-            if self._classes[f].smoothness is not None and (known := self._at(f, point)):
+            _, L, _ = self._constants[f]
+            if L is not None and (known := self._at(f, point)):
                 return known.gradient
             return self._record(f, point, self._fresh(VEC)).gradient
         if is_op(term, "argmin"):
@@ -178,9 +177,10 @@ def _residue(term: Term, args: list[int]) -> int:
     return term.digest
 
 
-def _interpolation(assumed: FunctionClass, samples: list[_Sample]) -> Iterator[Term]:
+def _interpolation(
+    samples: list[_Sample], mu: Term | None, L: Term | None, G: Term | None
+) -> Iterator[Term]:
     """The edge where the curvature is fixed is left out: there the functions are quadratics."""
-    mu, L, G = assumed.constants
     if mu is None and L is not None and G is not None:
         raise Unsupported("no conditions are known for smooth Lipschitz functions")
     if L is not None:

@@ -14,42 +14,19 @@ from itertools import combinations
 from verify.kernel.definedness import defined
 from verify.kernel.obligation import choices
 from verify.logic.claims import Claim
+from verify.logic.classes import CLASSES
 from verify.logic.sorts import BOOL, REAL, VEC, Fun
 from verify.logic.substitution import replaced
-from verify.logic.terms import Num, Op, Term, Var, conjuncts, is_op, subterms
-from verify.logic.vocabulary.arithmetic import dot, maximum, minimum
+from verify.logic.terms import Op, Term, Var, conjuncts, is_op, subterms
+from verify.logic.vocabulary.arithmetic import dot
 from verify.logic.vocabulary.functions import argmin, subgrad
 from verify.logic.vocabulary.logic import TRUE, all_of
+from verify.models.classes import Demands
 from verify.refute.expansion import Expansion
 from verify.refute.formulas import Unsupported, factors, is_zero, polarised
 from verify.witness.evaluation.values import Value, Witness
 
 FUNCTION, SET = Fun(VEC, REAL), Fun(VEC, BOOL)
-_CLASSES = ("convex", "differentiable", "convex_set")
-
-
-@dataclass(frozen=True, eq=False)
-class FunctionClass:
-    """What is assumed of a function. A constant is None where the property is not assumed."""
-
-    convexity: Term | None = None
-    smoothness: Term | None = None
-    lipschitz: Term | None = None
-    differentiable: bool = False
-    has_minimiser: bool = False
-
-    @property
-    def constants(self) -> tuple[Term | None, Term | None, Term | None]:
-        return self.convexity, self.smoothness, self.lipschitz
-
-    def conditions(self) -> Iterator[Term]:
-        """Together they say that the class is not empty."""
-        yield from (Num(0) <= c for c in self.constants if c is not None and c is not Num(0))
-        if self.convexity is not None and self.convexity is not Num(0):
-            if self.smoothness is not None:
-                yield self.convexity <= self.smoothness
-            if self.lipschitz is not None:
-                yield self.convexity == 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +38,7 @@ class Problem:
     """
 
     unknowns: tuple[Var, ...]
-    functions: Mapping[Var, FunctionClass]
+    functions: Mapping[Var, Demands]
     sets: tuple[Var, ...]
     constraints: tuple[Term, ...]
     target: Term | None
@@ -130,7 +107,7 @@ class Reading:
             raise Unsupported("a variable of another sort")
         minimised = {term.args[0] for term in self._choices if term.name == "argmin"}
         classes = {
-            f: FunctionClass(has_minimiser=f in minimised) for f in variables if f.sort == FUNCTION
+            f: Demands(has_minimiser=f in minimised) for f in variables if f.sort == FUNCTION
         }
         constraints = list(self._expansion.conditions)
         for part in (part for whole in self._claim.assumptions for part in conjuncts(whole)):
@@ -163,27 +140,12 @@ class Reading:
         yield expand(diameter) >= 0
         yield from (dot(p - q, p - q) <= expand(diameter) ** 2 for p, q in combinations(points, 2))
 
-    def _about_function(
-        self, formula: Term, known: FunctionClass
-    ) -> tuple[FunctionClass, Iterable[Term]]:
+    def _about_function(self, formula: Term, known: Demands) -> tuple[Demands, Iterable[Term]]:
         f, args = formula.args[0], [self._expansion.expand(arg) for arg in formula.args[1:]]
-
-        def tighter(old: Term | None, pick: Callable[..., Term]) -> Term:
-            return args[0] if old is None or old is Num(0) else pick(old, args[0])
-
         match formula.name:
-            case "convex":
-                return known if known.convexity is not None else replace(
-                    known, convexity=Num(0)
-                ), []
-            case "strongly_convex":
-                return replace(known, convexity=tighter(known.convexity, maximum)), [args[0] >= 0]
-            case "smooth":
-                return replace(known, smoothness=tighter(known.smoothness, minimum)), [args[0] >= 0]
-            case "lipschitz":
-                return replace(known, lipschitz=tighter(known.lipschitz, minimum)), [args[0] >= 0]
-            case "differentiable":
-                return replace(known, differentiable=True), []
+            case name if name in CLASSES:
+                memberships = (*known.memberships, Op(name, f, *args))
+                return replace(known, memberships=memberships), [c >= 0 for c in args]
             case "minimises":
                 return replace(known, has_minimiser=True), [args[0] == argmin(f)]
             case "is_subgradient":
@@ -201,7 +163,9 @@ class Reading:
 def _domain(term: Term) -> list[Term]:
     """The arithmetic conditions under which a term is defined."""
     return [
-        _arithmetic(condition) for condition in defined(term) if not is_op(condition, *_CLASSES)
+        _arithmetic(condition)
+        for condition in defined(term)
+        if not is_op(condition, *CLASSES, "convex_set")
     ]
 
 
@@ -219,5 +183,5 @@ def _true(formula: Term) -> Term:
 
 
 def _arithmetic(condition: Term) -> Term:
-    classes = {part: TRUE for part in subterms(condition) if is_op(part, *_CLASSES)}
+    classes = {part: TRUE for part in subterms(condition) if is_op(part, *CLASSES, "convex_set")}
     return polarised(replaced(condition, classes))

@@ -12,15 +12,16 @@ from flint import fmpq
 
 from verify.logic.sorts import BOOL, REAL, VEC
 from verify.logic.terms import App, Num, Term, Var, is_op, subterms
+from verify.models.functions import model
 from verify.models.linear import RELATIONS
-from verify.models.vectors import Vector, onto
-from verify.refute import numbers
+from verify.models.vectors import Vector, axis, onto
+from verify.refute import numbers, shapes
 from verify.refute.formulas import Unsupported, polarised, summands
 from verify.refute.genes import Gene, Genome
 from verify.refute.numbers import ZERO, Number
 from verify.refute.placement import Placement, place_number, plan
 from verify.refute.problem import Problem
-from verify.refute.shapes import HalfSpace, Shape, shape, shape_genes
+from verify.refute.shapes import HalfSpace
 from verify.witness.evaluation.values import Value
 
 # Margins are logarithms of ratios. These stand below all of them: where one side is empty, and
@@ -29,9 +30,9 @@ ONE_SIDED, HOPELESS = -1e6, -1e9
 # Proposing a genome takes about as long as this many steps.
 OVERHEAD = 12
 _ORACLES: dict[str, Callable[..., Any]] = {
-    "grad": Shape.gradient,
-    "argmin": Shape.minimiser,
-    "prox": Shape.prox,
+    "grad": shapes.gradient,
+    "argmin": shapes.minimiser,
+    "prox": shapes.prox,
     "project": HalfSpace.project,
 }
 
@@ -121,8 +122,9 @@ class Program:
         """Values as the kernel takes them, and the definitions of the irrational unknowns."""
         problem, values = self.problem, self.values(genome)
         found: dict[Term, Value] = {
-            v: values[v].formula() for v in (*problem.functions, *problem.sets)
+            f: model((values[f], axis(self.dimension))) for f in problem.functions
         }
+        found.update({C: values[C].formula() for C in problem.sets})
         definitions = {}
         for v, placement in self._placements.items():
             if placement.definition is None or numbers.is_rational(values[v]):
@@ -171,10 +173,10 @@ class Program:
             return self._emit(table["dot"], self._slots[term], self._slots[term])
         arguments = [self._slots[arg] for arg in term.args]
         if isinstance(term, App):
-            return self._emit(Shape.__call__, *arguments)
+            return self._emit(shapes.value, *arguments)
         if term.name == "subgrad":
             return self._emit(
-                lambda f, x, g: f.gradient(x, *g), *arguments, self._read([Gene()], term)
+                lambda f, x, g: shapes.gradient(f, x, *g), *arguments, self._read([Gene()], term)
             )
         table = numbers.ON_VECTORS if any(a.sort == VEC for a in term.args) else numbers.ON_NUMBERS
         if (function := _ORACLES.get(term.name) or table.get(term.name)) is None:
@@ -187,8 +189,8 @@ class Program:
             constants = [
                 self._constant(c) if c is None else self._slot(c) for c in assumed.constants
             ]
-            genes = self._read(shape_genes(assumed, self.dimension), variable)
-            return self._emit(partial(shape, assumed), genes, *constants)
+            genes = self._read(shapes.genes_of(assumed, self.dimension), variable)
+            return self._emit(partial(shapes.member, assumed), genes, *constants)
         if variable not in self._placements:
             genes = self._read([Gene()] * (self.dimension + 1), variable)
             return self._emit(lambda g: HalfSpace(g[1:], g[0]), genes)

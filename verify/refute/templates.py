@@ -14,6 +14,7 @@ from itertools import islice, product
 from verify.kernel.definedness import defined
 from verify.kernel.obligation import choices
 from verify.logic.claims import Claim
+from verify.logic.classes import CLASSES, for_instances
 from verify.logic.errors import InputError
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import apply, substitute
@@ -22,6 +23,7 @@ from verify.logic.vocabulary.arithmetic import ZERO, dot, maximum, norm
 from verify.logic.vocabulary.functions import CHOICES, argmin, project
 from verify.logic.vocabulary.logic import TRUE, all_of
 from verify.logic.vocabulary.operators import OPERATOR
+from verify.models.functions import W
 from verify.refute.formulas import Unsupported, summands as terms_of
 from verify.refute.gradients import gradient
 from verify.refute.problem import FUNCTION, SET
@@ -32,8 +34,6 @@ MAX_INSTANCES = 36  # of one `for all`
 FEW_ERRORS = 3  # fewer are varied one by one as easily
 MAX_BLOCKS = 12  # each needs a dimension of its own
 FAR = 10**6
-_W = Var("w", VEC)
-_SOLVED = ("argmin", "argmin_on", "prox", "subgrad", "convex", "strongly_convex", "smooth")
 _SAMPLES = [
     Num(n) / d for n, d in ((0, 1), (1, 1), (1, 2), (1, 4), (1, 10), (2, 1), (-1, 1), (100, 1))
 ]
@@ -67,12 +67,14 @@ def candidates(claim: Claim) -> list[Candidate]:
     """The plainest first. A claim that needs no stand-in is its own only candidate."""
     parts = list(subterms(*claim.assumptions, claim.conclusion))
     operators = [v for v in claim.variables if v.sort == OPERATOR]
-    summed = [part.args[0] for part in parts if is_op(part, *_SOLVED) and type(part.args[0]) is Lam]
+    summed = [
+        part.args[0] for part in parts if _needs_curvature(part) and type(part.args[0]) is Lam
+    ]
     summands = [
         v for v in claim.variables if v.sort == FUNCTION and any(v in f.free for f in summed)
     ]
-    is_plain = not any(is_op(p, "forall", "checked", "argmin_on", "weakly_convex") for p in parts)
-    is_plain &= not any(map(_is_trivial, parts))
+    is_plain = not any(is_op(p, "forall", "checked", "argmin_on") for p in parts)
+    is_plain &= not any(_is_trivial(part) or for_instances(part) is not part for part in parts)
     is_other = any(v.sort not in (REAL, VEC, FUNCTION, SET, OPERATOR) for v in claim.variables)
     if is_other or (is_plain and not operators and not summed):
         same = {variable: variable for variable in choices(claim).values()}
@@ -159,7 +161,7 @@ class _Relaxation:
             else:
                 a = Num(0) if flat else self._new(f, "curvature", REAL)
                 centre = self._new(f, "tilt", VEC)
-                self._stand_in(f, a / 2 * norm(_W) ** 2 + dot(centre, _W), (a, a, Num(0)))
+                self._stand_in(f, a / 2 * norm(W) ** 2 + dot(centre, W), (a, a, Num(0)))
         facts = [part for formula in claim.assumptions for part in conjuncts(formula)]
         ranged = subterms(*(part for part in facts if is_op(part, "forall")))
         self._balls: dict[Term, tuple[Term, Term]] = {
@@ -182,24 +184,24 @@ class _Relaxation:
     def _ball(self, region: Var) -> tuple[Term, Term]:
         """The kernel decides a `for all` over a set only if that is bounded."""
         centre, radius = self._new(region, "centre", VEC), self._new(region, "radius", REAL)
-        self._formulas[region] = Lam(_W, norm(_W - centre) ** 2 <= radius**2)
+        self._formulas[region] = Lam(W, norm(W - centre) ** 2 <= radius**2)
         self._conditions.append(radius > 0)
         return centre, radius
 
     def _stand_in(self, variable: Term, body: Term, spectrum: tuple[Term, Term, Term]) -> None:
-        self._formulas[Var(variable.name, variable.sort)] = Lam(_W, body)
+        self._formulas[Var(variable.name, variable.sort)] = Lam(W, body)
         self._spectra[variable] = spectrum
 
     def _split(self, blocks: list[Term], turning: bool) -> None:
         """The first block has what the others leave. They are empty, or if `turning`, lines."""
-        rest: Term = _W
+        rest: Term = W
         axes: list[Term] = []
         for block in blocks[1:]:
             axis: Term = self._new(block, "axis", VEC) if turning else ZERO
             for other in axes if turning else ():
                 axis -= dot(axis, other) / norm(other) ** 2 * other
             axes.append(axis)
-            part = dot(_W, axis) / norm(axis) ** 2 * axis if turning else 0 * _W
+            part = dot(W, axis) / norm(axis) ** 2 * axis if turning else 0 * W
             self._conditions += [norm(axis) ** 2 > 0] if turning else []
             self._stand_in(block, part, (Num(0), Num(int(turning)), Num(0)))
             rest -= part
@@ -213,14 +215,14 @@ class _Relaxation:
         if turning:
             p = self._new(own, "p", VEC)
             if is_symmetric:
-                rest, spectrum = dot(_W, p) * p, (a, a + norm(p) ** 2, Num(0))
+                rest, spectrum = dot(W, p) * p, (a, a + norm(p) ** 2, Num(0))
             else:
                 q = self._new(own, "q", VEC)
                 area = norm(p) ** 2 * norm(q) ** 2 - dot(p, q) ** 2
-                rest, spectrum = dot(_W, p) * q - dot(_W, q) * p, (a, a, area)
-        body = a * _W + rest if turning else a * _W
+                rest, spectrum = dot(W, p) * q - dot(W, q) * p, (a, a, area)
+        body = a * W + rest if turning else a * W
         if other is not None:
-            self._stand_in(other, a * _W - rest if turning else body, spectrum)
+            self._stand_in(other, a * W - rest if turning else body, spectrum)
         elif not is_symmetric:
             body += self._new(own, "shift", VEC)
         self._stand_in(own, body, spectrum)
@@ -303,18 +305,22 @@ class _Relaxation:
             return self._of_a_formula(term.name, first, args[1:])
         if term.name == "argmin_on":
             return self._plain(project(args[1], argmin(first)))
-        return Op("smooth", *args) if term.name == "weakly_convex" else rebuild(term, args)
+        return rebuild(term, args)
 
     def _of_a_formula(self, name: str, function: Term, rest: tuple[Term, ...]) -> Term:
         if function.sort == OPERATOR:
             return (
-                _class(name, self._spectra[function], rest) if function in self._spectra else TRUE
+                _of_an_operator(name, self._spectra[function], rest)
+                if function in self._spectra
+                else TRUE
             )
-        if self._kept in function.free and name not in ("grad", "lipschitz"):
+        record = CLASSES.get(name)
+        needs_slope = name == "grad" or (record and record.bounds == "lipschitz")
+        if self._kept in function.free and not needs_slope:
             return self._of_the_kept(name, rest)
 
         def slope(at: Term) -> Term:
-            return substitute(gradient(self._plain(function(_W)), _W), {_W: at})
+            return substitute(gradient(self._plain(function(W)), W), {W: at})
 
         if name in ("grad", "subgrad"):
             return slope(rest[0])
@@ -328,9 +334,7 @@ class _Relaxation:
             return project(rest[0], -slope(ZERO) / a) if rest else -slope(ZERO) / a
         if name == "prox":
             return (rest[1] - rest[0] * slope(ZERO)) / (1 + rest[0] * a)
-        if name == "lipschitz":
-            return (a == 0) & (norm(slope(ZERO)) <= rest[0])
-        return _class(name, (a, a, Num(0)), rest)
+        return record.quadratic(a, slope(ZERO), *rest) if record else TRUE
 
     def _of_the_kept(self, name: str, rest: tuple[Term, ...]) -> Term:
         """As if the function were the one summand that is kept. Often it is."""
@@ -339,16 +343,16 @@ class _Relaxation:
         return TRUE
 
 
-def _class(name: str, spectrum: tuple[Term, Term, Term], constants: tuple[Term, ...]) -> Term:
+def _of_an_operator(
+    name: str, spectrum: tuple[Term, Term, Term], constants: tuple[Term, ...]
+) -> Term:
     low, high, turn = spectrum
     match name, constants:
-        case "convex" | "monotone", _:
+        case "monotone", _:
             return low >= 0
-        case "strongly_convex" | "strongly_monotone", (mu,):
+        case "strongly_monotone", (mu,):
             return (mu >= 0) & (mu <= low)
-        case "weakly_convex", (rho,):
-            return (rho >= 0) & (-rho <= low)
-        case "smooth" | "lipschitz", (L,):
+        case "lipschitz", (L,):
             within = [-L <= low, high <= L]
             return all_of(L >= 0, *within, *([] if turn is Num(0) else [low**2 + turn <= L**2]))
         case "cocoercive", (b,):
@@ -366,6 +370,12 @@ def _partition(formula: Term) -> list[Term]:
             if all(isinstance(part, App) and part.argument is u for part in parts):
                 return [part.args[0] for part in parts]
     return []
+
+
+def _needs_curvature(term: Term) -> bool:
+    if is_op(term, *CLASSES):
+        return CLASSES[term.name].bounds in ("convexity", "smoothness")
+    return is_op(term, *CHOICES, "prox")
 
 
 def _is_trivial(formula: Term) -> bool:

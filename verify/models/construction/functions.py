@@ -8,36 +8,28 @@ from fractions import Fraction
 from itertools import combinations
 
 from verify.kernel.normal import normal
-from verify.logic.classes import CLASSES, for_instances
+from verify.logic.classes import CLASSES
 from verify.logic.sorts import REAL, VEC, Sort
-from verify.logic.substitution import substitute_sorts
 from verify.logic.terms import Lam, Op, Term, Var, is_op
 from verify.logic.vocabulary.arithmetic import ZERO, dot, maximum, minimum, norm
 from verify.models import scalars, vectors
+from verify.models.classes import Demands
 from verify.models.construction import tables
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.numbers import rounded
 from verify.models.construction.recipes import Recipe, Request
-from verify.models.functions import FunctionClass, function_in
+from verify.models.functions import W, function_in, instance_of
 from verify.models.maps import lipschitz_map
 from verify.models.spaces import compatible_images
 from verify.witness.evaluation import FiniteSpace, Formula, Point, Table, Value, numbers, points
 
 ONE = Fraction(1)
 
-_w, _centre, _normal = (Var(name, VEC) for name in ("w", "centre", "normal"))
+_centre, _normal = Var("centre", VEC), Var("normal", VEC)
 _radius, _height, _slope = (Var(name, REAL) for name in ("radius", "height", "slope"))
-_BALL = Lam(_w, norm(_w - _centre) <= _radius)
-_HALF_SPACE = Lam(_w, dot(_normal, _w - _centre) <= 0)
-_RAMP = Lam(_w, minimum(maximum(_slope * dot(_normal, _w - _centre), 0), _height))
-
-
-def _on(template: Term, sort: Sort, **values: Value) -> Formula:
-    """A template for vectors as a value, on the line if that is the sort."""
-    term = substitute_sorts(template, {VEC: sort})
-    if sort == REAL:
-        values = {name: points.coordinates(value)[0] for name, value in values.items()}
-    return Formula(term, {variable: values[variable.name] for variable in term.free})
+_BALL = Lam(W, norm(W - _centre) <= _radius)
+_HALF_SPACE = Lam(W, dot(_normal, W - _centre) <= 0)
+_RAMP = Lam(W, minimum(maximum(_slope * dot(_normal, W - _centre), 0), _height))
 
 
 def _axis(draft: Draft, sort: Sort) -> vectors.Vector:
@@ -51,7 +43,7 @@ def convex_set(request: Request) -> Recipe | None:
 
     def make(draft: Draft) -> Value:
         tape, dimension = draft.tape, len(_axis(draft, domain))
-        return _on(
+        return instance_of(
             tape.pick((_HALF_SPACE, _HALF_SPACE, _BALL)),
             domain,
             centre=vectors.vector(tape, dimension),
@@ -68,13 +60,7 @@ def function(request: Request) -> Recipe | None:
     domain, codomain = unknown.sort.parts
     if not (domain.is_metric and codomain.is_metric) or "Pair" in (domain.kind, codomain.kind):
         return None
-    classes = [
-        c
-        for c in request.conditions
-        if is_op(c, *CLASSES, "holder", "differentiable")
-        and c.args[0] is unknown
-        and _only_first(c, unknown)
-    ]
+    classes = [c for c in request.about(*CLASSES, "holder") if _only_first(c, unknown)]
     lowest = {c: at for c in request.conditions if (at := _minimiser(c, unknown)) is not None}
     rest = tuple(c for c in request.conditions if c not in {*classes, *lowest})
     as_table = tables.table(replace(request, conditions=rest, is_exponent=False))
@@ -82,7 +68,8 @@ def function(request: Request) -> Recipe | None:
     if not classes and not lowest and pointwise:
         return as_table
 
-    served, classes = classes, [for_instances(c) for c in classes]
+    demands = Demands(tuple(c for c in classes if c.name in CLASSES), bool(lowest))
+    holders = [c for c in classes if c.name not in CLASSES]
 
     def make(draft: Draft) -> Value:
         source, target = draft.meaning(domain), draft.meaning(codomain)
@@ -92,16 +79,10 @@ def function(request: Request) -> Recipe | None:
             return Table((), draft.point(codomain)) if classes else as_table.make(draft)
         if not classes and not lowest and domain == REAL and not draft.tape.one_in(3):
             return as_table.make(draft)
-        return _between_euclidean(draft, source, target, classes, list(lowest.values()))
+        return _between_euclidean(draft, source, target, demands, holders, list(lowest.values()))
 
-    hints = [
-        normal(low.args[1] <= high.args[1])
-        for low in classes
-        for high in classes
-        if (low.name, high.name) == ("strongly_convex", "smooth")
-    ]
-    hints += [normal(c.args[-1] >= 0) for c in classes if len(c.args) > 1]
-    return Recipe(make, [*served, *lowest, *as_table.serves], hints=hints)
+    hints = [*demands.conditions(), *(c.args[-1] >= 0 for c in holders)]
+    return Recipe(make, [*classes, *lowest, *as_table.serves], hints=list(map(normal, hints)))
 
 
 def _only_first(condition: Term, unknown: Var) -> bool:
@@ -117,24 +98,28 @@ def _minimiser(condition: Term, unknown: Var) -> Term | None:
     return None
 
 
-def _constant(draft: Draft, classes: Sequence[Term], name: str, side: int) -> Fraction | None:
-    """The strictest constant that the conditions of this name give."""
-    given = [rounded(draft.value(c.args[-1]), side) for c in classes if c.name == name]
-    if any(constant < 0 for constant in given):
-        raise Unmet
-    return (min if side < 0 else max)(given, default=None)
-
-
 def _between_euclidean(
-    draft: Draft, source: Sort, target: Sort, classes: Sequence[Term], lowest: Sequence[Term]
+    draft: Draft,
+    source: Sort,
+    target: Sort,
+    demands: Demands,
+    holders: Sequence[Term],
+    lowest: Sequence[Term],
 ) -> Value:
-    tape, axis, names = draft.tape, _axis(draft, source), {c.name for c in classes}
-    steepness = _constant(draft, classes, "lipschitz", -1)
-    for condition in (c for c in classes if c.name == "holder"):
+    tape, axis = draft.tape, _axis(draft, source)
+    mu, L, steepness = (
+        None if constant is None else rounded(draft.value(constant), side)
+        for constant, side in zip(demands.constants, (1, -1, -1), strict=True)
+    )
+    if min(mu or 0, steepness or 0) < 0 or (L is not None and L < (mu or 0)):
+        raise Unmet
+    for condition in holders:
         order, constant = (rounded(draft.value(arg), -1) for arg in condition.args[1:])
         if order < 1 and target == REAL and steepness is None:
             centre = vectors.vector(tape, len(axis))
-            return _on(_RAMP, source, slope=constant, height=constant, normal=axis, centre=centre)
+            return instance_of(
+                _RAMP, source, slope=constant, height=constant, normal=axis, centre=centre
+            )
         allowed = constant if order == 1 else scalars.ZERO  # above order 1 only constants are left
         steepness = allowed if steepness is None else min(steepness, allowed)
     if target == VEC and source == REAL:
@@ -147,17 +132,15 @@ def _between_euclidean(
     if target == VEC:
         constant = scalars.magnitude(tape) if steepness is None else steepness
         return lipschitz_map(tape, constant, draft.dimension)
-    convexity = _constant(draft, classes, "strongly_convex", 1)
-    wanted = FunctionClass(
-        scalars.ZERO if convexity is None and "convex" in names else convexity,
-        _constant(draft, classes, "smooth", -1),
-        steepness,
-        "differentiable" in names,
-        points.coordinates(draft.value(lowest[0])) if lowest else None,
+    minimiser = points.coordinates(draft.value(lowest[0])) if lowest else None
+    return function_in(
+        tape,
+        (mu, L, steepness),
+        axis,
+        source,
+        differentiable=demands.differentiable,
+        minimiser=minimiser,
     )
-    if wanted.smoothness is not None and wanted.smoothness < (wanted.convexity or 0):
-        raise Unmet
-    return function_in(tape, wanted, axis, source)
 
 
 def _on_finite(

@@ -8,14 +8,15 @@ from itertools import product
 from typing import TypeAlias
 
 from verify.kernel.normal import normal
+from verify.logic.classes import CLASSES, Constant
 from verify.logic.sorts import REAL
 from verify.logic.terms import Lam, Num, Op, Term, Var, conjuncts, is_op
 from verify.logic.vocabulary.arithmetic import integer
 from verify.models import scalars
+from verify.models.classes import proved_constant
 from verify.models.construction import patterns
 from verify.models.construction.draft import Draft, Unmet
 from verify.models.construction.recipes import MAX_LISTED, Recipe, Request
-from verify.models.functions import proved_constant
 from verify.models.linear import Bound
 from verify.models.ranges import ABOVE, BELOW, End, Range
 from verify.models.scalars import ZERO
@@ -110,10 +111,10 @@ def limit_from(condition: Term, unknown: Var) -> Limit | None:
             if is_op(body, "implies") and unknown not in body.args[0].free:
                 indices = indices_of(conjuncts(body.args[0]), index)
                 return indices and _for_each(index, indices, body, unknown)
-        case Op("smooth" | "lipschitz" | "strongly_convex" as name, (function, constant)):
+        case Op(name, (Lam() as function, constant)) if name in CLASSES and constant is unknown:
             # A function that is a variable is better made to fit its constant.
-            if constant is unknown and unknown not in function.free and isinstance(function, Lam):
-                return _constant_of(name, function)
+            if (bounded := CLASSES[name].bounds) and unknown not in function.free:
+                return _constant_of(bounded, function)
     return None
 
 
@@ -204,10 +205,10 @@ def _for_each(
     return limit
 
 
-def _constant_of(name: str, function: Term) -> Limit:
+def _constant_of(bounded: Constant, function: Term) -> Limit:
     def limit(draft: Draft, ranges: list[Range]) -> list[Range]:
-        constant = proved_constant(name, draft.value(function))
-        if name == "strongly_convex":
+        constant = proved_constant(bounded, draft.value(function))
+        if bounded == "convexity":
             return _beyond(_beyond(ranges, constant, BELOW), ZERO, ABOVE)
         return _beyond(ranges, constant, ABOVE)
 
