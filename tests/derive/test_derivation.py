@@ -13,8 +13,8 @@ from verify.logic.vocabulary.arithmetic import dot, natural, norm
 from verify.logic.vocabulary.functions import differentiable
 from verify.logic.vocabulary.logic import exists, forall
 from verify.logic.vocabulary.probability import E, moment
+from verify.models.fingerprints import fingerprint
 from verify.prove.tactics.matching import Binding, match
-from verify.prove.tactics.rewriting import fingerprint
 from verify.store import proofs
 from verify.store.lemmas import replay
 from verify.theory.expectation import integrate

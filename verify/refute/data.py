@@ -10,14 +10,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import permutations
 
+from verify.kernel.normal import normal
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.terms import App, Num, Term, Var, is_op, rebuild, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, dot, norm
+from verify.models.fingerprints import fingerprint
 from verify.refute.formulas import Unsupported
 from verify.refute.problem import Problem
 from verify.witness.evaluation import Hull, Interpolant, Sample, Undecided, Value, Witness
-
-_PRIME = 2**61 - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,6 @@ class _Data:
         self._samples: dict[Term, list[_Sample]] = {f: [] for f in problem.functions}
         # A point and its projection.
         self._projections: dict[Term, list[tuple[Term, Term]]] = {C: [] for C in problem.sets}
-        self._fingerprints: dict[Term, int] = {}
         self._done: dict[Term, Term] = {}
         self._chosen: dict[Term, Term] = {}
         self._reported: list[Term] = []
@@ -116,20 +115,18 @@ class _Data:
         if is_op(term, "project"):
             C, point = args
             for x, p in self._projections[C]:
-                if self._fingerprint(point) in (self._fingerprint(x), self._fingerprint(p)):
+                if _is_same(point, x) or _is_same(point, p):
                     return p
             self._projections[C].append((point, point - self._fresh(VEC)))
             return self._projections[C][-1][1]
         return rebuild(term, args)
 
     def _at(self, f: Term, point: Term) -> _Sample | None:
-        wanted = self._fingerprint(point)
-        return next((s for s in self._samples[f] if self._fingerprint(s.point) == wanted), None)
+        return next((s for s in self._samples[f] if _is_same(s.point, point)), None)
 
     def _value(self, f: Term, point: Term) -> Term:
-        wanted = self._fingerprint(point)
         for function, where, value in self._evaluated:
-            if function is f and self._fingerprint(where) == wanted:
+            if function is f and _is_same(where, point):
                 return value
         self._evaluated.append((f, point, self._fresh(REAL)))
         return self._evaluated[-1][2]
@@ -149,32 +146,10 @@ class _Data:
         for projections in self._projections.values():
             projections += [] if projections else [(ZERO, ZERO)]
 
-    def _fingerprint(self, term: Term) -> int:
-        """A value modulo a prime, on which two ways of writing one point agree."""
-        known = self._fingerprints
-        for part in () if term in known else subterms(term):
-            if part not in known:
-                known[part] = _residue(part, [known[arg] for arg in part.args]) % _PRIME
-        return known[term]
 
-
-def _residue(term: Term, args: list[int]) -> int:
-    if isinstance(term, Num):
-        return term.value.numerator * pow(term.value.denominator, _PRIME - 2, _PRIME)
-    match term.name, *args:
-        case ("zero",) if term is ZERO:
-            return 0
-        case "add", int(a), int(b):
-            return a + b
-        case "sub", int(a), int(b):
-            return a - b
-        case "neg", int(a):
-            return -a
-        case "mul", int(a), int(b):
-            return a * b
-        case "div", int(a), int(b):
-            return a * pow(b, _PRIME - 2, _PRIME)
-    return term.digest
+def _is_same(point: Term, other: Term) -> bool:
+    """Whether these are two ways of writing one point."""
+    return fingerprint(normal(point)) == fingerprint(normal(other))
 
 
 def _interpolation(

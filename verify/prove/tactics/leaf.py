@@ -14,6 +14,7 @@ from verify.logic.substitution import apply
 from verify.logic.symbols import Argument, Symbol
 from verify.logic.terms import Op, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.logic import all_of, implies
+from verify.models.fingerprints import fingerprint
 from verify.prove import strategies
 from verify.prove.goal import Goal
 from verify.prove.ground import SIDE_STEPS, prove_from
@@ -23,7 +24,7 @@ from verify.prove.tactics.general import Form, General
 from verify.prove.tactics.knowledge import Knowledge
 from verify.prove.tactics.matching import Binding, match
 from verify.prove.tactics.pool import Pool, atoms, completions, is_atom
-from verify.prove.tactics.rewriting import fingerprint, lookalikes, rewritten
+from verify.prove.tactics.rewriting import lookalikes, rewritten
 
 # Automatic rules follow the shape of a term inwards; these bounds stop those that loop.
 MAX_ROUNDS = 12
