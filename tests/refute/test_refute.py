@@ -5,6 +5,7 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
+import clarabel
 import pytest
 
 from verify.deadline import Deadline
@@ -92,6 +93,24 @@ def test_a_witness_is_data_where_no_formula_is_tried_that_fits():
         "vector x\nfunction f: smooth(1)\nassume grad(f, x) == 0\nclaim c: f(x) == f(argmin(f))"
     )
     assert isinstance(found["f"], Interpolant)
+
+
+def test_the_search_goes_on_after_a_panic_of_the_solver(monkeypatch):
+    class PanicException(BaseException):
+        pass
+
+    solver, panics = clarabel.DefaultSolver, []
+
+    def panic_once(*problem):
+        if not panics:
+            panics.append(problem)
+            raise PanicException("Eigval error")
+        return solver(*problem)
+
+    monkeypatch.setattr(clarabel, "DefaultSolver", panic_once)
+    text = "real L\nvector x\nfunction f: smooth(L)\nassume grad(f, x) == 0\n"
+    found = values(text + "claim c: f(x) == f(argmin(f))")
+    assert panics and isinstance(found["f"], Interpolant)
 
 
 def test_a_random_vector_gets_a_finite_law():
