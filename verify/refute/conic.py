@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from verify.cones import Cone, minimise
+from verify.cones import Array, Cone, minimise
 from verify.deadline import Deadline
-from verify.refute.gram import Array, Linearisation
+from verify.refute.gram import Linearisation, symmetric
 
 # A pivot this small, against its diagonal entry, shows a direction that no row depends on.
 DEPENDENT = 1e-11
@@ -74,9 +74,8 @@ class Programme:
         floor = floor / 2 + roomy * max(0.0, centre.slack / 4)
         solutions = [centre]
         for _ in range(REWEIGHTINGS if self._order > 1 else 0):
-            gram = np.zeros((self._order,) * 2)
             entries = (solutions[-1].point / self.scales)[self._kept][-len(self._diagonal) :]
-            gram[self._entries] = gram[self._entries[::-1]] = entries
+            gram = symmetric(entries, self._order)
             weights = np.linalg.inv(gram + REGULARISER * (1e-9 + gram.max()) * np.eye(self._order))
             cost = weights[self._entries] * (2 - self._diagonal) / weights.max()
             if (flatter := self._solve(floor, roomy, cost)) is None:
@@ -107,9 +106,7 @@ class Programme:
         linear = self._linear
         count = len(linear.vectors)
         entries = forms[:, linear.start :] * np.where(linear.first == linear.second, 1.0, 0.5)
-        stack = np.zeros((len(forms), count, count))
-        stack[:, linear.first, linear.second] = stack[:, linear.second, linear.first] = entries
-        vectors = _independent(stack.reshape(len(forms) * count, count))
+        vectors = _independent(symmetric(entries, count).reshape(len(forms) * count, count))
         columns = [1 + k for k in _independent(forms[:, 1 : 1 + len(linear.scalars)])]
         columns += [k for k in range(1 + len(linear.scalars), linear.start) if forms[:, k].any()]
         inside = np.isin(linear.first, vectors) & np.isin(linear.second, vectors)

@@ -6,17 +6,15 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from verify.cones import Array
 from verify.logic.sorts import BOOL, REAL, VEC
 from verify.logic.terms import Num, Term, Var, is_op, subterms
 from verify.refute import numbers
 from verify.refute.formulas import Unsupported
-
-Array: TypeAlias = NDArray[np.float64]
 
 # A coefficient this much smaller than the terms that it came from is a rounding error.
 CANCELLED = 1e-13
@@ -226,11 +224,12 @@ class Linearisation:
             for r in self.propped
         ]
 
-    def matrix(self, entries: Array) -> Array:
-        """The symmetric matrix with these Gram entries."""
-        matrix = np.zeros((len(self.vectors),) * 2)
-        matrix[self.first, self.second] = matrix[self.second, self.first] = entries
-        return matrix
+
+def symmetric(entries: Array, order: int) -> Array:
+    """The symmetric matrix with this lower triangle, or one for each row of such entries."""
+    matrix, (i, j) = np.zeros((*entries.shape[:-1], order, order)), np.tril_indices(order)
+    matrix[..., i, j] = matrix[..., j, i] = entries
+    return matrix
 
 
 def _difference(a: Array, b: Array) -> Array:

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq
 
+from verify.models.functions import exact
 from verify.models.vectors import Vector, inner, minus, plus, scaled
 
 # An fmpq or an arb. They mix freely, which their stubs do not say.
@@ -47,8 +48,8 @@ def exported(value: Number | Vector) -> Fraction | tuple[Fraction, ...]:
 
 
 def fraction(value: Number) -> Fraction:
-    value = centre(value)
-    return Fraction(int(value.p), int(value.q))
+    converted: Fraction = exact(centre(value))
+    return converted
 
 
 def centre(value: Number) -> fmpq:

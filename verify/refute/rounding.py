@@ -10,10 +10,11 @@ from functools import partial
 import numpy as np
 from flint import fmpq, fmpq_mat
 
+from verify.cones import Array
 from verify.logic.terms import Var
 from verify.refute import numbers
 from verify.refute.conic import Programme
-from verify.refute.gram import Array, Linearisation
+from verify.refute.gram import Linearisation, symmetric
 from verify.witness.evaluation import numbers as exact
 from verify.witness.evaluation.values import Value
 
@@ -32,9 +33,9 @@ def rounded_vectors(
     linear: Linearisation, programme: Programme, point: Array
 ) -> Iterator[tuple[int, dict[Var, numbers.Number]]]:
     """Rational values near a solution, in rising dimension and then with ever more digits."""
-    count = len(linear.scalars)
-    sizes = np.sqrt(linear.matrix(programme.scales[linear.start :]).diagonal())
-    gram = linear.matrix(point[linear.start :])
+    count, order = len(linear.scalars), len(linear.vectors)
+    sizes = np.sqrt(symmetric(programme.scales[linear.start :], order).diagonal())
+    gram = symmetric(point[linear.start :], order)
     scalars, scalar_sizes = point[1 : 1 + count], programme.scales[1 : 1 + count]
     eigenvalues, basis = np.linalg.eigh(gram / np.outer(sizes, sizes))
     factor = (basis * np.sqrt(np.maximum(eigenvalues, 0.0)) * sizes[:, None])[:, ::-1]

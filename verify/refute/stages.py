@@ -19,6 +19,7 @@ from verify.logic.claims import Claim
 from verify.logic.programs import program_of
 from verify.logic.sorts import REAL
 from verify.logic.terms import Num, Var, subterms
+from verify.refute.corners import at_rest, corners
 from verify.refute.data import as_data
 from verify.refute.diophantine import solutions
 from verify.refute.formulas import Unsupported
@@ -28,7 +29,7 @@ from verify.refute.problem import Cases, Problem, Reading
 from verify.refute.program import Program
 from verify.refute.sampling import sample
 from verify.refute.sizes import Run, runs
-from verify.refute.templates import Candidate, at_rest, candidates, corners
+from verify.refute.templates import Candidate, candidates
 from verify.witness.evaluation import check
 from verify.witness.evaluation.values import Witness
 

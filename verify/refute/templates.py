@@ -5,10 +5,9 @@ Each gives a plainer claim whose witnesses are candidates for the real one, whic
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice, product
 
 from verify.kernel.definedness import defined
@@ -28,10 +27,9 @@ from verify.refute.formulas import Unsupported, summands as terms_of
 from verify.refute.gradients import gradient
 from verify.refute.problem import FUNCTION, SET
 from verify.witness.evaluation.values import Formula, Witness
-from verify.witness.steps import SETTLED, decided
+from verify.witness.steps import decided
 
 MAX_INSTANCES = 36  # of one `for all`
-FEW_ERRORS = 3  # fewer are varied one by one as easily
 MAX_BLOCKS = 12  # each needs a dimension of its own
 FAR = 10**6
 _SAMPLES = [
@@ -93,53 +91,6 @@ def candidates(claim: Claim) -> list[Candidate]:
     return found
 
 
-def corners(candidate: Candidate) -> list[Candidate]:
-    """Where noise does most harm: the run starts at a minimiser, and all its errors are one.
-
-    And where a set is of least help: it is a ball about the minimiser, with the start on its edge.
-    """
-    error, claim, equations = Var("common.error", VEC), candidate.claim, list[Term]()
-    for formula in claim.assumptions:
-        match formula:
-            case Op("le", (Op("norm", (Op("sub", (Var() as own, centre)),)), _)) if "[" in own.name:
-                equations.append(own == centre + error)
-            case Op("le", (Op("norm", (Var() as own,)), _)) if "[" in own.name:
-                equations.append(own == error)
-    equations = equations if len(equations) >= FEW_ERRORS else []
-    starts = [v for v in claim.variables if v.sort == VEC and re.fullmatch(r"\w+\[[01]\]", v.name)]
-    minimisers = [*(term for term in choices(claim) if term.name == "argmin"), *candidate.least]
-    is_noisy = any(v.name.startswith("noise of ") or v is SETTLED for v in claim.variables)
-    if starts and minimisers and (equations or is_noisy):
-        equations.insert(0, starts[0] == minimisers[0])
-    on_the_edge = [
-        equation
-        for (centre, radius), start, best in zip(candidate.balls, starts, minimisers, strict=False)
-        for equation in (centre == best, radius == norm(start - centre))
-    ]
-    return [_tied(candidate, each, error) for each in (on_the_edge, equations) if each]
-
-
-def at_rest(candidate: Candidate) -> list[Candidate]:
-    """Steps that are given by equations are easily met by a run that never leaves the origin."""
-    claim = candidate.claim
-    facts = (part for formula in claim.assumptions for part in conjuncts(formula))
-    if not any(is_op(part, "eq") and part.args[0].sort == VEC for part in facts):
-        return []
-    declared = set(candidate.real.variables)
-    points = [v for v in claim.variables if v.sort == VEC and v in declared]
-    return [_tied(candidate, [point == ZERO for point in points])]
-
-
-def _tied(candidate: Candidate, equations: list[Term], *variables: Var) -> Candidate:
-    claim = candidate.claim
-    assumptions = (*equations, *claim.assumptions)
-    tied = Claim((*claim.variables, *variables), assumptions, claim.conclusion, claim.lets)
-    before, after = choices(claim), choices(tied)
-    renamed = {before[term]: after[term] for term in before}
-    images = {v: renamed.get(image, image) for v, image in candidate.images.items()}
-    return replace(candidate, claim=tied, images=images)
-
-
 class _Relaxation:
     """The `summands` become round quadratics, or `flat`. Or one is `kept`, and the others vanish.
 
@@ -162,7 +113,7 @@ class _Relaxation:
                 a = Num(0) if flat else self._new(f, "curvature", REAL)
                 centre = self._new(f, "tilt", VEC)
                 self._stand_in(f, a / 2 * norm(W) ** 2 + dot(centre, W), (a, a, Num(0)))
-        facts = [part for formula in claim.assumptions for part in conjuncts(formula)]
+        self._facts = facts = conjuncts(all_of(*claim.assumptions))
         ranged = subterms(*(part for part in facts if is_op(part, "forall")))
         self._balls: dict[Term, tuple[Term, Term]] = {
             v: self._ball(v) for v in ranged if isinstance(v, Var) and v.sort == SET
@@ -231,10 +182,9 @@ class _Relaxation:
         claim = self._claim
         is_missing = any(is_op(part, "checked") for part in subterms(claim.conclusion))
         conclusion = Num(1) <= 0 if is_missing else self._plain(claim.conclusion)
-        facts = [part for formula in claim.assumptions for part in conjuncts(formula)]
-        assumed = [self._plain(part) for part in facts if not is_op(part, "forall")]
+        assumed = [self._plain(part) for part in self._facts if not is_op(part, "forall")]
         points = [*_points(conclusion, *assumed)][::-1]
-        ranging = (part for part in facts if is_op(part, "forall"))
+        ranging = (part for part in self._facts if is_op(part, "forall"))
         for part in (part for part in ranging if not (part.free and part.free <= self._blocks)):
             assumed += map(self._plain, islice(self._instances(part, points), MAX_INSTANCES))
         assumed = [formula for formula in assumed if formula.free.isdisjoint(self._formulas)]
@@ -270,7 +220,6 @@ class _Relaxation:
                 yield apply(predicate, argmin(f[0]))
                 return
             ends = [project(sets[0], sign * FAR * far) for sign in (1, -1)] if sets else []
-
             values = ends or [far, FAR * far, ZERO, *points[:3]]
         for value in values:
             yield from self._instances(apply(predicate, value), points)
