@@ -58,10 +58,10 @@ def _fingerprint(term: Term, depth: int) -> Sequence[int]:
             return _hashed(term, dot(v, v))
         case Op("dist", args):
             return _hashed(term, sorted(map(of, args)))
-        case App():
-            head, arguments = term, list[Term]()
+        case App(head, last):
+            arguments = [last]
             while isinstance(head, App):
-                head, arguments = head.function, [head.argument, *arguments]
+                head, arguments = head.args[0], [head.args[1], *arguments]
             return _hashed(term, head.name, [of(part) for part in (*head.args, *arguments)])
     return _hashed(term, [of(arg) for arg in term.args])
 

@@ -118,7 +118,7 @@ def function_in(
     low = (mu or ZERO) / count
     curvature = None if L is None else (L / count - low) * share(tape)
     steepness = None if G is None else G / count * share(tape)
-    parts = []
+    parts: list[tuple[Shape, Vector]] = []
     for _ in range(count):
         along = vectors.direction(tape, dimension) if not tight and tape.one_in(3) else axis
         along = vectors.scaled(tape.pick((1, -1)), along)
