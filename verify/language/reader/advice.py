@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from lark import Token
 
 from verify.language.reader.calls import SIGNATURES, noun
 from verify.language.reader.context import FUNCTIONS, RESERVED
-from verify.language.reader.syntax import MAX_SUGGESTED_LENGTH, Node, nearest
+from verify.language.reader.syntax import MAX_SUGGESTED_LENGTH, Node, nearest, tokens_of
 from verify.logic.sorts import BOOL
 from verify.logic.terms import Term
 
@@ -98,10 +97,7 @@ def no_operand(operand: Term, sign: Token) -> str:
 
 def comma_advice(arguments: Sequence[Node]) -> str:
     """A further clause for an error in a call that has a comma right between two digits."""
-    starts, ends = set(), set()
-    for argument in arguments:
-        for token in argument.scan_values(lambda value: getattr(value, "type", "") == "NUMBER"):
-            if re.match(r"\d", token):
-                starts.add(token.start_pos - 1)
-                ends.add(token.end_pos)
+    tokens = (token for argument in arguments for token in tokens_of(argument))
+    numbers = [token for token in tokens if token.type == "NUMBER" and token[0].isdigit()]
+    starts, ends = {(n.start_pos or 0) - 1 for n in numbers}, {n.end_pos for n in numbers}
     return ". A decimal has a point, not a comma: write 0.5 for 0,5" if starts & ends else ""

@@ -108,16 +108,28 @@ def has(function: Term, quality: str, context: Context) -> bool:
 
 def has_gradient(function: Term, context: Context) -> bool:
     """Whether `grad` means the gradient: by a property, or since a formula has no kink."""
-    if not isinstance(function, Lam) or has(function, "has_gradient", context):
-        return has(spine(function)[0], "has_gradient", context)
-    varying = [part for part in subterms(function.body) if function.variable in part.free]
-    for part in varying:
-        if isinstance(part, App) and part.function.sort == FUNCTION:
-            if not has_gradient(part.function, context):
+    pending, seen = [function], {function}
+    while pending:
+        function = pending.pop()
+        if not isinstance(function, Lam) or has(function, "has_gradient", context):
+            if not has(spine(function)[0], "has_gradient", context):
                 return False
-        elif is_op(part, "abs", "min", "max", "least", "greatest", "ite") or (
-            not (is_op(part, "pow") and part.args[1] is Num(2))
-            and any(is_op(arg, "norm") and function.variable in arg.free for arg in part.args)
-        ):
+            continue
+        varying = _varying(function)
+        if is_op(function.body, "norm") or any(_is_a_kink(p, function.variable) for p in varying):
             return False
-    return not is_op(function.body, "norm")
+        called = {p.function for p in varying if isinstance(p, App) and p.function.sort == FUNCTION}
+        pending += called - seen
+        seen |= called
+    return True
+
+
+def _varying(function: Lam) -> list[Term]:
+    return list(subterms(function.body, skip=lambda part: function.variable not in part.free))
+
+
+def _is_a_kink(part: Term, variable: Term) -> bool:
+    is_a_square = is_op(part, "pow") and part.args[1] is Num(2)
+    has_a_norm = any(is_op(arg, "norm") and variable in arg.free for arg in part.args)
+    is_piecewise = is_op(part, "abs", "min", "max", "least", "greatest", "ite")
+    return is_piecewise or (has_a_norm and not is_a_square)

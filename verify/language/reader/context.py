@@ -12,7 +12,7 @@ from verify.language.reader.source import KEYWORDS
 from verify.logic.claims import Claim
 from verify.logic.errors import InputError
 from verify.logic.sorts import VEC, Dist, Sort
-from verify.logic.terms import App, Term, Var, is_op
+from verify.logic.terms import App, Term, Var, is_op, subterms
 
 FUNCTIONS = (
     *("dot", "norm", "abs", "sqrt", "exp", "log", "min", "max"),
@@ -119,13 +119,7 @@ class Context:
 
     def _new_parts(self, formulas: Sequence[Term]) -> set[Term]:
         """The subterms that no assumption has."""
-        parts: set[Term] = set()
-        pending = list(formulas)
-        while pending:
-            term = pending.pop()
-            if term not in parts and term not in self._assumed:
-                parts.add(term)
-                pending.extend(term.args)
+        parts = set(subterms(*formulas, skip=self._assumed.__contains__))
         self._budget.spend(len(parts))
         return parts
 

@@ -16,7 +16,7 @@ from verify.language.reader.calls import SET, SIGNATURES, fitted, noun
 from verify.language.reader.characters import plain_name
 from verify.language.reader.context import RESERVED, Symbolic
 from verify.language.reader.indexing import FOLDS, REPEAT_WORK, Written, WrittenOut
-from verify.language.reader.limits import MAX_NESTING
+from verify.language.reader.limits import MAX_NESTING, MAX_RANGES
 from verify.language.reader.sizes import literal
 from verify.language.reader.syntax import Node, Refusal
 from verify.logic.errors import InputError
@@ -39,7 +39,7 @@ def located(at: Node | Token) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise Refusal(error.cause, at) from None
+        raise (error if error.location else Refusal(error.cause, at)) from None
 
 
 class Expressions:
@@ -82,6 +82,8 @@ class Expressions:
         """The lines of the body for each step of the ranges. A `for all` goes innermost."""
         if not ranges:
             return body()
+        if len(ranges) > MAX_RANGES:
+            raise Refusal(f"a line may end with at most {MAX_RANGES} ranges", ranges[MAX_RANGES])
         first, *rest = sorted(ranges, key=lambda node: node.data == "quantifier")
         if first.data == "quantifier":
             return self._for_all(lambda: self.over(rest, body), *first.children)
@@ -146,22 +148,8 @@ class Expressions:
 
     def _operation(self, name: str, at: Token, left: Term, right: Term) -> Term:
         with located(at):
-            if (product := matrices.combined(name, left, right, self._context)) is not None:
-                return product
-        for operand in (left, right):
-            if operand.sort not in (REAL, VEC):
-                raise Refusal(no_operand(operand, at), at)
-        if name in ("add", "sub", "eq", "ne"):
-            left, right = fitted(left, right.sort), fitted(right, left.sort)
-        if name == "pow" and right.sort == VEC:
-            raise Refusal("an exponent is a number, not a vector", at)
-        if name in ("le", "lt", "ge", "gt") and right.sort == VEC:
-            left = right  # so that the error is the one about ordering vectors
-        try:
-            term = Op(name, left, right)
-            self._sizes.of(term)
-        except InputError as error:
-            raise Refusal(error.cause, at) from None
+            term = matrices.combined(name, left, right, self._context)
+            self._sizes.of(term := _combined(name, at, left, right) if term is None else term)
         return term
 
     def _disjunction(self, *parts: Node) -> Term:
@@ -296,6 +284,11 @@ class Expressions:
 
         return self.indexing.fold(token, *self._range(span), summand)
 
+    def _instance(self, _: Token, formula: Node, parameters: Sequence[str], at: Node) -> Term:
+        """An element of a sequence that a display has defined by a formula, with no range."""
+        with self.indexing.binding(dict(zip(parameters, map(self.term, at.children), strict=True))):
+            return self.term(formula)
+
     def _gradient(self, _: Token, function: Node, point: Node) -> Term:
         return calls.built_in("grad", [self.term(function), self.term(point)], self._context)
 
@@ -311,3 +304,16 @@ class Expressions:
             return calls.built_in("abs", [self.term(operand)], self._context)
         inner = self.term(operand.children[1])
         return calls.built_in("norm" if inner.sort == VEC else "abs", [inner], self._context)
+
+
+def _combined(name: str, sign: Token, left: Term, right: Term) -> Term:
+    for operand in (left, right):
+        if operand.sort not in (REAL, VEC):
+            raise InputError(no_operand(operand, sign))
+    if name in ("add", "sub", "eq", "ne"):
+        left, right = fitted(left, right.sort), fitted(right, left.sort)
+    if name == "pow" and right.sort == VEC:
+        raise InputError("an exponent is a number, not a vector")
+    if name in ("le", "lt", "ge", "gt") and right.sort == VEC:
+        left = right  # so that the error is the one about ordering vectors
+    return Op(name, left, right)

@@ -11,6 +11,7 @@ MAX_STATEMENT_CHARACTERS = 100_000
 MAX_ERRORS = 100  # that one run reports of one file
 MAX_BRACKETS = 100  # open at once
 MAX_BLOCKS = 8  # within each other
+MAX_RANGES = 20  # at the end of one line
 MAX_NESTING = 200  # operators within operators; reading takes up to four Python frames for each
 MAX_DEPTH = 2_000  # of a term with its lets written out; a gradient step adds three
 MAX_VARIABLES = 2_000  # in one context, where every claim carries them all

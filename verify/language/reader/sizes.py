@@ -37,6 +37,7 @@ _REAL: dict[str, Callable[..., Any]] = {
     "exp": Decimal.exp,
     "log": Decimal.ln,
 }
+_MEASURED = frozenset((*_REAL, "dot", "norm"))
 _ROUGH = decimal.Context(prec=20, Emax=limits.MAX_LOG_MAGNITUDE, traps=[decimal.Overflow])
 
 
@@ -62,20 +63,26 @@ class Sizes:
         self._known: dict[Term, Size] = {}
 
     def of(self, term: Term) -> Size:
-        """The size of a term whose arguments have been measured. Raises if it is past a limit."""
+        """Raises if the term is past a limit."""
         if term not in self._known:
             if term.depth > limits.MAX_DEPTH:
                 cause = f"with its lets written out, a term may be at most {limits.MAX_DEPTH:,}"
                 raise InputError(f"{cause} operations deep")
-            self._known[term] = self._measure(term)
+            pending = [term]
+            while pending:
+                parts = pending[-1].args if pending[-1].name in _MEASURED else ()
+                if new := [part for part in parts if part not in self._known]:
+                    pending += new
+                elif (last := pending.pop()) not in self._known:
+                    self._known[last] = self._measure(last)
         return self._known[term]
 
     def _measure(self, term: Term) -> Size:
         if isinstance(term, Num):
             return Size(self._digits(term.value), term.value, _rounded(term.value))
-        if not term.args or term.name not in (*_REAL, "dot", "norm"):
+        if not term.args or term.name not in _MEASURED:
             return Size()
-        parts = [self.of(arg) for arg in term.args]
+        parts = [self._known[arg] for arg in term.args]
         degree = _degree(term.name, parts)
         if (exact := _exact(term.name, parts, degree)) is not None:
             return Size(self._digits(exact), exact, _rounded(exact))

@@ -113,13 +113,9 @@ def _placed(statement: Placed) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise _Located(refusal.cause, statement.location(refusal.offset)) from None
+        raise InputError(refusal.cause, statement.location(refusal.offset)) from None
     except InputError as error:
-        raise _Located(error.cause, error.location or statement.start) from None
-
-
-class _Located(Exception):
-    """An error on its way out of a block, whose own statement must not move it."""
+        raise InputError(error.cause, error.location or statement.start) from None
 
 
 class Reader:
@@ -162,15 +158,12 @@ class Reader:
 
     def _either_way(self, action: Callable[[], T]) -> T:
         try:
-            try:
-                return action()
-            except Symbolic:
-                self._start_context(self.context.title, Algorithmic)
-                for earlier in self._earlier_lines:
-                    self._read(earlier, None)
-                return action()
-        except _Located as error:
-            raise InputError(*error.args) from None
+            return action()
+        except Symbolic:
+            self._start_context(self.context.title, Algorithmic)
+            for earlier in self._earlier_lines:
+                self._read(earlier, None)
+            return action()
 
     def _read(self, parsed: Parsed, previous: Entry | None) -> None:
         node = parsed.node

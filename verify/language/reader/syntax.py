@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
@@ -15,6 +15,7 @@ from typing import Any, Protocol
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from verify.language.reader import habits
+from verify.language.reader.characters import plain_name
 from verify.language.reader.limits import MAX_ERRORS
 from verify.language.reader.source import KEYWORDS, Statement
 from verify.logic.errors import InputError
@@ -45,7 +46,26 @@ class Node(Protocol):
     data: str
     children: list[Any]
 
-    def scan_values(self, pred: Callable[[Any], bool]) -> Iterator[Any]: ...
+
+def tokens_of(node: Node) -> Iterator[Token]:
+    """From left to right."""
+    pending: list[object] = [node]
+    while pending:
+        if isinstance(part := pending.pop(), Token):
+            yield part
+        elif isinstance(part, Tree):
+            pending += reversed(part.children)
+
+
+def rename(node: Node, names: Mapping[str, str]) -> None:
+    pending = [node]
+    while pending:
+        children = pending.pop().children
+        for place, child in enumerate(children):
+            if isinstance(child, Tree):
+                pending.append(child)
+            elif isinstance(child, Token) and child.type == "NAME":
+                children[place] = child.update(value=names.get(plain_name(child), str(child)))
 
 
 class Refusal(Exception):
@@ -53,9 +73,8 @@ class Refusal(Exception):
 
     def __init__(self, cause: str, at: Node | Token) -> None:
         super().__init__(cause)
-        while not isinstance(at, Token):
-            at = at.children[0]
-        self.cause, self.offset = cause, at.start_pos or 0
+        first = at if isinstance(at, Token) else next(tokens_of(at))
+        self.cause, self.offset = cause, first.start_pos or 0
 
 
 @cache

@@ -12,7 +12,7 @@ from pylatexenc.latex2text import LatexNodes2Text
 from verify.language.tex.commands import DISPLAYS, REFERENCES, RELATIONS, SIGNS, STRAY
 from verify.language.tex.expansion import Expansion
 from verify.language.tex.stream import Stream
-from verify.language.tex.symbols import Symbol, symbols_of
+from verify.language.tex.symbols import symbols_of
 from verify.language.tex.tokens import COMMENT, Token, spelled
 from verify.logic.errors import InputError
 
@@ -36,7 +36,8 @@ _NO_WORDS = re.compile(
 _HOW = re.compile(r"\b(using|by|via|with|from|assuming|given)\b.*", re.IGNORECASE)
 _INLINE = {"\\(": True, "\\)": False, "\\begin{math}": True, "\\end{math}": False}
 _HEADINGS = ("\\title", "\\chapter", "\\section", "\\subsection", "\\subsubsection", "\\paragraph")
-MAX_TITLE, MAX_SUBTITLE = 200, 80  # tokens
+# The tokens that are looked at: of a title, at the start of a proof, and at the end of a display.
+MAX_TITLE, MAX_SUBTITLE, MAX_TAIL = 200, 80, 80
 
 
 @dataclass(eq=False)
@@ -270,8 +271,11 @@ def _goes_on(first: Math, second: Math) -> bool:
     if not _NO_WORDS.fullmatch(source.text, first.closing.end, second.opening.start):
         return False
     before, following = (
-        [symbol.text for symbol in symbols_of(math.body, math.environment) if _shows(symbol)]
-        for math in (first, second)
+        [symbol.text for symbol in symbols if not (symbol.is_blank or symbol.kind == "label")]
+        for symbols in (
+            symbols_of(first.body[-MAX_TAIL:]),
+            symbols_of(second.body, second.environment),
+        )
     )
     if not (before and following):
         return False
@@ -279,10 +283,6 @@ def _goes_on(first: Math, second: Math) -> bool:
     joining = RELATIONS - {"<", ">"} | {"+", "×"}
     is_a_term = following[0] == "-" and RELATIONS.isdisjoint(following)
     return last in joining | {"-"} or following[0] in joining or is_a_term
-
-
-def _shows(symbol: Symbol) -> bool:
-    return not (symbol.is_blank or symbol.kind == "label")
 
 
 def _as_text(tokens: list[Token]) -> str:

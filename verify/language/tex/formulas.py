@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
-
-from lark import Tree
 
 from verify.language.reader.limits import MAX_BRACKETS
 from verify.language.reader.syntax import Node
@@ -39,6 +37,8 @@ class Formula:
         self.symbols = [s for s in symbols if not (s.width or s.kind in ("row", "label"))]
         self.names, self.position, self._at, self._depth = names, 0, at, depth
         self._bar = ""  # the bar that would close the innermost one that is open
+        self._sizes: set[int] = set()  # where two bars have turned out to open no norm
+        self.last_factor = 0  # how many names had been used before it
 
     def whole(self) -> Piece:
         piece = self.sum()
@@ -47,7 +47,7 @@ class Formula:
         return piece
 
     def inner(self, symbols: Symbols, at: Symbol) -> Self:
-        return type(self)(symbols, at, self.names, self._depth + 1)
+        return type(self)(symbols, at, self.names, self._depth)
 
     def number(self, symbols: Symbols, at: Symbol) -> Node:
         return plain(self.inner(symbols, at).whole(), REAL).node
@@ -98,9 +98,15 @@ class Formula:
     def product(self) -> Piece:
         return pieces.product(self.factors())
 
-    def factors(self, reach: int | None = None) -> list[tuple[str, Piece]]:
-        """Past the `reach` of its index, what a sum or a minimum takes ends at the next one."""
-        starts, factors = [self.position], [("", self.factor())]
+    def factors(
+        self, reach: int | None = None, first: tuple[int, Piece] | None = None
+    ) -> list[tuple[str, Piece]]:
+        """Past the `reach` of its index, what a sum or a minimum takes ends at the next one.
+
+        The `first` factor, with its start, may have been read already.
+        """
+        start, piece = first or (self.position, self.factor())
+        starts, factors = [start], [("", piece)]
         while self.sees(*_SIGNS) or self.sees_a_factor:
             following = self.position + self.sees(*_SIGNS)
             if reach is not None and self.position >= reach and self._folds(following):
@@ -109,7 +115,9 @@ class Formula:
             if not sign:
                 self._refuse_one_number()
             starts.append(self.position)
+            since = len(self.names.used)
             factors.append((sign, self.factor()))
+            self.last_factor = since
             if sign == "/":
                 self.refuse_a_tail(starts[-1], "divisor")
             if not sign and is_a(factors[-1][1], REAL):
@@ -170,18 +178,15 @@ class Formula:
 
     def factor(self) -> Piece:
         symbol = self.take()
-        self.spend(symbol)
-        self._depth += 1
+        self.names.work += 1
+        if self.names.work > MAX_FACTORS:
+            raise Unreadable("the reach of these sums is too hard to tell; add brackets", symbol)
         if self._depth > MAX_BRACKETS:
             raise Unreadable(f"a formula may be nested at most {MAX_BRACKETS} deep", symbol)
+        self._depth += 1
         piece = self.powers(self._atom(symbol), self.scripts())
         self._depth -= 1
         return piece
-
-    def spend(self, at: Symbol) -> None:
-        self.names.work += 1
-        if self.names.work > MAX_FACTORS:
-            raise Unreadable(f"a display may have at most {MAX_FACTORS:,} factors", at)
 
     def powers(self, piece: Piece, scripts: Symbols) -> Piece:
         for script in scripts:
@@ -272,13 +277,14 @@ class Formula:
 
     def _barred(self, opening: Symbol) -> Piece:
         bar, start = opening.text[0], self.position
-        if bar == "|" and self.sees("|", "|("):
+        if bar == "|" and self.sees("|", "|(") and start not in self._sizes:
             self.take()
             inside = self._to_the_bar(opening)
             if is_a(inside, VEC) and self.sees("|", "|)"):
                 self.take()
                 return self._norm(inside, opening)
             self.position = start
+            self._sizes.add(start)
         inside = self._to_the_bar(opening)
         if bar == "‖":
             return self._norm(inside, opening)
@@ -367,21 +373,12 @@ class Formula:
 
     def value(self, found: Reference, at: Symbol) -> Value:
         meaning, name = found.meaning, pieces.token(found.meaning.name, at)
-        indices = [self.number(index, at) for index in found.indices]
+        listed = tree("indices", *(self.number(index, at) for index in found.indices))
         if meaning.formula:
-            values = dict(zip(meaning.parameters, indices, strict=True))
-            return Value(self._substituted(meaning.formula.node, values, at), meaning.sort, at)
-        node = tree("element", name, tree("indices", *indices)) if indices else tree("name", name)
+            node = tree("instance", name, meaning.formula.node, meaning.parameters, listed)
+        else:
+            node = tree("element", name, listed) if found.indices else tree("name", name)
         return Value(node, meaning.sort, at)
-
-    def _substituted(self, node: Node, values: Mapping[str, Node], at: Symbol) -> Node:
-        self.spend(at)
-        if node.data == "name":
-            return values.get(node.children[0], node)
-        parts = (
-            self._substituted(c, values, at) if isinstance(c, Tree) else c for c in node.children
-        )
-        return tree(node.data, *parts)
 
     def _applied(self, function: Value) -> Value:
         """An operator needs no brackets, as in Tx."""
@@ -399,8 +396,8 @@ class Formula:
         listed = tree("arguments", *nodes)
         return Value(tree(rule, *function.node.children, listed), sort, function.at)
 
-    def uses(self, bound: Meaning, since: int) -> bool:
-        return any(meaning is bound for meaning in self.names.used[since:])
+    def uses(self, bound: Sequence[Meaning], since: int) -> bool:
+        return any(meaning in bound for meaning in self.names.used[since:])
 
 
 def _is_enclosed_alone(symbols: Symbols) -> bool:

@@ -137,7 +137,8 @@ class Names:
         before = self.bound
         self.bound = dict(before)
         for letter, sort in sorts.items():
-            name, taken = letter, {meaning.name for meaning in self.bound.values()}
+            name = self.bound[letter].name if letter in self.bound else letter
+            taken = {meaning.name for meaning in self.bound.values()}
             while name in taken or name in self.context.names:
                 name += "'"
             self.bound[letter] = Meaning(name, sort)

@@ -63,7 +63,7 @@ class Notation(Formula):
             return self.powers(Value(value, REAL, at), scripts[1:])
         is_unit = all(s.is_("_") and written(s.parts[0]) in ("n", "d") for s in scripts)
         if word in ("I", "Id") and is_unit and not self.names.is_taken(word):
-            return Matrix(lambda x: x, lambda x: x, at)
+            return Matrix(lambda x: x, lambda x: x, at, size=0)
         if word in ("arg", "argmin", "argmax"):
             raise Unreadable("name the minimiser above, as in % verify: let y = argmin(f, C)", at)
         raise self.names.unknown(letter)
@@ -201,7 +201,7 @@ class Notation(Formula):
         while self.position < reach and self.sees("+", "-"):
             since = len(self.names.used)
             longer = self.plus_a_term(longer)
-            if any(self.uses(index, since) for index in bound):
+            if self.uses(bound, since):
                 body, end = longer, self.position
         self.position = end
         return body
@@ -225,20 +225,12 @@ class Notation(Formula):
 
     def _multiplicand(self, bound: list[Meaning]) -> Piece:
         """A product takes its factors up to a bracket, if no later one has the index."""
-        start, since = self.position, len(self.names.used)
-        first, is_closed = self.factor(), self.symbols[start].is_("(", "[", "{")
-        end, middle = self.position, len(self.names.used)
-        self.position = start
-        del self.names.used[since:]
-        factors = self.factors()
-        if self.position == end or any(self.uses(index, middle) for index in bound):
-            last = factors[-1][1]
-            names = {index.name for index in bound}
-            if isinstance(last, Value) and (
-                self.position == end or any(last.node.scan_values(names.__contains__))
-            ):
-                return pieces.product(factors)
-        elif is_closed:
+        start, first = self.position, self.factor()
+        end, since = self.position, len(self.names.used)
+        factors = self.factors(first=(start, first))
+        if self.position == end or self.uses(bound, self.last_factor):
+            return pieces.product(factors)
+        if self.symbols[start].is_("(", "[", "{") and not self.uses(bound, since):
             self.position = end
             return first
         cause = "this factor may be inside the product or outside; add brackets"

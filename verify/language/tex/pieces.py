@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from lark import Token, Tree
 
 from verify.language.reader.calls import noun
-from verify.language.reader.characters import plain_name
+from verify.language.reader.limits import MAX_DEPTH
 from verify.language.reader.syntax import Node
 from verify.language.tex.limits import MAX_MATRIX_FACTORS
 from verify.language.tex.symbols import Symbol
@@ -42,9 +42,10 @@ class Matrix:
     transposed: Action
     at: Symbol
     size: int = 1  # how many products it takes
+    terms: int = 1  # how often it names the vector
 
     def __post_init__(self) -> None:
-        if self.size > MAX_MATRIX_FACTORS:
+        if max(self.size, self.terms) > MAX_MATRIX_FACTORS:
             cause = f"multiplied out, a matrix may have at most {MAX_MATRIX_FACTORS} factors"
             raise Unreadable(cause, self.at)
 
@@ -61,19 +62,6 @@ def tree(rule: str, *children: Any) -> Node:
     return Tree(rule, list(children))
 
 
-def renamed(node: Node, names: Mapping[str, str]) -> Node:
-    def child(part: Any) -> Any:
-        if isinstance(part, Token) and part.type == "NAME":
-            return part.update(value=names.get(plain_name(part), str(part)))
-        return renamed(part, names) if isinstance(part, Tree) else part
-
-    return tree(node.data, *map(child, node.children))
-
-
-def leaf(rule: str, text: str, at: Symbol) -> Node:
-    return tree(rule, token(text, at))
-
-
 def call(name: str, at: Symbol, *arguments: Node) -> Node:
     return tree("call", token(name, at), tree("arguments", *arguments))
 
@@ -82,11 +70,13 @@ def combined(left: Node, sign: str, right: Node, at: Symbol) -> Node:
     """Flat where it can be, so that a long sum is not a deep one."""
     rule = "power" if sign == "^" else "sum" if sign in "+-" else "product"
     before = left.children if left.data == rule != "power" else [left]
+    if len(before) > 2 * MAX_DEPTH:
+        raise Unreadable(f"a {rule} may have at most {MAX_DEPTH:,} parts; add brackets", at)
     return tree(rule, *before, token(sign, at), right)
 
 
 def number(text: str, at: Symbol) -> Value:
-    return Value(leaf("number", text, at), REAL, at)
+    return Value(tree("number", token(text, at)), REAL, at)
 
 
 def described(piece: Piece) -> str:
@@ -136,7 +126,7 @@ def added(left: Piece, sign: Symbol, right: Piece) -> Piece:
             return lambda x: combined(first(x), sign.text, second(x), sign)
 
         actions = both(left.action, right.action), both(left.transposed, right.transposed)
-        return Matrix(*actions, left.at, left.size + right.size)
+        return Matrix(*actions, left.at, left.size + right.size, left.terms + right.terms)
     if isinstance(left, Matrix) or isinstance(right, Matrix) or left.is_row != right.is_row:
         raise Unreadable(f"cannot add {described(left)} and {described(right)}", sign)
     sort = VEC if VEC in (left.sort, right.sort) else REAL
@@ -151,6 +141,9 @@ def divided(piece: Piece, divisor: Piece, at: Symbol) -> Piece:
 
 def product(factors: Sequence[tuple[str, Piece]]) -> Piece:
     """Each factor comes with the sign before it: nothing, a dot, a cross or a slash."""
+    for factor in [f for _, f in factors if _awaits_a_vector(f)][MAX_MATRIX_FACTORS:]:
+        cause = f"a product may have at most {MAX_MATRIX_FACTORS} matrices and transposed vectors"
+        raise Unreadable(cause, factor.at)
     (_, result), *rest = factors
     while rest:
         sign, factor = rest[0]
@@ -200,7 +193,8 @@ def _times(left: Piece, right: Piece) -> Piece:
                 lambda x: first.action(second.action(x)),
                 lambda x: second.transposed(first.transposed(x)),
                 first.at,
-                first.size * (second.size + 1),
+                max(a.size + a.terms * b.size for a, b in ((first, second), (second, first))),
+                first.terms * second.terms,
             )
         case Matrix() as matrix, Value(vector, sort, _, False) if sort == VEC:
             return Value(matrix.action(vector), VEC, left.at)

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from verify.language.reader.syntax import Node
+from verify.language.reader.syntax import Node, tokens_of
 from verify.language.tex import pieces
 from verify.language.tex.formulas import Formula
 from verify.language.tex.names import Names
@@ -42,7 +42,7 @@ class Range:
 
 
 def _text(end: Node) -> str:
-    return "".join(end.scan_values(bool))
+    return "".join(tokens_of(end))
 
 
 def _is_at_most(first: Node, second: Node) -> bool:

@@ -13,7 +13,7 @@ from verify.language.holes import hole_of
 from verify.language.reader.characters import plain_name
 from verify.language.reader.source import Statement
 from verify.language.reader.statements import Parsed, Reader, outermost
-from verify.language.reader.syntax import Node, parse
+from verify.language.reader.syntax import Node, parse, rename
 from verify.language.tex import guessing
 from verify.language.tex.chains import Chains, Link
 from verify.language.tex.clauses import Clause
@@ -23,7 +23,7 @@ from verify.language.tex.document import Closing, Document, Heading, Math, Openi
 from verify.language.tex.entries import Standing, ids_of, placed, unlabelled
 from verify.language.tex.layout import typed
 from verify.language.tex.names import Meaning, Names
-from verify.language.tex.pieces import Unreadable, renamed, tree
+from verify.language.tex.pieces import Unreadable, tree
 from verify.language.tex.scopes import Scopes
 from verify.language.tex.symbols import written
 from verify.language.tex.tokens import Source, Token
@@ -187,7 +187,8 @@ class _Paper:
                     if directive:
                         cause = f"this assumed display cannot be read: {error.cause}"
                         raise InputError(cause, error.location) from None
-                    self._scopes.restore()
+                    if not isinstance(error, Unreadable):  # the elaborator stopped halfway
+                        self._scopes.restore()
                     if formula.lead == "where":
                         chains.suppose(formula)
                     yield self._stating(link, None, error)
@@ -238,8 +239,8 @@ class _Paper:
                 name: replace(meaning, ends=ends.get(name, ()))
                 for name, meaning in zip(sorts, meanings, strict=True)
             }
-        node = renamed(directive.ranges.node, {name: bound[name].name for name in bound})
-        return replace(directive, ranges=replace(directive.ranges, node=node), bound=bound)
+        rename(directive.ranges.node, {name: bound[name].name for name in bound})
+        return replace(directive, bound=bound)
 
     def _stating(self, link: Link, claim: Claim | None, fault: InputError | None = None) -> str:
         entry = Entry("", "claim", claim, link.sign.at.location, typed=link.typed, fault=fault)

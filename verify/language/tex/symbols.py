@@ -17,6 +17,7 @@ from verify.language.reader.characters import plain_name
 from verify.language.reader.limits import MAX_BRACKETS
 from verify.language.tex import commands
 from verify.language.tex.commands import GAP, RELATIONS
+from verify.language.tex.limits import MAX_DISPLAY
 from verify.language.tex.stream import Stream
 from verify.language.tex.tokens import Token, spelled
 
@@ -81,6 +82,8 @@ def symbols_of(tokens: Sequence[Token], environment: str = "") -> list[Symbol]:
     if environment == commands.STRAY:
         cause = "this stands in no display that verify knows; define its own with \\newenvironment"
         return [fault(cause, tokens[0])]
+    for token in tokens[MAX_DISPLAY : MAX_DISPLAY + 1]:
+        return [fault(f"a display may have at most {MAX_DISPLAY:,} tokens; split it", token)]
     return _Group(tokens, "", 0).read(environment)
 
 
