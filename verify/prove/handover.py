@@ -47,31 +47,31 @@ def semidefinite(case: Case, usable: Container[Term], deadline: Deadline) -> Con
     certificate = sdp.contradiction(Branch(truth.items()), {}, deadline)
     if certificate is None:
         return None
-    used = dict.fromkeys(_mentioned(certificate, set()))
+    used = dict.fromkeys(_mentioned(certificate))
     return Conflict(certificate, tuple((f, truth[f]) for f in used if f in truth))
 
 
-def _mentioned(part: Certificate | Signed, seen: set[object]) -> Iterator[Term]:
+def _mentioned(certificate: Certificate) -> Iterator[Term]:
     """The formulas that a certificate reads from its branch, or splits on."""
-    if part in seen:
-        return
-    seen.add(part)
-    inner: tuple[Certificate | Signed, ...] = ()
-    match part:
-        case Given(formula) | Along(formula, _):
-            yield normal(formula)
-        case Cases(formula, if_true, if_false):
-            formula = normal(formula)
-            yield formula.args[1] <= formula.args[0] if formula.name == "lt" else formula
-            inner = (if_true, if_false)
-        case Rewrite(equation, then):
-            yield normal(equation)
-            inner = (then,)
-        case Contradiction(_, nonzero, absurd):
-            inner = (*nonzero, absurd)
-        case Quotient(dividend, divisor):
-            inner = (dividend, divisor)
-        case Sum(parts) | Product(parts):
-            inner = parts
-    for each in inner:
-        yield from _mentioned(each, seen)
+    seen: set[object] = set()
+    pending: list[Certificate | Signed] = [certificate]
+    while pending:
+        if (part := pending.pop()) in seen:
+            continue
+        seen.add(part)
+        match part:
+            case Given(formula) | Along(formula, _):
+                yield normal(formula)
+            case Cases(formula, if_true, if_false):
+                formula = normal(formula)
+                yield formula.args[1] <= formula.args[0] if formula.name == "lt" else formula
+                pending += [if_false, if_true]
+            case Rewrite(equation, then):
+                yield normal(equation)
+                pending.append(then)
+            case Contradiction(_, nonzero, absurd):
+                pending += [absurd, *reversed(nonzero)]
+            case Quotient(dividend, divisor):
+                pending += [divisor, dividend]
+            case Sum(parts) | Product(parts):
+                pending += reversed(parts)

@@ -168,7 +168,7 @@ def _across_displacements(known: Sequence[Theorem]) -> Iterator[Theorem]:
                 orthogonal[slope][direction] = fact
     for same in displacements(known):
         end, (start, move) = same.conclusion.args[0], same.conclusion.args[1].args
-        directions = [*_directions(move)]
+        directions = _directions(move)
         for slope, facts in orthogonal.items():
             if all(direction in facts for direction in directions):
                 premises = [same, *(facts[direction] for direction in directions)]
@@ -178,11 +178,11 @@ def _across_displacements(known: Sequence[Theorem]) -> Iterator[Theorem]:
                 )
 
 
-def _directions(move: Term) -> Iterator[Term]:
-    if is_op(move, "add"):
-        yield from (direction for part in move.args for direction in _directions(part))
-    else:
-        yield move.args[1] if is_op(move, "mul") else move
+def _directions(move: Term) -> list[Term]:
+    inside = subterms(move, into=lambda term: is_op(term, "add"))
+    return [
+        term.args[1] if is_op(term, "mul") else term for term in inside if not is_op(term, "add")
+    ]
 
 
 class _Function:

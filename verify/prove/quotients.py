@@ -39,12 +39,13 @@ def prove(
 
 def _is_quotient(term: Term) -> bool:
     """A divisor that is a plain norm makes a good parameter as it is."""
-    return is_op(term, "div") and term.sort == REAL and _is_quadratic(term.args[1])
+    if not (is_op(term, "div") and term.sort == REAL):
+        return False
+    inside = subterms(term.args[1], into=lambda part: is_op(part, "add", "sub", "neg", "mul"))
+    return any(map(_is_quadratic, inside))
 
 
 def _is_quadratic(term: Term) -> bool:
-    if is_op(term, "add", "sub", "neg", "mul"):
-        return any(map(_is_quadratic, term.args))
     if is_op(term, "pow"):
         return is_op(term.args[0], "norm") and term.args[1] is Num(2)
     return is_op(term, "dot") or (isinstance(term, App) and term.argument.sort == VEC)

@@ -33,7 +33,7 @@ def lengths(claim: Claim) -> list[list[Term]]:
     links = [link for formula in claim.assumptions for link in conjuncts(formula)]
     whole = {link.args[0] for link in links if is_op(link, "integer")}
     formulas = (*claim.assumptions, claim.conclusion)
-    spans = [span for formula in formulas for span in _spans(formula, ())]
+    spans = [span for formula in formulas for span in _spans(formula)]
     spans += [size - 1 for size in sizes(claim)]
     facts, groups = list(comparisons(links, {ONE, *whole})), list[list[Term]]()
 
@@ -57,20 +57,25 @@ def can_stop_a_run(program: Program, line: Line) -> bool:
     return bool(line.loops) or any(part in program.pieces or is_op(part, *FOLDS) for part in parts)
 
 
-def _spans(term: Term, loops: Sequence[Loop]) -> Iterator[Term]:
+def _spans(formula: Term) -> Iterator[Term]:
     """The last index of a range less its first, and either side of a test less the other."""
-    gaps: list[Term] = []
-    if is_op(term, *LOOPS, *FOLDS, "sum") and isinstance(term.args[-1], Lam):
-        loop, body = Loop.opened(term)
-        gaps = [] if loop.high is None else [loop.high - loop.low]
-        inner = _spans(body, (*loops, loop))
-    else:
-        if is_op(term, *COMPARISONS) and term.args[0].sort == REAL:
-            gap = term.args[0] - term.args[1]
-            gaps = [gap, -gap] if any(loop.index in affine(gap) for loop in loops) else []
-        inner = (span for part in term.args for span in _spans(part, loops))
-    yield from (most for gap in gaps if (most := _at_most(gap, loops)) is not None)
-    yield from inner
+    seen: set[tuple[Term, tuple[Loop, ...]]] = set()
+    pending: list[tuple[Term, tuple[Loop, ...]]] = [(formula, ())]
+    while pending:
+        if (place := pending.pop()) in seen:
+            continue
+        seen.add(place)
+        (term, loops), gaps = place, list[Term]()
+        if is_op(term, *LOOPS, *FOLDS, "sum") and isinstance(term.args[-1], Lam):
+            loop, body = Loop.opened(term)
+            gaps = [] if loop.high is None else [loop.high - loop.low]
+            pending.append((body, (*loops, loop)))
+        else:
+            if is_op(term, *COMPARISONS) and term.args[0].sort == REAL:
+                gap = term.args[0] - term.args[1]
+                gaps = [gap, -gap] if any(loop.index in affine(gap) for loop in loops) else []
+            pending += ((part, loops) for part in reversed(term.args))
+        yield from (most for gap in gaps if (most := _at_most(gap, loops)) is not None)
 
 
 def _at_most(gap: Term, loops: Sequence[Loop]) -> Term | None:

@@ -15,7 +15,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from verify.kernel.lifting import MAX_EXPANDED_POWER, gram_atom
 from verify.logic.sorts import VEC
-from verify.logic.terms import Num, Op, Term
+from verify.logic.terms import Num, Op, Term, is_op, subterms
 from verify.prove.simplex import as_fraction
 
 Poly: TypeAlias = dict[int, fmpq]
@@ -132,6 +132,29 @@ def _from_flint(poly: fmpq_mpoly, atoms: Sequence[int]) -> Poly:
     }
 
 
+def is_expanded(term: Term) -> bool:
+    """Whether the term is a power that lifting multiplies out."""
+    match term:
+        case Op("pow", (_, Num(n))):
+            return n.denominator == 1 and abs(n) <= MAX_EXPANDED_POWER
+    return False
+
+
+def operands(term: Term) -> tuple[Term, ...]:
+    """The terms from which this one is lifted. An even power takes no norm or absolute value."""
+    if is_op(term, "add", "sub", "neg", "mul", "div", "dot"):
+        return term.args
+    match term:
+        case Op("pow", (base, Num(n))) if is_expanded(term):
+            return base.args if is_op(base, "norm", "abs") and n % 2 == 0 else (base,)
+    return ()
+
+
+def is_operation(term: Term) -> bool:
+    """Whether the term is lifted from its own children."""
+    return bool(inside := operands(term)) and inside[0] is term.args[0]
+
+
 class Algebra:
     """Numbers the atoms of one problem, and lifts its normal terms.
 
@@ -150,26 +173,15 @@ class Algebra:
         self._numbers: dict[Term, int] = {}
         self._scalars: dict[Term, Poly] = {}
         self._vectors: dict[Term, Vector] = {}
-        self._met: list[set[int]] = [set()]
 
     def scalar(self, term: Term) -> Poly:
         if term not in self._scalars:
-            self._met.append(set())
-            try:
-                self._scalars[term] = self._scalar(term)
-            finally:
-                self.divisors[term] = frozenset(self._met.pop())
-        self._met[-1] |= self.divisors[term]
+            self._lift(term)
         return self._scalars[term]
 
     def vector(self, term: Term) -> Vector:
         if term not in self._vectors:
-            self._met.append(set())
-            try:
-                self._vectors[term] = {v: c for v, c in self._vector(term).items() if c}
-            finally:
-                self.divisors[term] = frozenset(self._met.pop())
-        self._met[-1] |= self.divisors[term]
+            self._lift(term)
         return self._vectors[term]
 
     def dot(self, left: Vector, right: Vector) -> Poly:
@@ -217,7 +229,18 @@ class Algebra:
         product = reduce(Term.__mul__, above)
         return product / reduce(Term.__mul__, below) if below else product
 
-    def _scalar(self, term: Term) -> Poly:
+    def _lift(self, root: Term) -> None:
+        for term in subterms(root, skip=self.divisors.__contains__, into=is_operation):
+            met: set[int] = set()
+            if term.sort == VEC:
+                self._vectors[term] = {v: c for v, c in self._vector(term, met).items() if c}
+            else:
+                self._scalars[term] = self._scalar(term, met)
+            self.divisors[term] = frozenset(
+                met.union(*map(self.divisors.__getitem__, operands(term)))
+            )
+
+    def _scalar(self, term: Term, met: set[int]) -> Poly:
         if isinstance(term, Num):
             return {0: fmpq(term.value.numerator, term.value.denominator)} if term.value else {}
         match term.name if isinstance(term, Op) else "", term.args:
@@ -230,15 +253,19 @@ class Algebra:
             case "mul", (a, b):
                 return times(self.scalar(a), self.scalar(b))
             case "div", (a, b):
-                return times(self.scalar(a), self._inverse(self.scalar(b)))
+                return times(self.scalar(a), self._inverse(self.scalar(b), met))
             case "dot", (a, b):
                 return self.dot(self.vector(a), self.vector(b))
-            case "pow", (base, Num(n)) if n.denominator == 1 and abs(n) <= MAX_EXPANDED_POWER:
-                power = self._power(base, abs(n.numerator))
-                return power if n >= 0 else self._inverse(power)
+            case "pow", (_, Num(n)) if is_expanded(term):
+                (base,), count = operands(term), abs(n.numerator)
+                if base.sort == VEC:
+                    power = raised(self.dot(self.vector(base), self.vector(base)), count // 2)
+                else:
+                    power = raised(self.scalar(base), count)
+                return power if n >= 0 else self._inverse(power, met)
         return {variable(self.number(term)): UNIT}
 
-    def _vector(self, term: Term) -> Vector:
+    def _vector(self, term: Term, met: set[int]) -> Vector:
         match term.name if isinstance(term, Op) else "", term.args:
             case "zero", ():
                 return {}
@@ -253,19 +280,12 @@ class Algebra:
                 factor = self.scalar(a)
                 return {v: times(factor, c) for v, c in self.vector(b).items()}
             case "div", (a, b):
-                factor = self._inverse(self.scalar(b))
+                factor = self._inverse(self.scalar(b), met)
                 return {v: times(factor, c) for v, c in self.vector(a).items()}
         return {term: ONE}
 
-    def _power(self, base: Term, exponent: int) -> Poly:
-        if isinstance(base, Op) and base.name in ("norm", "abs") and exponent % 2 == 0:
-            (inner,) = base.args
-            if inner.sort == VEC:
-                return raised(self.dot(self.vector(inner), self.vector(inner)), exponent // 2)
-            base = inner
-        return raised(self.scalar(base), exponent)
-
-    def _inverse(self, divisor: Poly) -> Poly:
+    def _inverse(self, divisor: Poly, met: set[int]) -> Poly:
+        """The atoms by which it divides are added to `met`."""
         numerator, below = self.expanded(divisor)
         if not numerator:
             raise Unliftable
@@ -275,6 +295,6 @@ class Algebra:
             atom = self.number(self.term(factor))
             self.definitions[atom] = factor
             monomial += multiplicity * variable(atom)
-        self._met[-1].update(powers(monomial))
+        met.update(powers(monomial))
         self.inverted.update(powers(monomial))
         return {below - monomial: 1 / coefficient}

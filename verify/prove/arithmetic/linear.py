@@ -10,13 +10,15 @@ from flint import fmpq
 from verify.deadline import Deadline
 from verify.kernel.branch import Literal
 from verify.logic.sorts import VEC
-from verify.logic.terms import Num, Op, Term, is_op
+from verify.logic.terms import Num, Op, Term, is_op, subterms
 from verify.prove.arithmetic import laurent, rows
 from verify.prove.arithmetic.laurent import UNIT, Algebra, Poly, Unliftable, powers, variable
 from verify.prove.arithmetic.rows import TRIVIAL, Row
 from verify.prove.simplex import Sign, Tableau, Weights
 
 _ARITHMETIC = frozenset({"add", "sub", "neg", "mul", "div", "dot", "pow"})
+# The base of a higher power is too far from it for its square to help.
+MAX_NOTED_POWER = 8
 
 
 class Linear:
@@ -234,8 +236,7 @@ class Linear:
             self.add(row)
         if a.sort == VEC and truth:
             self._vector_equations[relation] = 0
-        self._note_squares(a)
-        self._note_squares(b)
+        self._note_squares(a, b)
 
     def _meet(self, atom: int) -> None:
         term = self.algebra.atoms[atom]
@@ -258,24 +259,19 @@ class Linear:
                     self.add(rows.along(self.algebra, equation, direction))
                 self._vector_equations[equation] = len(directions)
 
-    def _note_squares(self, term: Term) -> None:
+    def _note_squares(self, *sides: Term) -> None:
         """A square that is written as one is not negative, however it multiplies out."""
-        if not isinstance(term, Op) or term.name not in _ARITHMETIC or term in self._seen:
-            return
-        self._seen.add(term)
-        if term not in self.algebra.divisors:
-            return
-        match term.name, term.args:
-            case "pow", (base, Num(n)) if n.denominator == 1 and 2 <= abs(n) <= 8:
-                if is_op(base, "norm", "abs") and n % 2 == 0:
-                    base = base.args[0]
-                if base.name in _ARITHMETIC:
-                    self.add(rows.square_of_term(self.algebra, base))
-                self._note_squares(base)
-            case "pow", _:
-                pass
-            case "mul" | "dot", (a, b) if a is b and a.name in _ARITHMETIC:
-                self.add(rows.square_of_term(self.algebra, a))
-            case _:
-                for part in term.args:
-                    self._note_squares(part)
+        for term in subterms(*sides, skip=self._seen.__contains__, into=laurent.is_operation):
+            self._seen.add(term)
+            match term:
+                case Op("pow", (_, Num(n))) if (
+                    n.denominator == 1 and 2 <= abs(n) <= MAX_NOTED_POWER
+                ):
+                    (base,) = laurent.operands(term)
+                    self._note_squares(base)
+                case Op("mul" | "dot", (a, b)) if a is b:
+                    base = a
+                case _:
+                    continue
+            if base.name in _ARITHMETIC:
+                self.add(rows.square_of_term(self.algebra, base))

@@ -175,8 +175,12 @@ _NOTHING = Sum(())
 
 
 def _built(row: Row, built: dict[Row, Signed]) -> Signed:
-    if row not in built:
-        built[row] = row.build(*[_built(parent, built) for parent in row.parents])
+    pending = [row]
+    while pending:
+        if missing := [parent for parent in pending[-1].parents if parent not in built]:
+            pending += reversed(missing)
+        elif (last := pending.pop()) not in built:
+            built[last] = last.build(*[built[parent] for parent in last.parents])
     return built[row]
 
 

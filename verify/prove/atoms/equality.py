@@ -12,14 +12,15 @@ from verify.kernel import theorem as kernel
 from verify.kernel.certificate import Cases, Clash, Contradiction, Given, Product, Square
 from verify.kernel.facts import logic
 from verify.kernel.theorem import Theorem
+from verify.logic.programs import spine
 from verify.logic.sorts import BOOL, REAL, VEC
 from verify.logic.substitution import fresh
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op
 from verify.prove.arithmetic import elimination, laurent, rows
-from verify.prove.arithmetic.laurent import Unliftable
+from verify.prove.arithmetic.laurent import Unliftable, is_expanded
 from verify.prove.arithmetic.linear import Linear
 from verify.prove.atoms.hints import Hint, guarded
-from verify.prove.atoms.inventory import Inventory, is_expanded
+from verify.prove.atoms.inventory import Inventory
 from verify.prove.case import Case
 from verify.prove.rules import by_logic, detach, instance
 from verify.prove.simplex import Sign, as_fraction
@@ -64,10 +65,8 @@ def congruence(left: Term, right: Term) -> Hint:
 
 
 def _arguments(term: Term) -> tuple[Term, ...]:
-    if isinstance(term, App):
-        head = term.function
-        return (*(_arguments(head) if isinstance(head, App) else (head,)), term.argument)
-    return term.args
+    head, arguments = spine(term)
+    return (head, *arguments) if arguments else term.args
 
 
 def _rebuilt(term: Term, arguments: Sequence[Term]) -> Term:

@@ -9,14 +9,14 @@ from math import floor
 from flint import fmpq
 
 from verify.kernel.facts import reals
-from verify.logic.terms import Num, Op, Term, is_op
+from verify.logic.terms import Num, Term, is_op, subterms
 from verify.logic.vocabulary.arithmetic import integer
 from verify.prove.arithmetic import laurent, nonlinear
-from verify.prove.arithmetic.laurent import UNIT, Poly, powers
+from verify.prove.arithmetic.laurent import UNIT, Poly, is_expanded, powers
 from verify.prove.arithmetic.linear import Linear
 from verify.prove.atoms.equality import congruence
 from verify.prove.atoms.hints import Hint, at, cases, guarded
-from verify.prove.atoms.inventory import Inventory, is_expanded
+from verify.prove.atoms.inventory import Inventory
 from verify.prove.case import Case
 from verify.prove.rules import by_logic
 from verify.prove.simplex import Sign, as_fraction
@@ -30,22 +30,16 @@ def closure(atom: Term, inventory: Inventory) -> Iterator[Hint]:
     """When `integer(…)` holds of a compound."""
     (number,) = atom.args
     if is_op(number, *_RING):
-        guards = [integer(part) for part in dict.fromkeys(_leaves(number))]
+        guards = [integer(part) for part in _leaves(number)]
         yield guarded(guards, atom, lambda *parts: by_logic(atom, *parts))
     if is_expanded(number) or is_op(number, "div", *_RING):
         plain = _written_out(inventory, inventory.poly(number))
         if plain is not None and not all(isinstance(p, Num) or not p.args for p in _leaves(number)):
             yield congruence(integer(plain), atom)
-    if is_op(number, "abs", "min", "max", "pow") and not is_expanded(number):
-        if number.name == "pow":
-            yield from at("powers.integer_power", *number.args)
-        else:
-            chosen = {
-                "abs": "reals.integer_abs",
-                "min": "reals.integer_min",
-                "max": "reals.integer_max",
-            }
-            yield from at(chosen[number.name], *number.args)
+    if is_op(number, "abs", "min", "max"):
+        yield from at(f"reals.integer_{number.name}", *number.args)
+    elif is_op(number, "pow") and not is_expanded(number):
+        yield from at("powers.integer_power", *number.args)
 
 
 def cuts(inventory: Inventory, case: Case, linear: Linear) -> Iterator[Hint]:
@@ -128,9 +122,6 @@ def _written_out(inventory: Inventory, poly: Poly | None) -> Term | None:
     return None if poly is None else reduce(Term.__add__, parts) if parts else Num(0)
 
 
-def _leaves(number: Term) -> Iterator[Term]:
-    if isinstance(number, Op) and number.name in _RING:
-        for part in number.args:
-            yield from _leaves(part)
-    else:
-        yield number
+def _leaves(number: Term) -> list[Term]:
+    inside = subterms(number, into=lambda term: is_op(term, *_RING))
+    return [term for term in inside if not is_op(term, *_RING)]

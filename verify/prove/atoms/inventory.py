@@ -5,15 +5,22 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from math import prod
 
 from flint import fmpq
 
-from verify.kernel.lifting import MAX_EXPANDED_POWER
 from verify.logic.sorts import REAL
-from verify.logic.terms import App, Lam, Num, Op, Term, is_op, operands, subterms
-from verify.prove.arithmetic.laurent import UNIT, Algebra, Poly, Unliftable, powers
+from verify.logic.terms import App, Lam, Op, Term, is_op, subterms
+from verify.prove.arithmetic.laurent import (
+    UNIT,
+    Algebra,
+    Poly,
+    Unliftable,
+    is_expanded,
+    operands,
+    powers,
+)
 from verify.prove.simplex import as_fraction
 
 TRANSPARENT = frozenset(
@@ -28,33 +35,20 @@ MAX_RELATED = 7
 SAMPLE_RANGE = 1_000_003
 
 
-def is_expanded(term: Term) -> bool:
-    """Whether the term is a power that lifting multiplies out."""
-    match term:
-        case Op("pow", (_, Num(n))):
-            return n.denominator == 1 and abs(n) <= MAX_EXPANDED_POWER
-    return False
-
-
 def atoms_in(formula: Term) -> tuple[Term, ...]:
     """The compound terms outside binders that lifting does not look into, outer ones first."""
     if "atoms" not in formula.memo:
-        for part in operands(formula, lambda part: "atoms" in part.memo):
-            atoms_in(part)
-        parts, own = formula.args, tuple[Term, ...]()
-        if is_expanded(formula):
-            base, exponent = parts
-            squared = (
-                is_op(base, "norm", "abs") and isinstance(exponent, Num) and exponent.value % 2 == 0
-            )
-            parts = base.args if squared else (base,)
-        elif isinstance(formula, Lam):
-            parts = ()
-        elif isinstance(formula, App) or (formula.args and formula.name not in TRANSPARENT):
-            own = (formula,)
-        formula.memo["atoms"] = tuple(dict.fromkeys(own + sum(map(atoms_in, parts), ())))
+        for term in subterms(formula, skip=lambda part: "atoms" in part.memo, under_binders=False):
+            is_own = isinstance(term, App | Op) and term.args and term.name not in TRANSPARENT
+            own = [term] if is_own and not is_expanded(term) else []
+            inner = (part.memo["atoms"] for part in _inside(term))
+            term.memo["atoms"] = tuple(dict.fromkeys(chain(own, *inner)))
     found: tuple[Term, ...] = formula.memo["atoms"]
     return found
+
+
+def _inside(term: Term) -> tuple[Term, ...]:
+    return () if isinstance(term, Lam) else operands(term) or term.args
 
 
 class Inventory:

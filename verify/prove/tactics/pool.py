@@ -6,9 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from verify.logic.programs import spine
 from verify.logic.terms import App, Lam, Op, Term, is_op, subterms
+from verify.prove.interpolation import is_closed
 from verify.prove.tactics.general import Form, exposed
-from verify.prove.tactics.matching import Binding, holes, is_hole, match, spine
+from verify.prove.tactics.matching import Binding, holes, is_hole, match
 
 ARITHMETIC = ("add", "sub", "neg", "mul", "div", "zero")
 RELATIONS = ("le", "lt", "eq")
@@ -27,29 +29,16 @@ def is_atom(term: Term) -> bool:
     )
 
 
-def is_closed(term: Term) -> bool:
-    """Whether a subterm of a normal term is free of the variables bound around it."""
-    return not any(variable.name.startswith("#") for variable in term.free)
-
-
 def atoms(formula: Term) -> list[Term]:
     """The closed atoms of a formula: left to right, and outer ones first."""
-    if "closed atoms" in formula.memo:
-        return list(formula.memo["closed atoms"])
-    found: dict[Term, None] = {}
-    seen: set[Term] = set()
-
-    def walk(term: Term) -> None:
-        if term not in seen:
-            seen.add(term)
-            if is_atom(term) and is_closed(term):
-                found[term] = None
-            for arg in term.args:
-                walk(arg)
-
-    walk(formula)
-    formula.memo["closed atoms"] = found
-    return list(found)
+    if "closed atoms" not in formula.memo:
+        seen, pending = dict[Term, None](), [formula]
+        while pending:
+            if (term := pending.pop()) not in seen:
+                seen[term] = None
+                pending += reversed(term.args)
+        formula.memo["closed atoms"] = [term for term in seen if is_atom(term) and is_closed(term)]
+    return list(formula.memo["closed atoms"])
 
 
 class Pool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from verify.kernel.normal import normal
 from verify.logic.sorts import REAL, VEC, Dist
 from verify.logic.substitution import apply, fresh, substitute
-from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, dot, norm
 from verify.logic.vocabulary.probability import E, mean
 from verify.prove.tactics.general import General, use_lemma
@@ -53,7 +53,7 @@ def expansions(term: Term, known: Knowledge) -> Iterator[General]:
                     yield use_lemma("second_order.of_smooth", *values, *fact.args)
                     yield use_lemma("second_order.of_convex", *values, *fact.args)
             yield use_lemma("second_order.jensen", *values, body.function)
-        elif body is not normal(norm(g - centre) ** 2):
+        elif body.sort == REAL and body is not normal(norm(g - centre) ** 2):
             yield use_lemma(
                 "second_order.of_quadratic", law, centre, term.args[1], *expand.quadratic(body)
             )
@@ -73,25 +73,33 @@ class _Expansion:
     def affine(self, term: Term) -> Affine:
         return Affine(substitute(term, {self.g: self.centre}), self._factor(term))
 
-    def quadratic(self, term: Term) -> Quadratic:
-        match term:
-            case _ if self.g not in term.free:
-                return Quadratic(term, ZERO, Num(0))
-            case Op("pow", (Op("norm", (vector,)), Num(2))):
-                return self.quadratic(dot(vector, vector))
-            case Op("dot", (left, right)):
-                (u, a), (v, b) = self.affine(left), self.affine(right)
-                return Quadratic(dot(u, v), a * v + b * u, a * b)
-            case Op("E", (Var() as law, function)) if law.sort == Dist(VEC) and term.sort == REAL:
-                return self.quadratic(self._averaged(law, function))
-            case Op("add" | "sub" as name, parts):
-                left_parts, right_parts = map(self.quadratic, parts)
-                return Quadratic(
-                    *(Op(name, *two) for two in zip(left_parts, right_parts, strict=True))
-                )
-            case Op("mul", (factor, rest)) if self.g not in factor.free:
-                return Quadratic(*(factor * part for part in self.quadratic(rest)))
-        raise _OtherShape
+    def quadratic(self, number: Term) -> Quadratic:
+        done: dict[Term, Quadratic] = {}
+        for term in subterms(number, into=self._is_combination):
+            match term:
+                case _ if self.g not in term.free:
+                    done[term] = Quadratic(term, ZERO, Num(0))
+                case Op("add" | "sub" as name, (a, b)):
+                    pairs = zip(done[a], done[b], strict=True)
+                    done[term] = Quadratic(*(Op(name, *two) for two in pairs))
+                case Op("mul", (factor, rest)) if self.g not in factor.free:
+                    done[term] = Quadratic(*(factor * part for part in done[rest]))
+                case Op("pow", (Op("norm", (vector,)), Num(2))):
+                    done[term] = self._product(vector, vector)
+                case Op("dot", (left, right)):
+                    done[term] = self._product(left, right)
+                case Op("E", (Var() as law, function)) if law.sort == Dist(VEC):
+                    done[term] = self.quadratic(self._averaged(law, function))
+                case _:
+                    raise _OtherShape
+        return done[number]
+
+    def _is_combination(self, term: Term) -> bool:
+        return self.g in term.free and is_op(term, "add", "sub", "mul")
+
+    def _product(self, left: Term, right: Term) -> Quadratic:
+        (u, a), (v, b) = self.affine(left), self.affine(right)
+        return Quadratic(dot(u, v), a * v + b * u, a * b)
 
     def _averaged(self, law: Var, function: Term) -> Term:
         """An inner expectation, over an independent vector, in closed form."""
@@ -100,14 +108,18 @@ class _Expansion:
         variance = E(law, Lam(h, norm(h - centre) ** 2))
         return normal(inner.constant + inner.curvature * variance)
 
-    def _factor(self, term: Term) -> Term:
-        match term:
-            case _ if self.g not in term.free or term is self.g:
-                return Num(int(term is self.g))
-            case Op("add" | "sub" | "neg" as name, parts):
-                return Op(name, *map(self._factor, parts))
-            case Op("mul", (number, vector)) if self.g not in number.free:
-                return number * self._factor(vector)
-            case Op("div", (vector, number)) if self.g not in number.free:
-                return self._factor(vector) / number
-        raise _OtherShape
+    def _factor(self, vector: Term) -> Term:
+        done: dict[Term, Term] = {}
+        for term in subterms(vector, skip=lambda t: t.sort != VEC, into=lambda t: self.g in t.free):
+            match term:
+                case _ if self.g not in term.free or term is self.g:
+                    done[term] = Num(int(term is self.g))
+                case Op("add" | "sub" | "neg" as name, parts):
+                    done[term] = Op(name, *(done[part] for part in parts))
+                case Op("mul", (number, rest)) if self.g not in number.free:
+                    done[term] = number * done[rest]
+                case Op("div", (rest, number)) if self.g not in number.free:
+                    done[term] = done[rest] / number
+                case _:
+                    raise _OtherShape
+        return done[vector]
