@@ -20,10 +20,29 @@ Constant: TypeAlias = Literal["convexity", "smoothness", "lipschitz"]
 
 
 @dataclass(frozen=True)
+class Lemma:
+    """One of `theory/convexity.py`, whose first variable is the function.
+
+    The prover states it if the function is in the classes that it assumes, at the points of the
+    claim: with subgradients or gradients there, or first a minimiser, if it assumes those.
+    """
+
+    name: str
+    replaces: tuple[str, ...] = ()  # lemmas that say less
+    # One that says less only if this holds of the constants. Otherwise it alone bounds the values.
+    with_room: tuple[str, Callable[..., Term]] | None = None
+    unless_convex: bool = False  # whether the lemmas about subgradients serve better
+    is_symmetric: bool = False  # in its points
+
+
+@dataclass(frozen=True)
 class FunctionClass:
     """`constant` is the usual name of its constant, if it takes one, and #1 in the `adjective`.
 
-    `outright` names the lemmas of `theory/convexity.py` that follow from membership alone.
+    `outright` names the lemmas of `theory/convexity.py` that follow from membership alone, and
+    `lemmas` those that need points or a second class. `one_slope` is the lemma by which the
+    gradient is the only subgradient. `under_noise` are of `theory/second_order.py`, and bound the
+    mean at a random point.
     A class that is `like` another gets its instances from that one, with the same constant, and
     the prover applies its definition at the points of the claim.
 
@@ -38,6 +57,9 @@ class FunctionClass:
     is_convex: bool = False
     has_gradient: bool = False
     outright: tuple[str, ...] = ()
+    lemmas: tuple[Lemma, ...] = ()
+    one_slope: str = ""
+    under_noise: tuple[str, ...] = ()
     like: Symbol | None = None
     bounds: Constant | None = None
     quadratic: Callable[..., Term] = lambda *_: TRUE
@@ -60,6 +82,16 @@ CLASSES = {
             r"#1\text{-strongly convex}",
             is_convex=True,
             outright=("strongly_convex_is_convex",),
+            lemmas=(
+                Lemma("curvatures_are_ordered"),
+                Lemma("lipschitz_is_not_strongly_convex"),
+                Lemma(
+                    "strongly_cocoercive",
+                    replaces=("cocoercive",),
+                    with_room=("above_parabola", lambda mu, L: mu < L),
+                ),
+                Lemma("above_parabola", replaces=("above_plane",)),
+            ),
             bounds="convexity",
             quadratic=lambda a, _, mu: (mu >= 0) & (mu <= a),
         ),
@@ -69,6 +101,19 @@ CLASSES = {
             r"#1\text{-smooth}",
             has_gradient=True,
             outright=("smooth_is_differentiable",),
+            lemmas=(
+                Lemma("cocoercive", with_room=("above_plane", lambda L: L > 0)),
+                Lemma("step_stays_above_minimum", unless_convex=True),
+                Lemma("gradient_is_bounded", unless_convex=True),
+                Lemma(
+                    "smooth_interpolation",
+                    with_room=("between_parabolas", lambda L: L > 0),
+                    unless_convex=True,
+                ),
+                Lemma("between_parabolas", unless_convex=True),
+            ),
+            one_slope="subgradient_is_gradient",
+            under_noise=("of_smooth", "of_convex"),
             bounds="smoothness",
             quadratic=lambda a, _, L: all_of(L >= 0, -L <= a, a <= L),
         ),
@@ -85,6 +130,10 @@ CLASSES = {
             "G",
             r"#1\text{-Lipschitz}",
             outright=("lipschitz_constant",),
+            lemmas=(
+                Lemma("subgradient_is_bounded"),
+                Lemma("lipschitz_bound", unless_convex=True, is_symmetric=True),
+            ),
             bounds="lipschitz",
             quadratic=lambda a, b, G: (a == 0) & (norm(b) <= G),
         ),

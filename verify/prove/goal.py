@@ -13,7 +13,7 @@ from verify.kernel.theorem import Theorem
 from verify.language.holes import holes_in
 from verify.logic.sorts import REAL
 from verify.logic.terms import Lam, Term, is_op, subterms
-from verify.prove import handover, induction, interpolation, quotients
+from verify.prove import classes, handover, induction, interpolation, quotients
 from verify.prove.atoms.inventory import atoms_in
 from verify.prove.ground import Effort, prove_from
 from verify.store import lemmas
@@ -101,7 +101,7 @@ class Goal:
 
     @cached_property
     def joins_classes(self) -> bool:
-        return self.has_classes and interpolation.joins_classes(self.known)
+        return self.has_classes and classes.are_joined(self.known)
 
     @cached_property
     def quotients(self) -> list[Term]:

@@ -16,7 +16,7 @@ from typing import TypeAlias
 from verify.deadline import Deadline
 from verify.kernel.theorem import Theorem
 from verify.logic.terms import is_op, subterms
-from verify.prove import conics, induction, interpolation, quotients, residues
+from verify.prove import classes, conics, induction, quotients, residues
 from verify.prove.budget import Strategy, first_proof
 from verify.prove.goal import Goal
 from verify.prove.ground import Effort
@@ -77,10 +77,6 @@ def _by_eulers_substitution(goal: Goal, time: Deadline) -> Theorem | None:
 
 def _by_naming_quotients(goal: Goal, time: Deadline) -> Theorem | None:
     return quotients.prove(goal.quotients, goal.few_pairs, goal.formula, time)
-
-
-def _is_about_a_class(goal: Goal) -> bool:
-    return interpolation.is_property(goal.formula)
 
 
 def _has_many_pairs(goal: Goal) -> bool:
@@ -195,7 +191,7 @@ STRATEGIES: tuple[Strategy[Goal], ...] = (
     Strategy(
         "what the classes imply",
         USUAL,
-        lambda goal: goal.claim and _is_about_a_class(goal),
+        lambda goal: goal.claim and classes.is_property(goal.formula),
         _arithmetic("quick", lambda goal: goal.few_pairs),
     ),
     Strategy(
@@ -207,7 +203,7 @@ STRATEGIES: tuple[Strategy[Goal], ...] = (
     Strategy(
         "the tactic, to go under binders",
         LIKELY,
-        lambda goal: goal.claim and (goal.has_binders or _is_about_a_class(goal)),
+        lambda goal: goal.claim and (goal.has_binders or classes.is_property(goal.formula)),
         _by_tactic,
     ),
     Strategy(

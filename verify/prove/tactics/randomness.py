@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from verify.kernel.normal import normal
+from verify.logic.classes import CLASSES
 from verify.logic.sorts import REAL, VEC, Dist
 from verify.logic.substitution import apply, fresh, substitute
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
@@ -49,9 +50,9 @@ def expansions(term: Term, known: Knowledge) -> Iterator[General]:
         elif isinstance(body, App) and body.argument.sort == VEC:
             values = (law, centre, Lam(g, body.argument), *expand.affine(body.argument))
             for fact in tuple(known.facts):
-                if is_op(fact, "smooth") and fact.args[0] is body.function:
-                    yield use_lemma("second_order.of_smooth", *values, *fact.args)
-                    yield use_lemma("second_order.of_convex", *values, *fact.args)
+                if is_op(fact, *CLASSES) and fact.args[0] is body.function:
+                    for name in CLASSES[fact.name].under_noise:
+                        yield use_lemma(f"second_order.{name}", *values, *fact.args)
             yield use_lemma("second_order.jensen", *values, body.function)
         elif body.sort == REAL and body is not normal(norm(g - centre) ** 2):
             yield use_lemma(
