@@ -71,7 +71,7 @@ class Derivation:
     def run(self, script: Callable[[Derivation], None]) -> Derived:
         with located(script):
             script(self)
-            return self._notes.finish(rules.close(self._task, self._finish(())))
+            return Derived(rules.close(self._task, self._finish(())), self._notes)
 
     def __getitem__(self, name: str) -> Term:
         """A variable or `let` of the claim."""

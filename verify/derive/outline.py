@@ -79,9 +79,6 @@ class Notes:
         self._notes.append(Note(depth, verb, term, theorem, because))
         return self._notes[-1]
 
-    def finish(self, theorem: Theorem) -> Derived:
-        return Derived(theorem, self)
-
     def outline(self, final: Theorem) -> list[Step]:
         """Left out are guards, and steps that the final theorem does not rest on."""
         needed = dict.fromkeys(proofs.steps(final))

@@ -25,8 +25,7 @@ def in_force(premise: Theorem, known: Knowledge, tactic: Tactic) -> Theorem:
             if (better := in_force(conclusion, known.plus(assumed), tactic)) is not conclusion:
                 return kernel.discharge(guard, better)
         case Op("forall", _):
-            x, known = known.fresh("x", formula), known.plus()
-            known.variables |= {x}
+            x, known = known.under(formula)
             at_x = kernel.specialise(premise, x)
             if (better := in_force(at_x, known, tactic)) is not at_x:
                 return kernel.generalise(x, better)

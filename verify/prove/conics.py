@@ -19,21 +19,17 @@ from verify.prove.ground import prove_from
 from verify.prove.rules import by_logic
 
 
-def parameter(goal: Term) -> Term | None:
-    """What to name, if the goal has one root with a variable in it, and that is of this form."""
-    roots = [t for t in subterms(goal, under_binders=False) if is_op(t, "sqrt") and t.free]
-    if len(roots) != 1 or not is_op(roots[0].args[0], "add"):
-        return None
-    for part in roots[0].args[0].args:
-        match part:
-            case Op("pow", (a, Num(2))) if a.free and all(v.sort == REAL for v in roots[0].free):
-                return normal(a + roots[0])
-    return None
+def parameters(goal: Term) -> list[Term]:
+    """What could be named, if the goal has one root with a variable in it."""
+    match [t for t in subterms(goal, under_binders=False) if is_op(t, "sqrt") and t.free]:
+        case [Op(_, (Op("add", parts),)) as root] if all(v.sort == REAL for v in root.free):
+            squares = (p for p in parts if is_op(p, "pow") and p.args[1] is Num(2) and p.free)
+            return [normal(square.args[0] + root) for square in squares]
+    return []
 
 
 def prove(premises: Sequence[Theorem], goal: Term, deadline: Deadline) -> Theorem | None:
-    if (value := parameter(goal)) is None:
-        return None
+    value = parameters(goal)[0]
     numbers = [t for t in premises if all(v.sort == REAL for v in t.conclusion.free)]
     if (positive := prove_from(numbers, Num(0) < value, deadline, effort="normal")) is None:
         return None

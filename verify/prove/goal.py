@@ -11,12 +11,13 @@ from typing import final
 from verify.deadline import Deadline
 from verify.kernel.theorem import Theorem
 from verify.language.holes import holes_in
+from verify.logic.claims import Claim
 from verify.logic.sorts import REAL
 from verify.logic.terms import Lam, Term, is_op, subterms
 from verify.prove import classes, handover, induction, interpolation, quotients
 from verify.prove.atoms.inventory import atoms_in
 from verify.prove.ground import Effort, prove_from
-from verify.store import lemmas
+from verify.store.lemmas import in_use
 
 # Arithmetic alone knows nothing about these.
 NEEDS_FACTS = ("abs", "min", "max", "ite", "norm", "sqrt", "pow", "exp", "log")
@@ -29,12 +30,12 @@ MEANS = ("E", "integrable")
 class Setting:
     """The claim of whose `conclusion` a goal is a part.
 
-    `cited` are its lemmas that speak only of its own variables, about those. `by_tactic` proves a
-    formula as a step of a derivation, with all its lemmas as hints.
+    `cited` are those of its `lemmas` that speak only of its own variables, about those.
+    `by_tactic` proves a formula as a step of a derivation, with all the lemmas as hints.
     """
 
     conclusion: Term
-    has_lemmas: bool
+    lemmas: Sequence[tuple[Claim, Theorem]]
     cited: Sequence[Theorem]
     by_tactic: Callable[[Term, Deadline], Theorem | None]
 
@@ -68,6 +69,11 @@ class Goal:
         self._spent[key] = seconds if time.passed else inf
         return found
 
+    @property
+    def is_a_step(self) -> bool:
+        """Of a derivation."""
+        return self.named is not None
+
     @cached_property
     def known(self) -> Sequence[Theorem]:
         return self.gather()
@@ -80,7 +86,7 @@ class Goal:
     @cached_property
     def few_pairs(self) -> Sequence[Theorem]:
         """With the inequalities of the classes between neighbouring points."""
-        if not lemmas.in_use().has_all_of("convexity"):
+        if not in_use().has_all_of("convexity"):
             return self.known
         return [*self.known, *interpolation.instances(self.known, self.formula, pairs="few")]
 

@@ -86,7 +86,7 @@ def _part_by_part(task: Obligation, lemmas: Lemmas, deadline: Deadline) -> Theor
     given = len(known)
     for part in conjuncts(task.conclusion):
         by_tactic = partial(_by_tactic, task, lemmas, [*known, *cited])
-        goal = Goal(part, known.copy, Setting(task.conclusion, bool(lemmas), cited, by_tactic))
+        goal = Goal(part, known.copy, Setting(task.conclusion, lemmas, cited, by_tactic))
         if (theorem := strategies.prove(goal, deadline)) is None:
             return None
         known.append(theorem)

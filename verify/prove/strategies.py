@@ -9,15 +9,15 @@ of arithmetic are.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
 from verify.deadline import Deadline
 from verify.kernel.theorem import Theorem
 from verify.logic.terms import is_op, subterms
-from verify.prove import classes, conics, induction, quotients, residues
+from verify.prove import conics, induction, quotients, residues
 from verify.prove.budget import Strategy, first_proof
+from verify.prove.classes import is_property
 from verify.prove.goal import Goal
 from verify.prove.ground import Effort
 
@@ -51,10 +51,6 @@ def _from_the_nearest(goal: Goal, time: Deadline) -> Theorem | None:
     return next(filter(None, (goal.prove_from(facts, "quick", time) for facts in choices)), None)
 
 
-def _by_residues(goal: Goal, time: Deadline) -> Theorem | None:
-    return residues.prove(goal.known, goal.formula, time)
-
-
 def _by_tactic(goal: Goal, time: Deadline) -> Theorem | None:
     return goal.claim and goal.claim.by_tactic(goal.formula, time)
 
@@ -71,23 +67,20 @@ def _by_induction(effort: Effort, goal: Goal, time: Deadline) -> Theorem | None:
     return next(filter(None, each), None)
 
 
-def _by_eulers_substitution(goal: Goal, time: Deadline) -> Theorem | None:
-    return conics.prove(goal.few_pairs, goal.formula, time)
-
-
-def _by_naming_quotients(goal: Goal, time: Deadline) -> Theorem | None:
-    return quotients.prove(goal.quotients, goal.few_pairs, goal.formula, time)
-
-
 def _has_many_pairs(goal: Goal) -> bool:
-    return len(goal.all_pairs) > max(len(goal.few_pairs), len(goal.known) + MAX_FEW)
+    most = max(len(goal.few_pairs), len(goal.known) + MAX_FEW)
+    return not goal.is_a_step and len(goal.all_pairs) > most
 
 
 def _knows_more_than_is_named(goal: Goal) -> bool:
-    return goal.named is not None and len(goal.few_pairs) > len(goal.named)
+    return goal.is_a_step and len(goal.few_pairs) > len(goal.named or ())
 
 
-def _again(wider: Callable[[Goal], Goal | None]) -> Iterator[Strategy[Goal]]:
+def _may_have_a_closed_form(goal: Goal) -> bool:
+    return any(is_op(term, *CLOSED_FORMS) for term in subterms(goal.formula))
+
+
+def _again(name: str, wider: Callable[[Goal], Goal | None]) -> Iterator[Strategy[Goal]]:
     """`IN_FULL` once more, where the goal has a form with further facts."""
 
     def applies(strategy: Strategy[Goal], goal: Goal) -> object:
@@ -96,131 +89,67 @@ def _again(wider: Callable[[Goal], Goal | None]) -> Iterator[Strategy[Goal]]:
     def attempt(strategy: Strategy[Goal], goal: Goal, time: Deadline) -> Theorem | None:
         return (other := wider(goal)) and strategy.attempt(other, time)
 
-    return (replace(s, applies=partial(applies, s), attempt=partial(attempt, s)) for s in IN_FULL)
+    for row in IN_FULL:
+        yield Strategy(
+            f"{row.name}, {name}", row.share, partial(applies, row), partial(attempt, row)
+        )
 
+
+# Each row has a name, a share, when it applies, and below those the attempt.
+# fmt: off
 
 # A bound on a method is usually one semidefinite programme, so that is tried at once. Where its
 # weights are too intricate, weaker inequalities or names for quotients may simplify them.
 IN_FULL: tuple[Strategy[Goal], ...] = (
-    Strategy(
-        "Euler's substitution for a root",
-        USUAL,
-        lambda goal: goal.has_classes and conics.parameter(goal.formula) is not None,
-        _by_eulers_substitution,
-    ),
-    Strategy(
-        "squares, ahead of their simpler forms",
-        USUAL,
-        lambda goal: goal.has_classes and (goal.joins_classes or goal.quotients),
-        _arithmetic("squares", lambda goal: goal.few_pairs),
-    ),
-    Strategy(
-        "squares, with each class by itself",
-        USUAL,
-        lambda goal: goal.joins_classes,
-        _arithmetic("squares", lambda goal: goal.classes_apart),
-    ),
-    Strategy("names for quotients", USUAL, lambda goal: goal.quotients, _by_naming_quotients),
-    Strategy(
-        "squares, with few pairs of points",
-        LIKELY,
-        lambda goal: goal.has_classes or _knows_more_than_is_named(goal),
-        _arithmetic("squares", lambda goal: goal.few_pairs),
-    ),
-    Strategy(
-        "squares, with all pairs of points",
-        LIKELY,
-        lambda goal: goal.has_classes,
-        _arithmetic("squares", lambda goal: goal.all_pairs),
-    ),
-    Strategy(
-        "the full search, with the named facts",
-        USUAL,
-        _knows_more_than_is_named,
-        _arithmetic("full", lambda goal: goal.named),
-    ),
-    Strategy(
-        "the full search, with few pairs of points",
-        USUAL,
-        lambda goal: goal.named is None and _has_many_pairs(goal),
-        _arithmetic("full", lambda goal: goal.few_pairs),
-    ),
-    Strategy(
-        "the full search", USUAL, lambda _: True, _arithmetic("full", lambda goal: goal.all_pairs)
-    ),
+    Strategy("a name for a root", USUAL, lambda g: g.has_classes and conics.parameters(g.formula),
+             lambda g, time: conics.prove(g.few_pairs, g.formula, time)),
+    Strategy("squares first", USUAL, lambda g: g.joins_classes or (g.has_classes and g.quotients),
+             _arithmetic("squares", lambda g: g.few_pairs)),
+    Strategy("squares, classes apart", USUAL, lambda g: g.joins_classes,
+             _arithmetic("squares", lambda g: g.classes_apart)),
+    Strategy("names for quotients", USUAL, lambda g: g.quotients,
+             lambda g, time: quotients.prove(g.quotients, g.few_pairs, g.formula, time)),
+    Strategy("squares, few pairs", LIKELY, lambda g: g.has_classes or _knows_more_than_is_named(g),
+             _arithmetic("squares", lambda g: g.few_pairs)),
+    Strategy("squares, all pairs", LIKELY, lambda g: g.has_classes,
+             _arithmetic("squares", lambda g: g.all_pairs)),
+    Strategy("full search, named facts", USUAL, _knows_more_than_is_named,
+             _arithmetic("full", lambda g: g.named)),
+    Strategy("full search, few pairs", USUAL, _has_many_pairs,
+             _arithmetic("full", lambda g: g.few_pairs)),
+    Strategy("full search", USUAL, lambda _: True,
+             _arithmetic("full", lambda g: g.all_pairs)),
 )
 
 STRATEGIES: tuple[Strategy[Goal], ...] = (
-    Strategy(
-        "quick arithmetic, with the nearest facts",
-        USUAL,
-        lambda goal: goal.claim and len(goal.known) > MANY_FACTS,
-        _from_the_nearest,
-    ),
-    Strategy(
-        "quick arithmetic, with no further variable",
-        USUAL,
-        lambda goal: goal.claim and goal.is_about_numbers,
-        _arithmetic("quick", lambda goal: goal.narrow),
-    ),
-    Strategy(
-        "quick arithmetic",
-        USUAL,
-        lambda goal: goal.claim,
-        _arithmetic("quick", lambda goal: goal.known),
-    ),
-    Strategy(
-        "arithmetic, with the named facts",
-        BRIEF,
-        lambda goal: goal.named is not None,
-        _arithmetic("normal", lambda goal: goal.named),
-    ),
-    Strategy(
-        "arithmetic, with all that a step knows",
-        BRIEF,
-        lambda goal: goal.named is not None,
-        _arithmetic("normal", lambda goal: goal.known),
-    ),
-    Strategy(
-        "arithmetic, with the cited claims",
-        USUAL,
-        lambda goal: goal.with_cited,
-        _arithmetic("normal", lambda goal: goal.with_cited and goal.with_cited.known),
-    ),
-    Strategy("remainders of integers", USUAL, lambda goal: goal.claim, _by_residues),
-    Strategy(
-        "what the classes imply",
-        USUAL,
-        lambda goal: goal.claim and classes.is_property(goal.formula),
-        _arithmetic("quick", lambda goal: goal.few_pairs),
-    ),
-    Strategy(
-        "a closed form",
-        USUAL,
-        lambda goal: goal.claim and any(is_op(t, *CLOSED_FORMS) for t in subterms(goal.formula)),
-        _in_closed_form,
-    ),
-    Strategy(
-        "the tactic, to go under binders",
-        LIKELY,
-        lambda goal: goal.claim and (goal.has_binders or classes.is_property(goal.formula)),
-        _by_tactic,
-    ),
-    Strategy(
-        "arithmetic, ahead of induction",
-        USUAL,
-        lambda goal: goal.counters,
-        _arithmetic("normal", lambda goal: goal.known),
-    ),
-    Strategy("induction", USUAL, lambda goal: goal.counters, partial(_by_induction, "normal")),
+    Strategy("quick, nearest facts", USUAL, lambda g: g.claim and len(g.known) > MANY_FACTS,
+             _from_the_nearest),
+    Strategy("quick, no further variable", USUAL, lambda g: g.claim and g.is_about_numbers,
+             _arithmetic("quick", lambda g: g.narrow)),
+    Strategy("quick", USUAL, lambda g: g.claim,
+             _arithmetic("quick", lambda g: g.known)),
+    Strategy("arithmetic, named facts", BRIEF, lambda g: g.is_a_step,
+             _arithmetic("normal", lambda g: g.named)),
+    Strategy("arithmetic, cited claims", USUAL, lambda g: g.with_cited,
+             _arithmetic("normal", lambda g: g.with_cited and g.with_cited.known)),
+    Strategy("remainders", USUAL, lambda g: g.claim,
+             lambda g, time: residues.prove(g.known, g.formula, time)),
+    Strategy("quick, classes", USUAL, lambda g: g.claim and is_property(g.formula),
+             _arithmetic("quick", lambda g: g.few_pairs)),
+    Strategy("closed form", USUAL, lambda g: g.claim and _may_have_a_closed_form(g),
+             _in_closed_form),
+    Strategy("tactic", LIKELY, lambda g: g.claim and (g.has_binders or is_property(g.formula)),
+             _by_tactic),
+    Strategy("arithmetic", USUAL, lambda g: g.is_a_step or g.counters,
+             _arithmetic("normal", lambda g: g.known)),
+    Strategy("induction", USUAL, lambda g: g.counters,
+             partial(_by_induction, "normal")),
     *IN_FULL,
-    *_again(lambda goal: goal.with_step_sizes),
-    *_again(lambda goal: goal.with_cited),
-    Strategy(
-        "the tactic, to match the cited claims",
-        LIKELY,
-        lambda goal: goal.claim and goal.claim.has_lemmas and not goal.has_binders,
-        _by_tactic,
-    ),
-    Strategy("induction in full", 1, lambda goal: goal.counters, partial(_by_induction, "full")),
+    *_again("step sizes", lambda g: g.with_step_sizes),
+    *_again("cited claims", lambda g: g.with_cited),
+    Strategy("tactic, lemmas", LIKELY, lambda g: g.claim and g.claim.lemmas and not g.has_binders,
+             _by_tactic),
+    Strategy("full induction", 1, lambda g: g.counters,
+             partial(_by_induction, "full")),
 )
+# fmt: on

@@ -22,9 +22,8 @@ from verify.runner.holes.bracketing import ENORMOUS
 from verify.runner.holes.filling import Cause, Unfilled
 from verify.runner.holes.opening import Opening
 from verify.runner.holes.search import Lemmas, Search
+from verify.witness.evaluation.checking import RELATIONS
 from verify.witness.verdicts import Attainment, Proof
-
-_COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
 
 Need: TypeAlias = Literal["needed", "unneeded", "for the factor", "unknown"]
 _SENTENCES: dict[Need, str] = {
@@ -146,7 +145,7 @@ def _needs(forms: Sequence[Claim], deadline: Deadline, lemmas: Lemmas) -> dict[T
             return True
         return False if probe(claim, time, rounds=2, seed=2) else None
 
-    order = sorted(found, key=lambda link: is_op(link, *_COMPARISONS))[::-1]
+    order = sorted(found, key=lambda link: is_op(link, *RELATIONS))[::-1]
     suspects = [a for a in order if not probe(without(a, forms[0]), deadline, rounds=0, seed=0)]
     for position, link in enumerate(suspects):
         time = deadline.share(min(1.0, 1.5 / (len(suspects) - position)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from verify.runner.papers import annotated, is_tex
@@ -44,7 +44,7 @@ def is_lemma_module(file: Path) -> bool:
         return False
     if module.error:
         return not is_test(file) and bool(_LOOKS_LIKE_ONE.search(module.source))
-    checked = (call.args for name, call in _calls(module, [module.tree]) if name == "check")
+    checked = (call.args for name, call in module.calls(module.tree) if name == "check")
     if is_test(file) and any(getattr(a, "id", "") in module.defining for c in checked for a in c):
         return False
     return _states(module, list(module.run_on_import), set())
@@ -53,7 +53,7 @@ def is_lemma_module(file: Path) -> bool:
 def _states(module: Module, code: list[ast.AST], seen: set[tuple[Path, str]]) -> bool:
     """A function that the code mentions counts as called."""
     homes = (module, *module.neighbours)
-    for name, call in _calls(module, code):
+    for name, call in module.calls(*code):
         arguments = len(call.args) + len(call.keywords)
         is_method = isinstance(call.func, ast.Attribute)
         if name in _MAKERS or (is_method and arguments >= _STATING.get(name, arguments + 1)):
@@ -67,16 +67,6 @@ def _states(module: Module, code: list[ast.AST], seen: set[tuple[Path, str]]) ->
                 if _states(home, [home.functions[name]], seen):
                     return True
     return False
-
-
-def _calls(module: Module, code: Iterable[ast.AST]) -> Iterator[tuple[str, ast.Call]]:
-    """Each call, under the name that the function has where it is defined."""
-    for node in (node for part in code for node in ast.walk(part)):
-        match node:
-            case ast.Call(ast.Name(name)):
-                yield module.aliases.get(name, name), node
-            case ast.Call(ast.Attribute(_, name)):
-                yield name, node
 
 
 def lemma_modules(folder: Path) -> list[Path]:

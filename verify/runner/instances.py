@@ -18,7 +18,7 @@ from verify.witness import evaluation
 from verify.witness.evaluation.values import Witness
 
 # A premise that contradicts the assumptions does so plainly, and this search runs every time.
-PREMISE_STEPS = 6000
+PREMISE_SECONDS = 1.0
 
 
 def find(q: Inquiry, deadline: Deadline) -> None:
@@ -114,5 +114,5 @@ def _can_be_met(q: Inquiry, own: Sequence[Term], deadline: Deadline) -> bool:
         return True
     seed, share = q.settings.seed, deadline.share(0.3)
     if not q.is_algorithm and may_hold(q.claim, own, seed=seed, deadline=share):
-        return not prove_vacuous(amended, deadline.within(PREMISE_STEPS))
+        return not prove_vacuous(amended, deadline.share(1, PREMISE_SECONDS))
     return any(_candidates(q, amended, deadline.share(0.5)))

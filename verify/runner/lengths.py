@@ -16,9 +16,8 @@ from verify.logic.sorts import REAL
 from verify.logic.substitution import substitute
 from verify.logic.terms import Lam, Term, conjuncts, is_op, subterms
 from verify.logic.vocabulary.algorithms import FOLDS, LOOPS
+from verify.witness.evaluation.checking import RELATIONS
 from verify.witness.unrolling import sizes
-
-COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
 
 
 def lengths(claim: Claim) -> list[list[Term]]:
@@ -71,7 +70,7 @@ def _spans(formula: Term) -> Iterator[Term]:
             gaps = [] if loop.high is None else [loop.high - loop.low]
             pending.append((body, (*loops, loop)))
         else:
-            if is_op(term, *COMPARISONS) and term.args[0].sort == REAL:
+            if is_op(term, *RELATIONS) and term.args[0].sort == REAL:
                 gap = term.args[0] - term.args[1]
                 gaps = [gap, -gap] if any(loop.index in affine(gap) for loop in loops) else []
             pending += ((part, loops) for part in reversed(term.args))
@@ -90,7 +89,7 @@ def _at_most(gap: Term, loops: Sequence[Loop]) -> Term | None:
 
 def comparisons(links: Sequence[Term], whole: set[Term]) -> Iterator[Term]:
     """What the assumptions on declared numbers make at least 0."""
-    for link in (normal(link) for link in links if is_op(link, *COMPARISONS)):
+    for link in (normal(link) for link in links if is_op(link, *RELATIONS)):
         if is_op(link, "le", "lt", "eq") and all(
             part.sort == REAL for part in subterms(*link.args)
         ):

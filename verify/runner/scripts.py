@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from verify.logic.errors import InputError, Location
 from verify.runner.files import PROOFS, derivation_files
 from verify.runner.importing import import_file, shown
-from verify.runner.sources import Module, module_in
+from verify.runner.sources import Module, lines_of, module_in
 
 if TYPE_CHECKING:
     from verify.derive.derivation import Script
@@ -39,10 +39,8 @@ class Scripts:
                 raise InputError(module.error.cause, shown(module.error.location))
             for id, statement in self._marked(module):
                 place = shown(Location(str(module.file), statement.lineno))
-                if (
-                    found.setdefault(id, Written(module, statement, place)).statement
-                    is not statement
-                ):
+                first = found.setdefault(id, Written(module, statement, place))
+                if first.statement is not statement:
                     raise InputError(f"{id} has two derivations", place)
         return found
 
@@ -71,9 +69,8 @@ class Scripts:
         marks = [
             (argument, statement)
             for statement in module.tree.body
-            for call in ast.walk(statement)
-            if isinstance(call, ast.Call)
-            and module.aliases.get(name := _called(call), name) == "proves"
+            for name, call in module.calls(statement)
+            if name == "proves"
             for argument in call.args
         ]
         if all(isinstance(argument, ast.Constant) for argument, _ in marks):
@@ -83,15 +80,5 @@ class Scripts:
             (id, statement)
             for id, script in self._run(module).items()
             for statement in module.tree.body
-            if _first_line(statement)
-            <= script.__code__.co_firstlineno
-            <= (statement.end_lineno or 0)
+            if script.__code__.co_firstlineno in lines_of(statement)
         ]
-
-
-def _called(call: ast.Call) -> str:
-    return getattr(call.func, "id", None) or getattr(call.func, "attr", "")
-
-
-def _first_line(statement: ast.stmt) -> int:
-    return min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))

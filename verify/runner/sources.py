@@ -25,6 +25,12 @@ def _module(file: Path, *version: int) -> Module:
     return Module(file, file.read_bytes())
 
 
+def lines_of(statement: ast.stmt) -> range:
+    """With those of its decorators."""
+    first = min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
+    return range(first, (statement.end_lineno or first) + 1)
+
+
 @dataclass(eq=False)
 class Module:
     """A file that does not parse has an `error` and an empty tree."""
@@ -82,6 +88,15 @@ class Module:
     def aliases(self) -> dict[str, str]:
         return {a.asname: a.name for node in self._imports for a in node.names if a.asname}
 
+    def calls(self, *code: ast.AST) -> Iterator[tuple[str, ast.Call]]:
+        """Each call, under the name that the function has where it is defined."""
+        for node in (node for part in code for node in ast.walk(part)):
+            match node:
+                case ast.Call(ast.Name(name)):
+                    yield self.aliases.get(name, name), node
+                case ast.Call(ast.Attribute(_, name)):
+                    yield name, node
+
     @cached_property
     def _imported(self) -> list[Path]:
         """Where the modules that it imports would lie, were they its neighbours."""
@@ -130,8 +145,7 @@ class Module:
         """For each statement, its text and the names in it."""
         lines, found = self.source.splitlines(), {}
         for statement in self.tree.body:
-            first = min(p.lineno for p in (statement, *getattr(statement, "decorator_list", ())))
-            text = b"\n".join(lines[first - 1 : statement.end_lineno])
+            text = b"\n".join(lines[number - 1] for number in lines_of(statement))
             words = dict.fromkeys(re.findall(r"\w+", text.decode(errors="replace")))
             found[statement] = text, [self.aliases.get(word, word) for word in words] + [*words]
         return found

@@ -76,13 +76,11 @@ class Decomposition(ABC):
                 inner = known.plus(kernel.assume(premise))
                 return kernel.discharge(premise, self.prove(conclusion, inner))
             case Op("forall", (predicate,)):
-                x = known.fresh("x", goal)
-                inner = known.plus()
-                inner.variables |= {x}
+                x, inner = known.under(goal)
                 return kernel.generalise(x, self.prove(normal(apply(predicate, x)), inner))
             case Op("eq", (a, b)) if a.sort == BOOL and a is not b:
                 both = [self.prove(implies(p, q), known) for p, q in ((a, b), (b, a))]
-                return _equivalence(goal, *both)
+                return kernel.certify(both, goal, Cases(a, Clash(), Clash()))
             case Op("eq", (f, g)) if f.sort.kind == "Fun" and f is not g:
                 rule = instance(logic.extensionality, f, g)
                 return kernel.modus_ponens(rule, self.prove(rule.conclusion.args[0], known))
@@ -133,10 +131,6 @@ class Decomposition(ABC):
                     if (theorem := self.guarded(general, form, complete, known)) is not None:
                         return by_logic(goal, theorem)
         return None
-
-
-def _equivalence(goal: Term, forth: Theorem, back: Theorem) -> Theorem:
-    return kernel.certify([forth, back], goal, Cases(goal.args[0], Clash(), Clash()))
 
 
 def automatic(*, backwards: bool) -> Triggers:

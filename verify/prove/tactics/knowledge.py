@@ -40,6 +40,12 @@ class Knowledge:
         """A variable for the quantifier of `goal` about which nothing is known."""
         return fresh(name, goal.args[0].sort.parts[0], self.variables | goal.free)
 
+    def under(self, quantified: Term) -> tuple[Var, Knowledge]:
+        """A new variable for a formula's quantifier, and the scope that has it."""
+        x, inner = self.fresh("x", quantified), self.plus()
+        inner.variables |= {x}
+        return x, inner
+
     def learn(
         self, theorem: Theorem, surplus: Sequence[Argument] = (), *, routine: bool = False
     ) -> list[Term]:
