@@ -38,11 +38,10 @@ def outright(fact: Theorem) -> list[Theorem]:
     return [applied(name, fact.conclusion.args, fact) for name in record.outright] if record else []
 
 
-def are_joined(known: Iterable[Theorem]) -> bool:
-    """Whether a lemma for two of these classes takes the place of those for each."""
-    names = {fact.conclusion.name for fact in known} & CLASSES.keys()
-    rules = (_rule(lemma) for name in names for lemma in CLASSES[name].lemmas)
-    return any(rule.joins and {has.name for has in rule.classes} <= names for rule in rules)
+def joined() -> list[set[str]]:
+    """The groups of classes for which one lemma takes the place of those for each."""
+    rules = (_rule(lemma) for record in CLASSES.values() for lemma in record.lemmas)
+    return [{has.name for has in rule.classes} for rule in rules if rule.joins]
 
 
 @dataclass(frozen=True, eq=False)

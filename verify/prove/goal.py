@@ -14,7 +14,7 @@ from verify.language.holes import holes_in
 from verify.logic.claims import Claim
 from verify.logic.sorts import REAL
 from verify.logic.terms import Lam, Term, is_op, subterms
-from verify.prove import classes, handover, induction, interpolation, quotients
+from verify.prove import handover, induction, interpolation, quotients
 from verify.prove.atoms.inventory import atoms_in
 from verify.prove.ground import Effort, prove_from
 from verify.store.lemmas import in_use
@@ -107,7 +107,7 @@ class Goal:
 
     @cached_property
     def joins_classes(self) -> bool:
-        return self.has_classes and classes.are_joined(self.known)
+        return self.has_classes and interpolation.joins_classes(self.known)
 
     @cached_property
     def quotients(self) -> list[Term]:

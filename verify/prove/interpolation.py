@@ -41,6 +41,12 @@ def instances(
     return [by_logic(part, theorem) for part, theorem in parts.items()]
 
 
+def joins_classes(known: Iterable[Theorem]) -> bool:
+    """Whether `apart` can make a difference."""
+    names = {theorem.conclusion.name for theorem in known}
+    return any(group <= names for group in classes.joined())
+
+
 def values_alone(known: Sequence[Theorem], goal: Term) -> list[Theorem]:
     """The signs of the classes' constants, and that no value is below a minimum."""
     terms = list(subterms(goal, *(t.conclusion for t in known), under_binders=False))

@@ -6,12 +6,14 @@ to bound variables stands for any term in them, so `λx. ?a * ?f(x)` fits `λw. 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from verify.kernel.normal import normal
+from verify.logic.programs import spine
 from verify.logic.sorts import VEC, Sort
 from verify.logic.substitution import apply, replaced, substitute, substitute_sorts
-from verify.logic.terms import App, Lam, Op, Term, Var, subterms
+from verify.logic.terms import Lam, Op, Term, Var, subterms
 
 
 def is_hole(term: Term) -> bool:
@@ -20,15 +22,6 @@ def is_hole(term: Term) -> bool:
 
 def holes(term: Term) -> frozenset[str]:
     return frozenset(variable.name for variable in term.free if is_hole(variable))
-
-
-def spine(term: Term) -> tuple[Term, list[Term]]:
-    """The function at the head of an application, and its arguments."""
-    arguments: list[Term] = []
-    while isinstance(term, App):
-        arguments.insert(0, term.argument)
-        term = term.function
-    return term, arguments
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,17 +96,17 @@ def _is_local(term: Term) -> bool:
     return isinstance(term, Var) and term.name.startswith("!")
 
 
-def _distinct_locals(arguments: list[Term]) -> bool:
+def _distinct_locals(arguments: Sequence[Term]) -> bool:
     return all(map(_is_local, arguments)) and len(set(arguments)) == len(arguments)
 
 
-def _abstracted(term: Term, locals_: list[Term], sorts: dict[Sort, Sort]) -> Term | None:
+def _abstracted(term: Term, locals_: Sequence[Term], sorts: dict[Sort, Sort]) -> Term | None:
     for local in reversed(locals_):
         term = Lam(Var(local.name, local.sort.replace(sorts)), term)
     return None if any(map(_is_local, term.free)) else normal(term)
 
 
-def _around(term: Term, arguments: list[Term], binding: Binding) -> Term | None:
+def _around(term: Term, arguments: Sequence[Term], binding: Binding) -> Term | None:
     """The function that gives `term` from a known argument, such as fst(z), wherever it stands."""
     argument = binding.fill(arguments[0])
     if len(arguments) > 1 or holes(argument) or argument not in set(subterms(term)):
