@@ -100,20 +100,9 @@ class Scope(Algorithm):
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         if error is None and self._must_state:
             raise InputError(f"{self._result} has no statement; call states(…)", _caller())
-        if (
-            error is None
-            and self._unused
-            and not any(
-                need in (*entry.added, *entry.unproved)
-                for need in self._unused[-1:]
-                for entry in self._section.entries
-            )
-        ):
-            raise InputError("no statement comes after this added hypothesis", _caller())
-
-    @property
-    def _unused(self) -> list[AddedHypothesis]:
-        return [*self._added, *self._unproved]
+        for last in [*self._added, *self._unproved][-1:] if error is None else ():
+            if not any(last in (*entry.added, *entry.unproved) for entry in self._section.entries):
+                raise InputError("no statement comes after this added hypothesis", _caller())
 
     def variable(self, name: str, sort: Sort, *properties: Property) -> Var:
         self._claim_name(name)

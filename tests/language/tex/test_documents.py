@@ -131,6 +131,7 @@ def test_a_proof_has_the_assumptions_of_the_theorem_that_it_names(read, opening)
 
 def test_an_inequality_in_an_unknown_display_is_not_passed_over(read):
     inline = r"$a \le b$, \(a \le b\), \ensuremath{a \le b} and a ≤ b."
+    inline += r"\begin{tabular}{>{$}l<{$}} a \le b \end{tabular}"
     (entry,) = read(HEAD + inline + r"\begin{mine} a \le b \end{mine}").entries
     assert "no display that verify knows" in entry.fault.cause
 

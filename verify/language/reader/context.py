@@ -44,7 +44,7 @@ class Context:
         self.laws: dict[Var, Var] = {}
         self._budget = budget
         self._variables: list[Var] = []
-        self._assumptions: list[Term] = []
+        self.assumptions: list[Term] = []
         self._holes: set[Var] = set()  # those of the assumptions
         self._collecting: list[list[Term]] = []
         self._lets: dict[Term, tuple[int, str]] = {}
@@ -89,12 +89,12 @@ class Context:
         if self._collecting:
             self._collecting[-1].append(formula)
             return
-        _require_room(self._assumptions, MAX_ASSUMPTIONS, "assumptions")
+        _require_room(self.assumptions, MAX_ASSUMPTIONS, "assumptions")
         parts = self._new_parts([formula])
         self._assumed_points.update(self._points(parts))
         self._assumed |= parts
         self._assumed_lets.update(part for part in parts if part in self._lets)
-        self._assumptions.append(formula)
+        self.assumptions.append(formula)
         self._holes.update(filter(is_hole, formula.free))
 
     def claim(self, conclusion: Term, extra: Sequence[Term] = ()) -> Claim:
@@ -109,7 +109,7 @@ class Context:
             *self._variables,
             *sorted({*self._holes, *holes_in(conclusion, *extra)}, key=name_of),
         )
-        claim = Claim(variables, (*self._assumptions, *extra), conclusion, lets)
+        claim = Claim(variables, (*self.assumptions, *extra), conclusion, lets)
         hole_of(claim)
         return claim if self.laws or not self.has_bound else apart(claim)
 

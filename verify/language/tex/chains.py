@@ -1,4 +1,4 @@
-"""The formulas of a display: the links of each, its conditions, and what puts it in doubt."""
+"""The formulas of a display: the links of each, and its conditions."""
 
 from __future__ import annotations
 
@@ -7,21 +7,19 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from verify.language.tex.clauses import Clause, clauses_of, is_range
-from verify.language.tex.commands import OPERATOR_WORDS, PUNCTUATION
-from verify.language.tex.document import Math
+from verify.language.tex.displays import Math
+from verify.language.tex.doubts import Doubts
 from verify.language.tex.layout import Layout
 from verify.language.tex.names import Names
-from verify.language.tex.notes import is_prose, lead, qualifies
+from verify.language.tex.notes import lead, qualifies
 from verify.language.tex.runs import (
     Symbols,
-    is_relation,
-    outermost,
-    relates,
+    is_a_number,
     split,
     subject,
     unbracketed,
 )
-from verify.language.tex.symbols import Symbol, fault, within
+from verify.language.tex.symbols import Symbol, within
 
 
 @dataclass(frozen=True)
@@ -46,13 +44,14 @@ class Chains:
         self.qualifying_notes = [*filter(qualifies, self._layout.notes)]
         formulas = [clause for clause in clauses if not clause.is_condition]
         self.formulas = [*formulas[:1], *(other for other in formulas[1:] if not other.is_aside)]
-        shared = next(self._doubts_about_all(clauses), None)
+        doubts = Doubts(self._layout, names, clauses)
+        shared = next(doubts.about_all(), None)
         for formula, following in pairwise([*formulas, None]):
             if formula:
-                formula.fault = shared or next(self._doubts(formula, following), None)
+                formula.fault = shared or next(doubts.about(formula, following), None)
 
     def links(self, formula: Clause) -> Iterator[Link]:
-        sides, signs = split(formula.symbols, is_relation)
+        sides, signs = split(formula.symbols)
         for (left, right), sign in zip(pairwise(sides), signs, strict=True):
             label = self._layout.label([*(left if sign is signs[0] else ()), sign, *right])
             typed = self._layout.typed((left or [sign])[0], sign, (right or [sign])[-1])
@@ -84,22 +83,22 @@ class Chains:
 
     def _limits_a_free_name(self, symbols: Symbols) -> bool:
         """`x ∈ C` or `0 < c < 1`, where nothing is assumed of the letter, is hardly a claim."""
-        sides, signs = split(symbols, is_relation)
-        has_a_number = any([symbol.kind for symbol in side] == ["number"] for side in sides)
+        sides, signs = split(symbols)
+        has_a_number = any(map(is_a_number, sides))
         terms = self._names.terms(letter.text for letter in subject(symbols))
         is_free = bool(terms) and all(map(self._names.is_free, terms))
         return is_free and any(has_a_number or sign.is_("in") for sign in signs)
 
     def _limits_an_index(self, symbols: Symbols, others: Symbols) -> bool:
         """`k ≥ 1` or `0 ≤ k < T`, where k is a declared integer that stands in a script."""
-        sides, signs = split(symbols, is_relation)
+        sides, signs = split(symbols)
         scripts = [symbol for symbol in within(others) if symbol.kind == "script"]
         letter = subject(symbols)[0]
         return (
             self._names.is_integer(letter.text)
             and any(symbol.text == letter.text for symbol in within(scripts))
             and all(sign.is_("<=", "<", ">=", ">") for sign in signs)
-            and any([symbol.kind for symbol in side] == ["number"] for side in sides)
+            and any(map(is_a_number, sides))
         )
 
     def _attach_conditions(self, clauses: Sequence[Clause]) -> None:
@@ -129,74 +128,6 @@ class Chains:
             return False
         is_before = row == self._layout.rows(after.symbols[:1])
         return is_before and (after.lead == "then" or not row <= self._layout.rows(before.symbols))
-
-    def _doubts_about_all(self, clauses: Sequence[Clause]) -> Iterator[Symbol]:
-        """What may change the meaning of every formula in the display."""
-        yield from self._doubts_about_conditions(clauses)
-        for clause in clauses:
-            signs = split(clause.symbols, is_relation)[1]
-            for arrow in signs[1:-1]:
-                if arrow.is_("\\to", "\\rightarrow", "\\longrightarrow"):
-                    cause = "this arrow may be a limit or an implication"
-                    yield fault(f"{cause}; give each side a display of its own", arrow.at)
-            for symbol in clause.symbols:
-                if symbol.is_("⇒", "⇔"):
-                    cause = "an arrow may assert both sides or neither"
-                    yield fault(f"{cause}; give each side a display of its own", symbol.at)
-                elif symbol.is_("∃", "∨", "¬", "mod"):
-                    yield fault(f"a display with {symbol.text} cannot be read", symbol.at)
-                elif is_prose(symbol) or self._is_a_joining_word(symbol, clause, clauses):
-                    cause = f'the words "{symbol.text}" may qualify this formula'
-                    yield fault(f"{cause}; move them to the prose", symbol.at)
-
-    def _doubts_about_conditions(self, clauses: Sequence[Clause]) -> Iterator[Symbol]:
-        cells = self._layout.cells
-        shown = [s for s in self._layout.symbols if not (s.is_blank or s.is_(*PUNCTUATION))]
-        if shown and lead(shown[-1]) in ("if", "for"):
-            yield fault("the condition that this announces is not in the display", shown[-1].at)
-        for before, clause in pairwise(clauses):
-            first, is_trailing = clause.symbols[0], any(before in c.conditions for c in clauses)
-            is_trailing &= before not in clause.conditions
-            is_such_that = is_trailing and any(symbol.is_(":") for symbol in clause.joint)
-            is_beside = cells[first].row == cells[before.symbols[0]].row
-            is_a_case = self._layout.has_cases and any(s.kind == "column" for s in clause.joint)
-            is_bare = clause.lead in ("and", "where") and not clause.is_announced
-            if is_bare and (is_such_that or (is_a_case and is_beside)):
-                cause = "this may be a condition or a formula"
-                yield fault(rf"{cause}; start it with \text{{if}} or \text{{and}}", first.at)
-
-    def _is_a_joining_word(self, word: Symbol, clause: Clause, clauses: Sequence[Clause]) -> bool:
-        """One that we do not know, between two formulas."""
-        if word.kind != "text" or word is not clause.symbols[0] or clause is clauses[0]:
-            return False
-        is_a_name = self._names.is_known(word) or word.text.lower() in OPERATOR_WORDS
-        is_used_as_one = any(is_relation(s) or s.is_("_", "^", "(") for s in clause.symbols[1:2])
-        return not (is_a_name or is_used_as_one)
-
-    def _doubts(self, formula: Clause, following: Clause | None) -> Iterator[Symbol]:
-        """What may change the meaning of every link of one formula."""
-        for symbol, is_outer in zip(formula.symbols, outermost(formula.symbols), strict=True):
-            if is_outer and symbol.is_(*PUNCTUATION):
-                cause = f"this {symbol.text} may join terms or formulas"
-                yield fault(rf"{cause}; between formulas add \quad", symbol.at)
-        cases = [c.symbols[0] for c in formula.conditions if c.lead == "if" and c.is_announced]
-        if len(self._layout.rows(cases) & self._layout.rows(formula.symbols)) > 1:
-            cause = "these rows may be cases or one chain"
-            yield fault(f"{cause}; give each case a left side of its own", cases[-1].at)
-        if following is None:
-            return
-        first = following.symbols[0]
-        if following.is_aside:
-            cause = "the formula in brackets may be a condition or a reason"
-            yield fault(rf"{cause}; start it with \text{{if}} or \text{{since}}", first.at)
-        elif not relates(following.symbols):
-            cause = "this may go on with the formula before it"
-            yield fault(rf"{cause}; start it with + or \times, or end the display", first.at)
-        elif formula.conditions and not (following.conditions or following.is_announced):
-            last = formula.conditions[-1]
-            if last.lead == "if" and self._layout.rows([first]) <= self._layout.rows(last.symbols):
-                cause = "this may be one more condition or a new formula"
-                yield fault(rf"{cause}; write \text{{and if}}, or start a new row", first.at)
 
 
 def _recover_formulas(clauses: Sequence[Clause]) -> None:

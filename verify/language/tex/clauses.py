@@ -94,7 +94,7 @@ def clauses_of(layout: Layout, is_known: Callable[[Symbol], bool]) -> list[Claus
 def is_range(symbols: Symbols, is_known: Callable[[Symbol], bool]) -> bool:
     """`k = 0, …, T`, or a bound on a letter that is not declared."""
     symbols = unbracketed(symbols)
-    sides, signs = split(symbols, is_relation)
+    sides, signs = split(symbols)
     if not (signs and (letters := subject(symbols))):
         return False
     if signs[0].is_("=", "in") and any(s.is_("…", "ℝ", "ℕ", "ℤ") for s in sides[1]):

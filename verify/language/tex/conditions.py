@@ -20,7 +20,6 @@ from verify.language.tex.ranges import Range, range_of, require_whole_numbers
 from verify.language.tex.runs import (
     Symbols,
     interval,
-    is_relation,
     letters_of,
     relates,
     split,
@@ -30,7 +29,6 @@ from verify.language.tex.symbols import Symbol, within, written
 from verify.logic.programs import arity
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.terms import Var
-from verify.logic.vocabulary.logic import TRUE
 
 T = TypeVar("T")
 
@@ -130,7 +128,7 @@ class _Binder:
 
     def add(self, condition: Clause) -> None:
         symbols, names = condition.symbols, self.names
-        sides, signs = split(symbols, is_relation)
+        sides, signs = split(symbols)
         letters = subject(symbols) if condition.lead == "for" else ()
         region = written(sides[1]) if signs and signs[0].is_("in") else ""
         is_listed = any(s.is_("…") for s in symbols) or (region[:1] == "[" and "," not in region)
@@ -213,7 +211,7 @@ class _Binder:
             self.over.ranges.append(tree("quantifier", kind, tree("names", *bound), inside))
 
     def _premises(self, symbols: Symbols) -> None:
-        sides, signs = split(symbols, is_relation)
+        sides, signs = split(symbols)
         if symbols and not signs:
             raise Unreadable("this condition has no relation sign", symbols[0])
         for pair, sign in zip(pairwise(sides), signs, strict=True):
@@ -238,7 +236,7 @@ class _Binder:
             return variable is not own and variable.sort != REAL and is_moving
 
         lets = (term for term in context.names.values() if term is not own)
-        lines = (a for a in context.claim(TRUE).assumptions if any(map(is_another, a.free)))
+        lines = (a for a in context.assumptions if any(map(is_another, a.free)))
         return isinstance(own, Var) and any(own in term.free for term in (*lets, *lines))
 
 
@@ -269,7 +267,7 @@ def _letters(symbols: Symbols) -> set[str]:
 
 def _parts(clause: Clause) -> Iterator[Clause]:
     """`x ∈ C, k ≥ 0` is two conditions, and `i, j = 1, …, n` is one."""
-    items, commas = split(clause.symbols, lambda symbol: symbol.is_(","))
+    items, commas = split(clause.symbols, ",")
     symbols = list(items[0])
     for place, (comma, item) in enumerate(zip(commas, items[1:], strict=True), start=1):
         nearby = (symbol for other in items[place : place + 3] for symbol in other)
@@ -285,7 +283,7 @@ def _parts(clause: Clause) -> Iterator[Clause]:
 
 def _refuse_a_shared_bound(before: Symbols, comma: Symbol, after: Symbols) -> None:
     """As in `0 < a, b < 1`."""
-    sides, signs = split([*before, comma, *after], is_relation)
+    sides, signs = split([*before, comma, *after])
     is_rising = len(signs) == 2 and all(sign.is_("<", "<=") for sign in signs)
     if is_rising and letters_of(sides[1]) and not letters_of(sides[0]):
         cause = "each bound may be on one letter or on both"

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pylatexenc.latex2text import LatexNodes2Text
 
-from verify.language.tex.commands import DISPLAYS, REFERENCES, RELATIONS, SIGNS, STRAY
+from verify.language.tex.commands import DISPLAYS, REFERENCES, SIGNS, STRAY
+from verify.language.tex.displays import Math, with_displays_joined
 from verify.language.tex.expansion import Expansion
 from verify.language.tex.stream import Stream
-from verify.language.tex.symbols import symbols_of
 from verify.language.tex.tokens import COMMENT, Token, spelled
 from verify.logic.errors import InputError
 
@@ -30,14 +30,10 @@ _SUBTITLE = re.compile(
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"\\label\s*\{([^}]*)\}")
-_NO_WORDS = re.compile(
-    r"(\s|%.*|\\(newpage|clearpage|pagebreak|noindent|(small|med|big)skip|vspace\*?\{[^}]*\}))*+"
-)
 _HOW = re.compile(r"\b(using|by|via|with|from|assuming|given)\b.*", re.IGNORECASE)
 _INLINE = {"\\(": True, "\\)": False, "\\begin{math}": True, "\\end{math}": False}
 _HEADINGS = ("\\title", "\\chapter", "\\section", "\\subsection", "\\subsubsection", "\\paragraph")
-# The tokens that are looked at: of a title, at the start of a proof, and at the end of a display.
-MAX_TITLE, MAX_SUBTITLE, MAX_TAIL = 200, 80, 80
+MAX_TITLE, MAX_SUBTITLE = 200, 80  # the tokens that are looked at, of a title and of a proof
 
 
 @dataclass(eq=False)
@@ -67,16 +63,6 @@ class Heading:
     title: str
 
 
-@dataclass(frozen=True)
-class Math:
-    """A display, with the tokens that open and close it."""
-
-    environment: str
-    opening: Token
-    body: list[Token]
-    closing: Token
-
-
 Part = Token | Opening | Closing | Heading | Math  # a token is a comment for verify
 
 
@@ -91,7 +77,7 @@ class Document:
         self._unproved: Block | None = None
         self._announced = ""  # how a heading or a restatement names what is proved next
         self.path, self.title = path, ""
-        self.parts = _with_displays_joined(self._parts())
+        self.parts = with_displays_joined(self._parts())
 
     def _parts(self) -> Iterator[Part]:
         stream, is_inline, depth = self._stream, False, 0
@@ -108,7 +94,9 @@ class Document:
             elif token.text in ("{", "}"):
                 depth = max(depth + (1 if token.text == "{" else -1), 0)
             elif SIGNS.get(token.text) in ("<=", ">=") and token.text.isascii():
-                yield from [Math(STRAY, token, [token], token)] * (not (is_inline or depth))
+                is_in_a_table = any("tab" in name for name, _ in self._open)
+                if not (is_inline or depth or is_in_a_table):
+                    yield Math(STRAY, token, [token], token)
             elif token.text.startswith("\\"):
                 yield from self._command(token)
             while stream.held:
@@ -249,40 +237,6 @@ class Document:
                 raise InputError(cause, token.location)
         cause = f"this display is never closed; add {''.join(ending)}, or a missing brace"
         raise InputError(cause, opening.location)
-
-
-def _with_displays_joined(parts: Iterable[Part]) -> list[Part]:
-    """Some authors break a long formula by closing its display and opening another."""
-    joined: list[Part] = []
-    for part in parts:
-        last = joined[-1] if joined else None
-        if isinstance(last, Math) and isinstance(part, Math) and _goes_on(last, part):
-            last.body.extend((last.closing.saying("\\\\"), *part.body))
-            joined[-1] = replace(last, closing=part.closing)
-        else:
-            joined.append(part)
-    return joined
-
-
-def _goes_on(first: Math, second: Math) -> bool:
-    source = first.closing.source
-    if source is not second.opening.source or STRAY in (first.environment, second.environment):
-        return False
-    if not _NO_WORDS.fullmatch(source.text, first.closing.end, second.opening.start):
-        return False
-    before, following = (
-        [symbol.text for symbol in symbols if not (symbol.is_blank or symbol.kind == "label")]
-        for symbols in (
-            symbols_of(first.body[-MAX_TAIL:]),
-            symbols_of(second.body, second.environment),
-        )
-    )
-    if not (before and following):
-        return False
-    last = before[-1]
-    joining = RELATIONS - {"<", ">"} | {"+", "×"}
-    is_a_term = following[0] == "-" and RELATIONS.isdisjoint(following)
-    return last in joining | {"-"} or following[0] in joining or is_a_term
 
 
 def _as_text(tokens: list[Token]) -> str:

@@ -54,7 +54,7 @@ class Held:
 
 def at_the_bar(symbols: Symbols) -> tuple[Symbols, Symbols | None]:
     """What is averaged, and what it is conditioned on. Bars that pair up are absolute values."""
-    _, bars = split(symbols, lambda symbol: symbol.is_("given", "|", "|(", "|)"))
+    _, bars = split(symbols, "given", "|", "|(", "|)")
     marked = [bar for bar in bars if bar.is_("given")]
     if not marked and len(bars) % 2 == 0:
         return symbols, None
@@ -64,7 +64,7 @@ def at_the_bar(symbols: Symbols) -> tuple[Symbols, Symbols | None]:
 
 def is_random(symbols: Symbols, names: Names) -> bool:
     """Whether their first term names something random before any expectation."""
-    term, program = split(symbols, lambda s: s.is_("+", "-", "𝔼"))[0][0], _program(names.context)
+    term, program = split(symbols, "+", "-", "𝔼")[0][0], _program(names.context)
     letters = filter(None, (letter_of([symbol]) for symbol in within(term)))
     meanings = (m for s in letters for m in (names.sequence(s), names.single(s.base + s.suffix)))
     terms = (meaning.term for meaning in meanings if meaning and meaning.term is not None)
@@ -73,10 +73,12 @@ def is_random(symbols: Symbols, names: Names) -> bool:
 
 def held_below(script: Symbol, formula: Formula) -> Held:
     """The k of E_k. A subscript may also name what is drawn, if nothing else is."""
-    symbols = split(script.parts[0], lambda symbol: symbol.at.text == "\\sim")[0][0]
+    symbols = split(script.parts[0], "\\sim")[0][0]
     found, program = _reference(symbols, formula), _program(formula.names.context)
     drawn = [stem(spine(line.target)[0]) for line in program.draws] if program else []
     drawn += [stem(draw) for draw in formula.names.context.laws]
+    if symbols and symbols[0].is_("["):
+        raise Unreadable(f"this may average over these steps or hold them fixed; {_ADVICE}", script)
     if found is None or found.meaning.name not in drawn:
         return Held(formula.number(script.parts[0], script))
     if len(drawn) > 1 or len(found.indices) > 1 or found.powers:

@@ -14,7 +14,7 @@ from verify.language.tex.commands import BRACKETS, WORDS
 from verify.language.tex.limits import MAX_FACTORS, MAX_MATRIX_FACTORS
 from verify.language.tex.names import Letter, Meaning, Names, Reference, letter_of
 from verify.language.tex.pieces import Matrix, Piece, Unreadable, Value, call, is_a, plain, tree
-from verify.language.tex.runs import Symbols, split
+from verify.language.tex.runs import Symbols, is_a_number, split
 from verify.language.tex.symbols import Symbol, written
 from verify.logic.sorts import BOOL, REAL, VEC
 
@@ -136,7 +136,7 @@ class Formula:
     def refuse_a_tail(self, start: int, what: str) -> None:
         """What has been read since `start` may end at a dot or a slash that a sum has taken."""
         if self._folds(start) or self.symbols[start].is_("𝔼"):
-            for sign in split(self.symbols[start : self.position], lambda s: s.is_(*_SIGNS))[1]:
+            for sign in split(self.symbols[start : self.position], *_SIGNS)[1]:
                 raise Unreadable(f"the {what} may end here or go on; add brackets", sign)
 
     def _shown(self, starts: list[int]) -> list[str]:
@@ -225,7 +225,7 @@ class Formula:
         raise Unreadable(cause, opening)
 
     def listed(self, opening: Symbol, *commas: str) -> list[Piece]:
-        parts, _ = split(self.bracketed(opening), lambda symbol: symbol.is_(",", *commas))
+        parts, _ = split(self.bracketed(opening), ",", *commas)
         return [self.inner(part, opening).whole() for part in parts]
 
     def arguments(self, function: Symbol) -> list[Piece]:
@@ -355,7 +355,7 @@ class Formula:
         single = self.names.single(family.name)
         if letter.scripts or not self.sees("(") or (single and single.sort != family.sort):
             return None
-        parts, _ = split(self.bracketed(self.take()), lambda symbol: symbol.is_(",", ";"))
+        parts, _ = split(self.bracketed(self.take()), ",", ";")
         if len(parts) != 2 or family.sort.parts[1].kind == "Fun":
             self.position = start
             return None
@@ -403,5 +403,5 @@ class Formula:
 def _is_enclosed_alone(symbols: Symbols) -> bool:
     """Whether it is one letter or number in round brackets."""
     inside = symbols[1:-1]
-    is_single = letter_of(inside) or [symbol.kind for symbol in inside] == ["number"]
+    is_single = letter_of(inside) or is_a_number(inside)
     return bool(is_single) and symbols[0].is_("(") and symbols[-1].is_(")")

@@ -12,7 +12,8 @@ from itertools import islice
 
 from verify.language.reader import parse_claims
 from verify.language.tex.clauses import clauses_of
-from verify.language.tex.document import Document, Math
+from verify.language.tex.displays import Math
+from verify.language.tex.document import Document
 from verify.language.tex.layout import Layout
 from verify.language.tex.runs import Symbols
 from verify.language.tex.symbols import written

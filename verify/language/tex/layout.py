@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from verify.language.tex.commands import CASES, GAP, ONE_NUMBER, PUNCTUATION
-from verify.language.tex.document import Math
+from verify.language.tex.displays import Math
 from verify.language.tex.limits import MAX_PARTS
 from verify.language.tex.notes import without_notes
 from verify.language.tex.pieces import Unreadable

@@ -15,7 +15,6 @@ from verify.language.tex.symbols import Symbol, within, written
 from verify.logic.programs import arity, lines_of
 from verify.logic.sorts import REAL, Sort
 from verify.logic.terms import Term, Var
-from verify.logic.vocabulary.logic import TRUE
 
 _MARKS = {"*": "_star", "+": "_plus", "-": "_minus", "†": "_dagger", "'": "'"}
 # How else a letter may be declared.
@@ -98,7 +97,7 @@ class Names:
 
     def is_free(self, term: Term) -> bool:
         """Whether it is a variable of which nothing is assumed."""
-        lines = (line for whole in self.context.claim(TRUE).assumptions for line in lines_of(whole))
+        lines = (line for whole in self.context.assumptions for line in lines_of(whole))
         said = (line.formula for line in lines if line.kind != "declares")
         return isinstance(term, Var) and not any(term in formula.free for formula in said)
 
@@ -215,7 +214,9 @@ class Names:
     def _element(self, name: str, scripts: Symbols, is_operand_next: bool) -> Reference | None:
         if (meaning := self._sequences.get(name)) is None:
             return None
-        below = [i for script in scripts if script.text == "_" for i in _listed(script.parts[0])]
+        below = [
+            i for script in scripts if script.text == "_" for i in split(script.parts[0], ",")[0]
+        ]
         is_run_together = len(below) == 1 < meaning.indices == len(below[0])
         if is_run_together and all(symbol.kind == "name" for symbol in below[0]):
             below = [[symbol] for symbol in below[0]]
@@ -223,7 +224,7 @@ class Names:
         if len(below) >= meaning.indices or not powers:
             return Reference(meaning, below, powers) if len(below) == meaning.indices else None
         first, *powers = powers
-        above = [symbol for symbol in first.parts[0] if not symbol.width]
+        above = list(first.parts[0])
         if above[1:] and (above[-1].is_("⊤") or (above[-1].text == "T" and above[-2].is_(")"))):
             powers.insert(0, replace(first, parts=([above.pop()],)))
         is_marked = bool(above) and above[0].is_("(") and above[-1].is_(")")
@@ -238,7 +239,7 @@ class Names:
             shown = written(above)
             cause = f"{name}^{shown} may be the element {name}[{shown}] or a power"
             raise Unreadable(f"{cause}; write {name}_{{{shown}}} or {name}^{{({shown})}}", first)
-        indices = [*_listed(above[1:-1] if is_marked else above), *below]
+        indices = [*split(above[1:-1] if is_marked else above, ",")[0], *below]
         return Reference(meaning, indices, powers) if len(indices) == meaning.indices else None
 
 
@@ -247,7 +248,7 @@ _INDICES = ("one index", "all its indices")
 
 def letter_of(symbols: Symbols) -> Letter | None:
     """The symbols as one name with its scripts, if they are that."""
-    match [symbol for symbol in symbols if not symbol.width]:
+    match symbols:
         case [first, *scripts] if all(script.kind == "script" for script in scripts):
             pass
         case _:
@@ -261,7 +262,7 @@ def letter_of(symbols: Symbols) -> Letter | None:
     else:
         return None
     for script in scripts:
-        inside = [symbol for symbol in script.parts[0] if not symbol.width]
+        inside = list(script.parts[0])
         while inside and _is_mark(inside):
             letter = replace(letter, suffix=letter.suffix + _MARKS[inside.pop(0).text])
         if inside:
@@ -325,7 +326,3 @@ def _longer(letter: Letter, word: str) -> Iterator[str]:
     for joint in ("", "_") if word.isdecimal() else ("_",):
         yield f"{letter.base}{joint}{word}{letter.suffix}"
         yield f"{letter.base}{letter.suffix}{joint}{word}"
-
-
-def _listed(symbols: Symbols) -> list[Symbols]:
-    return split([symbol for symbol in symbols if not symbol.width], lambda s: s.is_(","))[0]

@@ -97,7 +97,7 @@ class Notation(Formula):
         """The subscript is a multiple of the function, or the function and the step."""
         factors: list[tuple[str, Piece]] = []
         for script in scripts:
-            for part in split(script.parts[0], lambda symbol: symbol.is_(","))[0]:
+            for part in split(script.parts[0], ",")[0]:
                 factors += (inner := self.inner(part, script)).factors()
                 if inner.next:
                     raise self.unexpected(inner.next)
@@ -163,14 +163,14 @@ class Notation(Formula):
     def _fold(self, letter: Letter) -> Piece:
         word, at, steps = FOLDS[letter.base], letter.at, self._steps(letter)
         with self.names.binding({index.text: REAL for index in steps.letters}) as bound:
-            since, start = len(self.names.used), self.position
+            start = self.position
             if word == "prod":
                 body = self._multiplicand(bound)
             else:
                 body = pieces.product(self.factors(self._reach(steps)))
             if word == "sum":
                 body = self._with_further_terms(body, steps, bound)
-            elif self._reach(steps) > self.position and len(self.names.used) > since:
+            elif self._reach(steps) > self.position:
                 cause = f"the index of this {word} comes again after its first term"
                 raise Unreadable(f"{cause}; put brackets around what it takes", at)
         if word in ("min", "max"):
@@ -215,7 +215,7 @@ class Notation(Formula):
             is_taken &= not (is_outer and symbol.is_(")", "]", "}", "+", "-"))
             found = any(part.kind == "name" and part.text in letters for part in within([symbol]))
             is_a_range = found and symbol.is_("_") and rest[max(place - 1, 0)].text in FOLDS
-            own = subject([s for s in symbol.parts[0] if not s.width]) if is_a_range else ()
+            own = subject(symbol.parts[0]) if is_a_range else ()
             if is_a_range and not (own and letters.isdisjoint(letter.text for letter in own)):
                 if is_outer and rest[place - 1].is_("∑"):
                     break

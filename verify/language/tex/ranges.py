@@ -11,7 +11,7 @@ from verify.language.tex import pieces
 from verify.language.tex.formulas import Formula
 from verify.language.tex.names import Names
 from verify.language.tex.pieces import Unreadable
-from verify.language.tex.runs import Symbols, interval, is_relation, letters_of, split
+from verify.language.tex.runs import Symbols, interval, letters_of, split
 from verify.language.tex.symbols import Symbol, written
 
 
@@ -54,7 +54,7 @@ def _is_at_most(first: Node, second: Node) -> bool:
 
 def range_of(symbols: Symbols, at: Symbol, formula: Formula) -> Range | None:
     """`k = 0`, `k = 0, …, T`, `0 ≤ k < T`, `k ≥ 1`, `k ∈ [n]` or `k ∈ {1, …, n}`."""
-    sides, signs = split([symbol for symbol in symbols if not symbol.width], is_relation)
+    sides, signs = split(symbols)
 
     def end(side: Symbols, sign: str = "", inwards: str = "") -> Node:
         node = formula.number(side, at)
@@ -68,7 +68,7 @@ def range_of(symbols: Symbols, at: Symbol, formula: Formula) -> Range | None:
             return Range(letters_of(left), end(low, sign, "+"))
         case ["=" | "in" as sign], (left, right) if letters_of(left) and right:
             is_set = right[0].is_("{") and right[-1].is_("}")
-            listed = split(right[is_set : len(right) - is_set], lambda s: s.is_(",", "…"))
+            listed = split(right[is_set : len(right) - is_set], ",", "…")
             if any(cut.is_("…") for cut in listed[1]):
                 low, high = _enumerated(*listed, at)
                 return Range(letters_of(left), end(low), end(high) if high else None)

@@ -19,7 +19,8 @@ from verify.language.tex.chains import Chains, Link
 from verify.language.tex.clauses import Clause
 from verify.language.tex.conditions import compared, under_conditions
 from verify.language.tex.definitions import defines, definition, require_a_claim
-from verify.language.tex.document import Closing, Document, Heading, Math, Opening, Part
+from verify.language.tex.displays import Math
+from verify.language.tex.document import Closing, Document, Heading, Opening, Part
 from verify.language.tex.entries import Standing, ids_of, placed, unlabelled
 from verify.language.tex.layout import typed
 from verify.language.tex.names import Meaning, Names

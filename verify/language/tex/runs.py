@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from verify.language.tex.commands import BRACKETS
@@ -23,11 +23,22 @@ def outermost(symbols: Symbols) -> list[bool]:
     return [depth == 0 for depth in accumulate(steps)]
 
 
-def split(symbols: Symbols, is_cut: Callable[[Symbol], bool]) -> tuple[list[Symbols], list[Symbol]]:
-    """The parts between the cuts that stand in no bracket, and those cuts."""
-    places = [k for k, is_outer in enumerate(outermost(symbols)) if is_outer and is_cut(symbols[k])]
+def split(symbols: Symbols, *signs: str) -> tuple[list[Symbols], list[Symbol]]:
+    """The parts between these signs, or else between relations, that stand in no bracket.
+
+    The signs come second.
+    """
+    places = [
+        place
+        for place, (symbol, is_outer) in enumerate(zip(symbols, outermost(symbols), strict=True))
+        if is_outer and (symbol.is_(*signs) if signs else is_relation(symbol))
+    ]
     parts = [symbols[start + 1 : end] for start, end in pairwise([-1, *places, len(symbols)])]
     return parts, [symbols[place] for place in places]
+
+
+def is_a_number(symbols: Symbols) -> bool:
+    return [symbol.kind for symbol in symbols] == ["number"]
 
 
 def is_relation(symbol: Symbol) -> bool:
@@ -45,7 +56,7 @@ def ends_an_operand(symbol: Symbol) -> bool:
 
 
 def relates(symbols: Symbols) -> bool:
-    return bool(split(symbols, is_relation)[1])
+    return bool(split(symbols)[1])
 
 
 def unbracketed(symbols: Symbols) -> Symbols:
@@ -59,7 +70,7 @@ def interval(symbols: Symbols) -> list[Symbols]:
     """The two ends of `[a, b]` or `(a, b]`; nothing if it is no interval."""
     if not (symbols[2:] and symbols[0].is_("(", "[") and symbols[-1].is_(")", "]")):
         return []
-    ends, _ = split(symbols[1:-1], lambda symbol: symbol.is_(","))
+    ends, _ = split(symbols[1:-1], ",")
     return ends if len(ends) == 2 and not any(outermost(symbols)[1:-1]) else []
 
 
@@ -71,5 +82,5 @@ def letters_of(symbols: Symbols) -> Symbols:
 
 def subject(symbols: Symbols) -> Symbols:
     """The letters that a simple condition is about, as in `x, y ∈ C` or `0 ≤ k < T`."""
-    sides, _ = split(symbols, is_relation)
+    sides, _ = split(symbols)
     return letters_of(sides[len(sides) > 2])

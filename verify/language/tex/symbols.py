@@ -134,6 +134,10 @@ class _Group:
             tokens += [first.saying("{"), *self._stream.argument(), first.saying("}")]
         return self._inner(tokens, font)
 
+    def _part(self, font: str | None = None) -> list[Symbol]:
+        """An argument within which spaces set nothing apart."""
+        return [symbol for symbol in self._argument(font) if not symbol.width]
+
     def _grouped(self, inner: list[Symbol], at: Token) -> list[Symbol]:
         """Braces matter only to a script, which in print belongs to the last thing inside."""
         bases = [symbol for symbol in inner if symbol.kind != "script" and not symbol.width]
@@ -146,7 +150,7 @@ class _Group:
         if word == "{":
             return self._grouped(self._inner(stream.until("}")), token)
         if word in ("^", "_"):
-            return [Symbol("script", word, token, (self._argument(""),))]
+            return [Symbol("script", word, token, (self._part(""),))]
         if word in _SUPERSCRIPTS:
             digits = _SUPERSCRIPTS[word]
             while stream.peek() in _SUPERSCRIPTS:
@@ -203,7 +207,7 @@ class _Group:
             stream.take("*")
             return self._grouped(self._argument(commands.FONTS[word]), token)
         if word in commands.ACCENTS:
-            return [Symbol("accent", commands.ACCENTS[word], token, (self._argument(),))]
+            return [Symbol("accent", commands.ACCENTS[word], token, (self._part(),))]
         if word in commands.FRACTIONS:
             return [Symbol("fraction", "", token, (self._argument(), self._argument()))]
         if word in commands.INVISIBLE:
@@ -320,7 +324,7 @@ class _Group:
 
     def _noted(self, token: Token) -> list[Symbol]:
         """A note on a relation or a whole term. On a letter it is an accent, and on ∑ a limit."""
-        note, tokens = self._argument(), self._stream.argument()
+        note, tokens = self._part(), self._stream.argument()
         is_braced = any(first.text in commands.BRACED for first in tokens[:1])
         inner = self._inner(tokens)
         match [symbol for symbol in inner if not symbol.width]:
@@ -372,7 +376,7 @@ def _weakens(note: str, sign: Symbol) -> bool:
 
 
 def _bare(symbols: Sequence[Symbol]) -> str:
-    return "".join(s.at.text if s.kind == "fault" else s.text for s in symbols if not s.width)
+    return "".join(s.at.text if s.kind == "fault" else s.text for s in symbols)
 
 
 _METHODS: list[tuple[Sequence[str] | frozenset[str], Callable[[_Group, Token], list[Symbol]]]] = [

@@ -83,7 +83,7 @@ class Usage:
         return "integer" if best in ("real", "") and votes["integer"] else best or "real"
 
     def _formula(self, symbols: Symbols) -> None:
-        sides, signs = split(symbols, is_relation)
+        sides, signs = split(symbols)
         for (left, right), sign in zip(pairwise(sides), signs, strict=True):
             self._bound.clear()
             if sign.is_("in"):
@@ -221,7 +221,7 @@ class Usage:
                 self._sum(other, "real")
 
     def _application(self, factor: _Factor, kind: Kind) -> None:
-        point, *others = split(factor.inside[1:], lambda symbol: symbol.is_(",", ";"))[0]
+        point, *others = split(factor.inside[1:], ",", ";")[0]
         self._sum(point, "vector")
         for other in others:
             self._sum(other, "vector" if self._is_vector(other) else "integer")
@@ -315,7 +315,7 @@ def _indices(factor: _Factor, kind: Kind) -> list[Symbols]:
     for script in sorted(letter.scripts if letter else (), key=lambda script: script.text):
         if _is_an_index(script, kind):
             inside = script.parts[0][1:-1] if script.parts[0][0].is_("(") else script.parts[0]
-            found += filter(None, split(inside, lambda symbol: symbol.is_(","))[0])
+            found += filter(None, split(inside, ",")[0])
     return found
 
 
