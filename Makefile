@@ -46,7 +46,7 @@ picture: $(VENV)/.installed-dev
 
 # The long runs of docs/soundness.md.
 soundness: $(VENV)/.installed-dev
-	VERIFY_LONG=1 $(BIN)/pytest -q -s tests/soundness tests/prove/test_notes.py
+	VERIFY_LONG=1 $(BIN)/pytest -q -s tests/soundness tests/prove/test_notes.py tests/export/test_coverage.py
 	$(BIN)/python -m tests.soundness.mutation proofs
 	$(BIN)/python -m tests.soundness.mutation evaluation
 

@@ -92,7 +92,7 @@ def _check_once(options: argparse.Namespace, memory: Memory | None = None) -> in
 
 
 def _report(options: argparse.Namespace) -> int:
-    from verify.export.project import project
+    from verify.export.coverage import covered
     from verify.report.files import write_report
     from verify.runner.figures import illustrated
 
@@ -100,7 +100,7 @@ def _report(options: argparse.Namespace) -> int:
         raise InputError("this is no folder", Location(str(options.out)))
     paper = _paper(options)
     run = illustrated(paper, _run(paper, replace(_settings(options), explain=True)))
-    run = replace(run, for_coq=tuple(project(paper, paper.entries, run, options.timeout).covered))
+    run = replace(run, for_coq=covered(paper, run, options.timeout))
     written = write_report(run, options.out)
     terminal.show(run)
     _annotate(run, sys.stdout)

@@ -10,8 +10,14 @@ from verify.deadline import Deadline
 from verify.export import statement
 from verify.export.limits import DEADLINE, Uncovered
 from verify.export.printing import Names
+from verify.export.project import _Exporter
 from verify.kernel.theorem import assume
 from verify.language.reader import parse_claims
+from verify.outcomes import describing
+from verify.outcomes.explaining import explanation
+from verify.outcomes.results import Run
+from verify.runner.loading import load
+from verify.runner.stack import with_deep_stack
 
 SQUARE = "real a\nclaim square: a^2 >= 0\n"
 DESCENT = """
@@ -166,3 +172,23 @@ def test_an_edited_file_is_kept(cli, write):
     theorems.write_text(f"(* my note *)\n{theorems.read_text()}")
     before = contents("out")
     assert (cli("export", "a.claims", "--coq", "out").status, contents("out")) == (2, before)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"real a\nassume a >= 0\nclaim c: {' + '.join(['2*a'] * 1000)} >= a",
+        "real a\nlet x[0] = a\nlet x[k+1] = x[k] + a - a for k in 0..499\nclaim c: x[500] >= a",
+    ],
+    ids=["long", "deep"],
+)
+def test_a_deep_term_is_exported_and_explained_on_an_ordinary_stack(source, write, engines):
+    paper = load([write("a.claims", source)])
+    exporter, entry = _Exporter(paper, Run(())), paper["c"]
+    claim, theorem = with_deep_stack(
+        lambda: exporter._library.cited("c", entry, Deadline.after(60))
+    )
+    exported = exporter._export(entry, Deadline.after(60))
+    assert exported.statement.count(" a") >= 1000
+    assert describing.statement(claim).text.count("a") >= 1000
+    assert explanation(claim, theorem.inputs[1], None)

@@ -18,10 +18,14 @@ from verify.kernel.lifting import MAX_EXPANDED_POWER, Lifting
 from verify.kernel.normal import normal
 from verify.kernel.polynomials import Polynomial
 from verify.logic.sorts import REAL, VEC, Sort
-from verify.logic.terms import Num, Op, Term, is_op
+from verify.logic.terms import Num, Op, Term, is_op, subterms
 
 # A longer expression that may occur again gets a step of its own, and is worked out once.
 LONGEST_REPEATED = 80
+# The parts of a deeper one are written first, which keeps within Python's recursion limit.
+DEEPEST = 100
+
+_RING = ("add", "sub", "neg", "mul", "dot")
 
 
 class _Lifting(Lifting):
@@ -75,6 +79,7 @@ class Refutation:
         self._givens: dict[str, int] = {}
         self._written: dict[parts.Signed, str] = {}
         self._seen: dict[Term, str] = {}
+        self._ready: dict[Term, str] = {}  # for the next use of each
         self._nonzero: list[tuple[Polynomial, str]] = []
         self._inverses: dict[str, str] = {}
 
@@ -171,6 +176,15 @@ class Refutation:
         return self._atom(term)
 
     def _term(self, term: Term) -> str:
+        for part in subterms(term, skip=self._is_quick):
+            self._ready[part] = self._use(part)
+        return self._ready.pop(term, None) or self._use(term)
+
+    def _is_quick(self, term: Term) -> bool:
+        is_done = term in self._ready or 0 < len(self._seen.get(term, "")) <= LONGEST_REPEATED
+        return is_done or term.depth <= DEEPEST or not is_op(term, *_RING, "div")
+
+    def _use(self, term: Term) -> str:
         if term not in self._seen:
             self._seen[term] = self._operation(term)
         elif len(self._seen[term]) > LONGEST_REPEATED and not isinstance(term, Num):
@@ -186,7 +200,7 @@ class Refutation:
                 )
             case Op("zero"):
                 return "ZeroV"
-            case Op("add" | "sub" | "neg" | "mul" | "dot" as name, args):
+            case Op(name, args) if name in _RING:
                 return f"({name.title()}{of} {' '.join(map(self._term, args))})"
             case Op("div", (a, b)):
                 above, below, divisor = self._term(a), self._term(b), self._lift(b)

@@ -13,14 +13,20 @@ from verify.kernel.branch import Branch
 from verify.kernel.facts import logic
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
+from verify.logic.classes import CLASSES
 from verify.logic.substitution import apply, fresh, substitute
 from verify.logic.terms import Lam, Op, Term, Var, conjuncts, is_op
+from verify.logic.vocabulary.functions import differentiable
 from verify.logic.vocabulary.logic import FALSE, all_of
 from verify.prove.rules import by_logic, detach, instance
 from verify.store.proofs import premises
 
 # How often, one within another, a disjunction that is known may be taken apart.
 MAX_SPLITS = 3
+# The classes that have a gradient by their definition.
+_WITH_GRADIENT = [
+    name for name, c in CLASSES.items() if c.has_gradient and c.symbol.meaning is not None
+]
 
 
 def follows(goal: Term, facts: Sequence[Term]) -> bool:
@@ -147,15 +153,16 @@ def _attempts(goal: Term, facts: list[Theorem], splits: int) -> Iterator[Theorem
                 others = all_of(*(~other for other in (*parts[:k], *parts[k + 1 :])))
                 found = _derived(part, [*facts, kernel.assume(others)], 0)
                 yield found and kernel.discharge(others, found)
-        case Op("differentiable"):
-            for known in _known(facts, "smooth"):
+        case Op(differentiable.name):
+            for known in _known(facts, *_WITH_GRADIENT):
                 if known.conclusion.args[0] is goal.args[0]:
-                    yield by_logic(goal, known, kernel.unfold(known.conclusion))
+                    both = [known, kernel.unfold(known.conclusion)]
+                    yield by_logic(goal, *both) if _branch(both).value(goal) else None
     # What is denied may be shown after all, as a premise that is written otherwise is.
     denied = [*facts, kernel.assume(~goal)]
     branch = _branch(denied)
     for formula in [f for f, truth in branch.truth.items() if not truth] if splits else ():
-        if formula is not goal and is_op(formula, "forall", "exists", "differentiable"):
+        if formula is not goal and is_op(formula, "forall", "exists", differentiable.name):
             found = _derived(formula, denied, splits - 1)
             yield found and kernel.discharge(~goal, by_logic(FALSE, found, *denied))
 

@@ -22,17 +22,17 @@ _PRECISIONS = sorted(
 
 def converted(term: Term) -> Term:
     """The part of the normal form that is conversion to Coq, as far as it can bare numerals."""
-    if "converted" not in term.memo:
-        match result := rebuild(term, tuple(map(converted, term.args))):
+    for part in subterms(term, skip=lambda part: "converted" in part.memo):
+        match result := rebuild(part, tuple(arg.memo["converted"] for arg in part.args)):
             case App(Lam() as function, argument):
                 result = converted(apply(function, argument))
             case Op("dist", (x, y)) if x.sort in (REAL, VEC):
                 result = Op("norm", x - y)
             case Op("dot", (x, y)) if x.sort == REAL:
                 result = x * y
-            case Op("fst", (Op("pair", (part, _)),)) | Op("snd", (Op("pair", (_, part)),)):
-                result = part
-        term.memo["converted"] = result
+            case Op("fst", (Op("pair", (chosen, _)),)) | Op("snd", (Op("pair", (_, chosen)),)):
+                result = chosen
+        part.memo["converted"] = result
     known: Term = term.memo["converted"]
     return known
 

@@ -10,9 +10,10 @@ from itertools import count, groupby
 from verify.export.limits import PROBABILITY, Uncovered
 from verify.export.script import sorts_in, whole
 from verify.export.statement import Statement
-from verify.export.vocabulary import NUMERIC, defined_words, in_order, word, written_out
+from verify.export.vocabulary import NUMERIC, defined_words, in_order, member, word, written_out
+from verify.language.reader.characters import plain_name
 from verify.logic.sorts import BOOL, REAL, VEC, Sort
-from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op, subterms
 
 # Coq's keywords, the words that a search for cheating looks for, and those that statements use.
 _RESERVED = """_ as at by cofix else end exists exists2 fix for forall fun IF if in let match mod
@@ -47,7 +48,7 @@ class Names:
         self._taken = {*_RESERVED.split(), *NUMERIC.values(), *defined_words()}
 
     def new(self, wanted: str) -> str:
-        letters = (c if c.isascii() else _spelt(c) for c in unicodedata.normalize("NFKD", wanted))
+        letters = map(plain_name, unicodedata.normalize("NFKD", wanted))
         foreign = r"[^A-Za-z0-9_]+" if self._for_files else r"[^A-Za-z0-9_']+"
         stem = "_".join(filter(None, re.split(foreign, "".join(letters))))[:MAX_NAME]
         stem = stem if stem[:1].isalpha() else f"x{stem}"
@@ -59,17 +60,12 @@ class Names:
         return name
 
 
-def _spelt(letter: str) -> str:
-    """A Greek letter by its name."""
-    *kind, name = unicodedata.name(letter, "_").replace("LAMDA", "LAMBDA").split()
-    return "_" if "GREEK" not in kind else name.title() if "CAPITAL" in kind else name.lower()
-
-
 class Printer:
     def __init__(self, statement: Statement) -> None:
         self._statement, self._pool = statement, Names()
         self._names: dict[Term | Sort, str] = {}
-        self._stated: set[Term] = set()
+        # The text and the level of each term, by those of its variables that are bound.
+        self._texts: dict[tuple[Term, frozenset[Var]], tuple[str, int]] = {}
         self._lines: list[str] = []
         for variable in statement.variables:
             self._name(variable)
@@ -125,15 +121,14 @@ class Printer:
         return {REAL: "real", BOOL: "Prop"}.get(sort) or self._names[sort]
 
     def _member(self, sort: Sort) -> str:
+        return member(sort, self._type, self._plain_member)
+
+    def _plain_member(self, sort: Sort) -> str:
         if sort.kind == "Set":
             return self._name(Var(f"some {sort.name}", sort))
         if sort.kind == "Space":
             return f"(some_point {self._type(sort)})"
-        if sort.kind == "Fun":
-            return f"(fun _ : {self._type(sort.parts[0])} => {self._member(sort.parts[1])})"
-        if sort.kind == "Pair":
-            return f"({', '.join(map(self._member, sort.parts))})"
-        return {REAL: "0", BOOL: "True"}.get(sort) or f"(zero : {self._type(sort)})"
+        return "0" if sort == REAL else f"(zero : {self._type(sort)})"
 
     def _binders(self, variables: Iterable[Var]) -> str:
         groups = groupby(variables, key=lambda variable: variable.sort)
@@ -142,15 +137,21 @@ class Printer:
         )
 
     def _term(self, term: Term, level: int, bound: frozenset[Var]) -> str:
-        """A let is stated when it is first met, and serves where its variables mean the same."""
-        if term in self._statement.lets and bound.isdisjoint(term.free):
-            if term not in self._stated:
-                self._stated.add(term)
-                value = self._parts(term, frozenset())[0]
-                self._lines.append(f"let {self._names[term]} := {value} in")
-            return self._names[term]
-        text, own = self._parts(term, bound)
+        def is_done(part: Term) -> bool:
+            return (part, bound & part.free) in self._texts
+
+        for part in subterms(term, under_binders=False, skip=is_done):
+            self._texts[part, bound & part.free] = self._named(part, bound & part.free)
+        text, own = self._texts[term, bound & term.free]
         return text if own <= level else f"({text})"
+
+    def _named(self, term: Term, bound: frozenset[Var]) -> tuple[str, int]:
+        """A let is stated when it is first met, and serves where its variables mean the same."""
+        text, level = self._parts(term, bound)
+        if bound or term not in self._statement.lets:
+            return text, level
+        self._lines.append(f"let {self._names[term]} := {text} in")
+        return self._names[term], 0
 
     def _parts(self, term: Term, bound: frozenset[Var]) -> tuple[str, int]:
         def applied(head: str, args: Iterable[Term]) -> tuple[str, int]:

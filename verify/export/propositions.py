@@ -7,10 +7,13 @@ from collections.abc import Iterable
 
 from verify.export.script import Code, Script, halves, ratio, whole
 from verify.logic.sorts import BOOL
-from verify.logic.terms import Num, Op, Term, is_op
+from verify.logic.terms import Num, Op, Term, is_op, subterms
+from verify.logic.vocabulary.arithmetic import integer
 
 # A formula, its truth value, and a proof of the formula or of its negation.
 Shown = tuple[Term, bool, Code]
+
+_KEEP_WHOLE = ("add", "sub", "mul", "neg")
 
 
 class Knowledge:
@@ -68,9 +71,22 @@ class Knowledge:
                 if truth:
                     return ("integer_IZR", whole(value.numerator))
                 return ("fraction", ratio(value), "eq_refl")
-            case Op("integer", (Op("add" | "sub" | "mul" | "neg" as name, parts),)), True:
-                return by((f"integer_{name}", *parts), *((Op("integer", p), True) for p in parts))
+            case Op("integer", (number,)), True if is_op(number, *_KEEP_WHOLE):
+                return self._whole(number)
         return None
+
+    def _whole(self, number: Term) -> Code | None:
+        """Sums and products of whole numbers are whole."""
+        found: dict[Term, Code | None] = {}
+
+        def is_given(part: Term) -> bool:
+            return not is_op(part, *_KEEP_WHOLE) or (integer(part), True) in self._proofs
+
+        for part in subterms(number, skip=is_given):
+            proofs = [found[a] if a in found else self.proof(integer(a), True) for a in part.args]
+            shown = [proof for proof in proofs if proof]
+            found[part] = (f"integer_{part.name}", *part.args, *shown) if all(proofs) else None
+        return found[number]
 
     def _by(self, rule: tuple[Code, ...], *premises: tuple[Term, bool]) -> Code | None:
         for premise in premises:

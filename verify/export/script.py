@@ -8,9 +8,9 @@ from fractions import Fraction
 from typing import TypeAlias, TypeVar
 
 from verify.export.limits import PROBABILITY, Uncovered
-from verify.export.vocabulary import in_order, word, written_out
+from verify.export.vocabulary import in_order, member, word, written_out
 from verify.logic.sorts import BOOL, REAL, VEC, Sort
-from verify.logic.terms import App, Lam, Num, Op, Term, Var
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
 
 T = TypeVar("T", bound=Term)
 # Coq's text, a term, or the first of several applied to the rest. Only what is used gets written.
@@ -32,6 +32,12 @@ def halves(formula: Term) -> tuple[Term, Term]:
     return first, Op(formula.name, *others) if others[1:] else others[0]
 
 
+def _tails(term: Term) -> list[Term]:
+    """What `halves` makes of a term again and again, from the shortest up to the term itself."""
+    starts = range(len(term.args) - 2, 0, -1) if is_op(term, "and", "or") else ()
+    return [*(Op(term.name, *term.args[start:]) for start in starts), term]
+
+
 def whole(number: int) -> str:
     if abs(number) >= 10**MAX_DIGITS:
         raise Uncovered(f"it needs a number of more than {MAX_DIGITS:,} digits")
@@ -48,9 +54,9 @@ def in_turn(terms: Iterable[T]) -> list[T]:
 
 
 def sorts_in(*terms: Term) -> frozenset[Sort]:
-    for term in terms:
-        if "sort variables" not in term.memo:
-            term.memo["sort variables"] = term.sort.variables() | sorts_in(*term.args)
+    for part in subterms(*terms, skip=lambda part: "sort variables" in part.memo):
+        inner = (arg.memo["sort variables"] for arg in part.args)
+        part.memo["sort variables"] = part.sort.variables().union(*inner)
     return frozenset[Sort]().union(*(term.memo["sort variables"] for term in terms))
 
 
@@ -84,12 +90,17 @@ class Script:
         return self.once(f"Lemma {{0}} : {Script().text(formula)}. Proof. {tactics} Qed.")
 
     def text(self, code: Code) -> str:
-        if isinstance(code, tuple):
-            return f"({' '.join(map(self.text, code))})"
-        if isinstance(code, str):
-            return code
-        self.mentioned.add(code)
-        return self._term(code)
+        words, pending = [], [code]
+        while pending:
+            if isinstance(code := pending.pop(), tuple):
+                spaced = [part for each in reversed(code) for part in (each, " ")]
+                pending += [")", *spaced[:-1], "("]
+            elif isinstance(code, str):
+                words.append(code)
+            else:
+                self.mentioned.add(code)
+                words.append(self._term(code))
+        return "".join(words)
 
     def type(self, sort: Sort) -> str:
         if sort.kind == "Fun":
@@ -103,14 +114,13 @@ class Script:
         return {BOOL: "Prop", REAL: "R", VEC: "(vector E)"}.get(sort) or self.name("A", sort)
 
     def member(self, sort: Sort) -> str:
-        """Every sort has one. That of an instance is the instance of that of a sort variable."""
-        if sort.kind == "Fun":
-            return f"(fun _ : {self.type(sort.parts[0])} => {self.member(sort.parts[1])})"
-        if sort.kind == "Pair":
-            return f"(pair {self.member(sort.parts[0])} {self.member(sort.parts[1])})"
+        """That of an instance is the instance of that of a sort variable."""
+        return member(sort, self.type, self._plain_member)
+
+    def _plain_member(self, sort: Sort) -> str:
         if sort.kind == "Space":
             return f"(some_point {self.name('M', sort)})"
-        return {BOOL: "True", REAL: "(IZR 0)", VEC: "(@zero E)"}.get(sort) or self.name("a", sort)
+        return {REAL: "(IZR 0)", VEC: "(@zero E)"}.get(sort) or self.name("a", sort)
 
     def instance(self, variable: Sort, sort: Sort) -> list[str]:
         """What stands for a sort variable: a space, or else a structure and what is known of it."""
@@ -141,10 +151,12 @@ class Script:
         return found | {self.name("v", v): self.type(v.sort) for v in in_turn(variables)}
 
     def _term(self, term: Term) -> str:
-        if term not in self._texts:
-            text = self._spelt(term)
-            is_long = self.module and text.count(" ") > MOST_WORDS + len(term.free)
-            self._texts[term] = self._abbreviated(term, text) if is_long else text
+        for part in subterms(term, skip=self._texts.__contains__):
+            if part is term or not isinstance(part, Lam):  # a quantifier spells its own function
+                for each in _tails(part):
+                    text = self._spelt(each)
+                    is_long = self.module and text.count(" ") > MOST_WORDS + len(each.free)
+                    self._texts[each] = self._abbreviated(each, text) if is_long else text
         return self._texts[term]
 
     def _abbreviated(self, term: Term, text: str) -> str:

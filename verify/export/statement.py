@@ -16,9 +16,10 @@ from verify.kernel.algorithms import DEFINED, Reading
 from verify.kernel.definedness import defined, of_arguments
 from verify.kernel.normal import normal
 from verify.kernel.obligation import choices, obligation
-from verify.kernel.theorem import Theorem, generalise, specialise
+from verify.kernel.theorem import Theorem, assume, generalise, specialise
 from verify.logic.claims import Claim
-from verify.logic.programs import Line, Loop, lines_of, program_of, spine, stem, within
+from verify.logic.classes import CLASSES
+from verify.logic.programs import Element, Line, Loop, lines_of, program_of, spine, stem, within
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import fresh, reduced, replaced
 from verify.logic.symbols import domains
@@ -33,6 +34,7 @@ from verify.logic.vocabulary.logic import TRUE, all_of, forall, implies
 LARGEST_WITH_LETS = 20_000
 LARGEST = 1_000_000
 
+_CONVEX = [name for name, record in CLASSES.items() if record.is_convex]
 _COMPOUND = ("and", "or", "not", "implies", "forall", "exists")
 
 
@@ -45,9 +47,9 @@ class Statement:
     def __init__(self, claim: Claim) -> None:
         self._program = program = program_of(claim)
         self._reading = Reading(claim, program) if program else None
-        self._chosen, every = choices(claim), obligation(claim).variables
+        self._chosen, self._obligation = choices(claim), obligation(claim)
+        every = self._obligation.variables
         self._flags: dict[Term, Term] = {v: _always(v) for v in every if v.name.endswith(DEFINED)}
-        self._every = every
         self._inlined: dict[Term, Term] = {}
         self.lets: dict[Term, str] = {}
         self.conditions: set[Term] = set()
@@ -86,9 +88,9 @@ class Statement:
         return _chain(self.hypotheses, self.conclusion)
 
     def theorem(self, of_obligation: Theorem) -> Theorem:
-        variables, opened = peeled(of_obligation)
-        if [*map(id, variables)] != [*map(id, self._every)]:
-            opened = specialise(of_obligation, *self._every) if self._every else of_obligation
+        (variables, opened), every = peeled(of_obligation), self._obligation.variables
+        if [*map(id, variables)] != [*map(id, every)]:
+            opened = specialise(of_obligation, *every) if every else of_obligation
         for flag, always in self._flags.items():
             opened = specialise(generalise(cast("Var", flag), opened), always)
         theorem = bridged(opened, *self._in_full)
@@ -98,6 +100,11 @@ class Statement:
         for variable in reversed(self.variables):
             theorem = generalise(variable, theorem)
         return theorem
+
+    def require_bridge(self) -> None:
+        """Raise what `theorem` would, with no proof of the obligation at hand."""
+        opened = implies(all_of(*self._obligation.assumptions), self._obligation.conclusion)
+        bridged(assume(replaced(opened, self._flags)), *self._in_full)
 
     def _name_by_equations(self, taken: Sequence[Var]) -> None:
         names: dict[Term, Term] = {}
@@ -184,8 +191,8 @@ class Statement:
         match formula:
             case Op("forall", (Lam(variable, body),)):
                 return forall(variable, self._unguarded(body))
-            case Op("implies", (Op("convex", (f,)), fits)):
-                classes = (h for h in self.hypotheses if is_op(h, "convex", "strongly_convex"))
+            case Op("implies", (Op(convex.name, (f,)), fits)):
+                classes = (h for h in self.hypotheses if is_op(h, *_CONVEX))
                 return fits if any(normal(h.args[0]) is normal(f) for h in classes) else formula
         return formula
 
@@ -204,21 +211,23 @@ class Statement:
 
     def _inline(self, term: Term) -> Term:
         """A sequence that only abbreviates becomes a function with a name."""
-        if self._program and term not in self._inlined:
-            element = self._program.element(term)
-            line = element and self._abbreviation(element[0])
-            indices = spine(line.target)[1] if line else ()
-            if element and line and set(indices) == {loop.index for loop in line.loops}:
-                function = self._inline(line.formula.args[1])
-                for index in reversed(indices):
-                    function = Lam(cast("Var", index), function)
-                self.lets.setdefault(self._total(function), stem(element[0]))
-                self._inlined[term] = function(*map(self._inline, element[1]))
-            elif line or is_op(term, *CHOICES):
-                self._inlined[term] = _without(self._read(term), "checked")
-            else:
-                self._inlined[term] = rebuild(term, tuple(map(self._inline, term.args)))
+        if program := self._program:
+            for part in subterms(term, skip=self._inlined.__contains__):
+                self._inlined[part] = self._with_inlined_parts(part, program.element(part))
         return self._inlined.get(term, term)
+
+    def _with_inlined_parts(self, term: Term, element: Element | None) -> Term:
+        line = element and self._abbreviation(element[0])
+        indices = spine(line.target)[1] if line else ()
+        if element and line and set(indices) == {loop.index for loop in line.loops}:
+            function = self._inline(line.formula.args[1])
+            for index in reversed(indices):
+                function = Lam(cast("Var", index), function)
+            self.lets.setdefault(self._total(function), stem(element[0]))
+            return function(*map(self._inline, element[1]))
+        if line or is_op(term, *CHOICES):
+            return _without(self._read(term), "checked")
+        return rebuild(term, tuple(self._inlined[arg] for arg in term.args))
 
 
 def _chain(hypotheses: Sequence[Term], conclusion: Term) -> Term:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
 from verify.export.limits import Uncovered
-from verify.logic.sorts import VEC, Sort
+from verify.logic.sorts import BOOL, VEC, Sort
 from verify.logic.terms import Op, Term
 
 # Each file needs those before it.
@@ -65,3 +66,12 @@ def written_out(term: Op) -> Term:
 def in_order(sorts: frozenset[Sort]) -> list[Sort]:
     """Sort variables, as every definition and lemma takes them."""
     return sorted(sorts, key=lambda sort: (sort != VEC, sort.kind, sort.name))
+
+
+def member(sort: Sort, typed: Callable[[Sort], str], plain: Callable[[Sort], str]) -> str:
+    """Every sort has one. `plain` gives that of a sort without parts, and `typed` spells a sort."""
+    if sort.kind == "Fun":
+        return f"(fun _ : {typed(sort.parts[0])} => {member(sort.parts[1], typed, plain)})"
+    if sort.kind == "Pair":
+        return f"(pair {' '.join(member(part, typed, plain) for part in sort.parts)})"
+    return "True" if sort == BOOL else plain(sort)
