@@ -42,8 +42,13 @@ PARTS = {
         "verify.kernel.numbers",
         *(f"verify.witness.evaluation.{name}" for name in EVALUATION_MODULES),
     ],
+    "algorithms": ["verify.kernel.algorithms", "verify.witness.steps", "verify.witness.unrolling"],
 }
 TESTS = {
+    "algorithms": [
+        HERE.parent / "kernel/test_meaning.py",
+        HERE.parent / "witness/test_unrolling.py",
+    ],
     "proofs": sorted(
         [
             *HERE.parent.glob("kernel/test_*.py"),

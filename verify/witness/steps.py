@@ -245,7 +245,7 @@ class Steps:
             return [(Num(Fraction(1, high - low + 1)), Num(i)) for i in range(low, high + 1)]
         if "has_bernoulli" in properties:
             (p,) = properties["has_bernoulli"]
-            if (sure := constant(p)) is not None and sure in (0, 1):
+            if (sure := constant(normal(p))) is not None and sure in (0, 1):
                 return [(Num(1), Num(sure))]
             self.conditions[(p > 0) & (p < 1)] = None
             return [(p, Num(1)), (1 - p, Num(0))]

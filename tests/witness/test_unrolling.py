@@ -1,0 +1,193 @@
+"""Runs that are written out, judged at given values and without any search."""
+
+from fractions import Fraction
+
+import pytest
+
+from verify.kernel.errors import KernelError
+from verify.language.reader import parse_claims
+from verify.logic.sorts import REAL, VEC
+from verify.logic.symbols import function
+from verify.logic.vocabulary.arithmetic import norm
+from verify.witness.evaluation import Formula, Witness, check
+from verify.witness.steps import GEOMETRIC, LINE, NOISE, SETTLED, STEPS
+from verify.witness.unrolling import sizes, unrolled
+
+FORMULAS = {
+    "f": function(lambda w: norm(w) ** 2 / 2, VEC),
+    "C": function(lambda w: norm(w) <= 1, VEC),
+}
+
+
+def status(text, given):
+    """T is 2, the other sizes are 0, and every other number or vector is 1, unless it is given."""
+    claim = parse_claims("integer T\n" + text)[-1].claim
+    given = {"T": 2, **{size.name: 0 for size in (STEPS, SETTLED, NOISE)}, **given}
+    try:
+        written = unrolled(claim, tuple(given[size.name] for size in sizes(claim)))
+    except KernelError:
+        return "refused"
+    values = {}
+    for variable in written.variables:
+        number = Fraction(given.get(variable.name, 1))
+        plain = {REAL: number, VEC: (number,)}
+        is_plain = variable.sort in plain
+        values[variable] = plain[variable.sort] if is_plain else Formula(FORMULAS[variable.name[0]])
+    finding = check(claim, Witness(values))
+    return finding.status if finding.met else "unmet"
+
+
+def tail(kind, free=0, **given):
+    return {SETTLED.name: kind, STEPS.name: free, **given}
+
+
+def noise(kind, **given):
+    return {NOISE.name: kind, **given}
+
+
+COIN = "real p\nrandom c[k]: bernoulli(p) for k in 0..T\n"
+QUARTER = {"p": Fraction(1, 4)}
+DRAW = "vector v\nrandom g[k]: {} for k in 1..T\nclaim c: "
+ENDLESS = "real a[k] for k >= 0\nassume {} for k >= 0\nclaim c: a[T] < 0"
+RECURSION = "real b\nlet a[0] = b\nlet a[k+1] = {} for k >= 0\nassume {} for k >= 0\nclaim c: b < 0"
+WALK = "vector x[0]\nfor k >= 0:\n    random g[k]: {}\n    let x[k+1] = {}\n"
+PROJECTED = "vector x[0]\nset C: convex\nlet x[k+1] = project(C, 2*x[k]) for k >= 0\n"
+ODDS = {"odds of g[1]": 3}
+
+RUNS = [
+    # Folds and elements
+    ("claim c: sum(k for k in 1..T) == 3 and prod(k + 1 for k in 1..T) == 6", {}, "holds"),
+    ("claim c: min(k for k in 1..T) == 1 and max(k for k in 1..T) == 2", {}, "holds"),
+    ("claim c: sum(k for k in 3..T) == 0 and prod(k for k in 3..T) == 1", {}, "holds"),
+    ("vector v\nclaim c: sum(v for k in 3..T) == 0", {}, "holds"),
+    ("claim c: min(k for k in 3..T) == 0", {}, "undefined"),
+    ("claim c: k < T for k in 0..T", {}, "fails"),
+    ("claim c: k <= T for k in 0..T", {}, "holds"),
+    ("claim c: k < 2 for k >= T", {}, "fails"),
+    ("claim c: k <= 2 for k >= T", {}, "holds"),
+    ("claim c: k <= 2 for k >= T", {STEPS.name: 1}, "fails"),
+    ("claim c: k <= 2 for k >= T", {STEPS.name: -1}, "refused"),
+    ("claim c: k >= 0 for k in 0..T", {"T": 500}, "refused"),
+    ("real a[k] for k in 0..T\nclaim c: a[T+1] == a[T+1]", {}, "undefined"),
+    ("real a[k] for k in 0..T\nclaim c: a[k] == 1 for k in 0..T", {"a[2]": 3}, "fails"),
+    ("real a[k] for k in 0..T\nclaim c: if(k > 0, a[k-1], 1) == 1 for k in 0..T", {}, "holds"),
+    ("assume if(1/k <= 1/k, 1, 0) == 1 for k in 0..T\nclaim c: T < 0", {}, "unmet"),
+    ("assume 1/k == 1/k for k in 0..T\nclaim c: T < 0", {}, "unmet"),
+    ("assume k < T for k in 0..T\nclaim c: T < 0", {}, "unmet"),
+    ("assume t^2 >= k*t - 1 for all real t for k in 0..T\nclaim c: T < 0", {}, "fails"),
+    ("let F[k](real t) = k*t for k in 0..T\nclaim c: F[T](3) == 6", {}, "holds"),
+    # An equation that gives an element
+    (
+        "real a[k] for k in 0..T\nassume a[k] == exp(k) for k in 0..T\nclaim c: a[T] > 7",
+        {},
+        "holds",
+    ),
+    (
+        "real a[k] for k in 0..T\nassume 2^(k/2) == a[k] for k in 0..T\nclaim c: a[T] < 2",
+        {},
+        "fails",
+    ),
+    ("real a[k] for k in 0..T\nassume a[k] == log(k) for k in 0..T\nclaim c: T < 0", {}, "unmet"),
+    (
+        "real a[k] for k in 0..T\nassume a[k] == sqrt(a[k]) for k in 0..T\nclaim c: T < 0",
+        {},
+        "fails",
+    ),
+    ("real a[k] for k in 0..T\nassume a[T] == sqrt(a[T])\nclaim c: T < 0", {"a[2]": 4}, "unmet"),
+    # Draws
+    (COIN + "claim c: E(c[0] + c[1]*c[2]) == 5/16", QUARTER, "holds"),
+    (COIN + "claim c: E(c[k-1] + c[k] given k) == c[k-1] + p for k in 1..T", QUARTER, "holds"),
+    (COIN + "claim c: c[0] + c[T] < 2", QUARTER, "fails"),
+    (COIN + "claim c: c[0] == 0", {"p": 1}, "unmet"),
+    (COIN + "claim c: c[0] == 1", {"p": 0}, "unmet"),
+    (COIN + "claim c: T < 0", {"p": 2}, "unmet"),
+    (COIN + "claim c: T < 0", {"p": -1}, "unmet"),
+    (COIN + "assume c[T] == 0\nclaim c: T < 0", QUARTER, "unmet"),
+    ("random c[k]: bernoulli(k/2) for k in 0..T\nclaim c: c[0] == 0 and c[T] == 1", {}, "holds"),
+    ("random i[k]: uniform(2..T+2) for k in 0..T\nclaim c: E(i[1]^2) == 29/3", {}, "holds"),
+    ("random i[k]: uniform(k..1) for k in 0..T\nclaim c: T < 0", {}, "unmet"),
+    (DRAW.format("mean(2*v), variance(0)") + "g[T] == 2*v", {}, "holds"),
+    (DRAW.format("mean(2*v), second_moment(4)") + "T < 0", {}, "fails"),
+    (DRAW.format("mean(2*v), second_moment(3)") + "T < 0", {}, "unmet"),
+    (DRAW.format("variance(1 - k)") + "T < 0", {}, "unmet"),
+    (DRAW.format("mean(v/(k - 1))") + "T < 0", {}, "unmet"),
+    (DRAW.format("mean(v), variance(4)") + "E(g[1]) == v", noise(1, **{"noise of g": 2}), "holds"),
+    (DRAW.format("mean(v), variance(3)") + "T < 0", noise(1, **{"noise of g": 2}), "unmet"),
+    (DRAW.format("mean(v), second_moment(2)") + "E(norm(g[T])^2) == 2", noise(1), "holds"),
+    (DRAW.format("mean(v), second_moment(1.9)") + "T < 0", noise(1), "unmet"),
+    (DRAW.format("mean(v), variance(3)") + "E(norm(g[1])^2) == 4", noise(2, **ODDS), "holds"),
+    (DRAW.format("mean(v), variance(3)") + "E(g[1]) == v", noise(2, **ODDS), "holds"),
+    (DRAW.format("mean(v), variance(2.9)") + "T < 0", noise(2, **ODDS), "unmet"),
+    (DRAW.format("mean(v)") + "T < 0", noise(2, **{"odds of g[1]": 0}), "unmet"),
+    (DRAW.format("mean(v)") + "T < 0", noise(2, **{"odds of g[2] after 1": -2}), "unmet"),
+    (DRAW.format("mean(v)") + "T < 0", noise(3), "refused"),
+    (
+        "for k in 0..T:\n    random c[k]: bernoulli(1/2)\n    real y[k]\nclaim c: y[0] == c[0]",
+        {"y[0] after 2": 0},
+        "holds",
+    ),
+    # Tails of declared sequences
+    (ENDLESS.format("a[k] >= 1"), {}, "fails"),
+    (ENDLESS.format("a[k] >= 1"), tail(0, 1, **{"a[1]": 0}), "unmet"),
+    (ENDLESS.format("k == 1 implies a[k] > 1"), {}, "unmet"),
+    (ENDLESS.format("k == 2 implies a[k] > 1"), {}, "unmet"),
+    (ENDLESS.format("a[k] >= k/1000"), {}, "unmet"),
+    (ENDLESS.format("a[k] >= 1"), tail(4), "refused"),
+    (ENDLESS.format("a[k] == 2*k + 1"), tail(LINE, **{"increment after a[0]": 2}), "fails"),
+    (ENDLESS.format("a[k+1] == k + 2"), tail(LINE, 1, **{"a[1]": 2}), "fails"),
+    (ENDLESS.format("a[k] <= 1000"), tail(LINE), "unmet"),
+    (ENDLESS.format("a[k+1] == 2*a[k]"), tail(GEOMETRIC, **{"ratio after a[0]": 2}), "fails"),
+    (ENDLESS.format("a[k] <= 1000"), tail(GEOMETRIC, **{"ratio after a[0]": 2}), "unmet"),
+    (ENDLESS.format("a[k] != 5"), tail(GEOMETRIC, **{"ratio after a[0]": -1}), "unmet"),
+    (ENDLESS.format("a[2*k] >= 1"), {}, "refused"),
+    (ENDLESS.format("k < 5 or a[9 - k] >= 1"), {}, "refused"),
+    (ENDLESS.format("k < 3 or a[k-3] >= 1"), tail(0, 1), "refused"),
+    ("real a[k] for k in 0..T+9\nassume a[k] > 0 for k >= 0\nclaim c: T < 0", {}, "refused"),
+    ("assume j < 9 for k >= 0 for j >= 0\nclaim c: T < 0", {}, "refused"),
+    ("assume j < 9 for k in 0..T for j >= 0\nclaim c: T < 0", {}, "refused"),
+    (
+        "real a[k, j] for k >= 0 for j in 0..k\nlet a[k, j] = 7 for k >= 0 for j >= k + 1\n"
+        "claim c: a[30, 29] == a[0, 29]",
+        {},
+        "fails",
+    ),
+    # Tails of recursions
+    (RECURSION.format("a[k]^2", "a[k] <= 1"), tail(1), "fails"),
+    (RECURSION.format("a[k]^2", "a[k] <= 1"), tail(0), "unmet"),
+    (RECURSION.format("a[k] + 1", "a[k] <= 1000"), tail(1), "unmet"),
+    (RECURSION.format("a[k] + 1", "a[k]^2 >= 0"), tail(0), "fails"),
+    (RECURSION.format("a[k] + 1", "a[k+1] - a[k] <= 0"), tail(0), "unmet"),
+    (RECURSION.format("a[k] + max(k - 50, 0)", "a[k] <= 1"), tail(1), "unmet"),
+    (RECURSION.format("a[k] + 1/(k - 3)", "a[k]^2 >= 0"), tail(0), "unmet"),
+    (RECURSION.format("a[k] + 1/(k - 1)", "k < 9 or a[k]^2 >= 0"), tail(0), "unmet"),
+    (PROJECTED + "assume norm(x[k]) <= 1 for k >= 0\nclaim c: T < 0", tail(0), "fails"),
+    (
+        "function f[k]: convex for k >= 0\n"
+        + RECURSION.format("a[k] + max(k - 50, 0) + norm(argmin(f[k]))", "a[k] <= 1"),
+        tail(1),
+        "unmet",
+    ),
+    (WALK.format("mean(x[k]), variance(1)", "g[k]") + "claim c: x[T] == x[1]", noise(1), "holds"),
+    (WALK.format("mean(0), variance(99 - k)", "g[k]") + "claim c: T < 0", {}, "unmet"),
+    (
+        WALK.format("mean(0)", "2*x[k] + g[k]")
+        + "assume E(norm(x[k] - E(x[k]))^2) <= 1000 for k >= 0\nclaim c: T < 0",
+        noise(1),
+        "unmet",
+    ),
+    ("random c[k]: bernoulli(1/2) for k >= 0\nclaim c: c[T] == 0", {}, "refused"),
+    ("random c[k]: bernoulli(k/1000) for k >= 0\nclaim c: T < 0", {}, "unmet"),
+    # Minimisers
+    ("let F(w) = -norm(w)^2\nlet x[k] = argmin(F) for k in 3..T\nclaim c: T < 0", {}, "unmet"),
+    (
+        "let F[k](w) = (k - 1)*norm(w)^2 for k in 0..T\n"
+        "claim c: if(k > 5, norm(argmin(F[k])), 1) <= 0 for k in 0..T",
+        {},
+        "unmet",
+    ),
+]
+
+
+@pytest.mark.parametrize(("text", "given", "expected"), RUNS)
+def test_a_run_is_judged_as_its_lines_say(text, given, expected):
+    assert status(text, given) == expected
