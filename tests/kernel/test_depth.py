@@ -39,6 +39,7 @@ def test_a_long_sum_is_rewritten_and_read():
     assert Branch([(integer(x), True)]).value(integer(deep(x)))
     assert Branch([(integer(x), True)]).value(integer(deep(x) + y)) is None
     assert kernel.consult("mpmath", deep(Num(2) ** 0.5) > DEPTH)
+    assert kernel.consult("sympy", deep(x) == DEPTH * x)
 
 
 def test_a_term_that_is_deep_through_its_tests_has_an_obligation():

@@ -9,7 +9,7 @@ import pytest
 from verify.language.reader import parse_claims
 from verify.outcomes.plots import Plot, Series
 from verify.runner.profiles import profile
-from verify.store.witnesses import from_example
+from verify.store.examples import from_example
 
 LEMMA = "x = (text := paper.context()).real('x')\ntext.claim('square', 2 * x <= x**2 + 1)"
 EXPERIMENT = """

@@ -15,6 +15,7 @@ from tests.soundness.lengths import LONG
 from verify.deadline import Deadline
 from verify.kernel.errors import KernelError
 from verify.language.reader import parse_claims
+from verify.notation.showing import describe
 from verify.prove.search import prove
 from verify.refute import find_instance, refute
 from verify.runner.library import Library
@@ -136,7 +137,7 @@ def test_no_damage_to_a_witness_of_the_paper_crashes_or_refutes_a_true_statement
             except KernelError:
                 statuses["malformed"] += 1
                 continue
-            witnesses.describe(finding.witness)
+            describe(finding.witness)
             statuses[finding.status] += 1
             assert task.part != STATEMENT or finding.status not in ("fails", "undefined"), damaged
     print(f"\n{statuses.total()} damaged witnesses: {dict(statuses)}")

@@ -22,7 +22,7 @@ from verify.refute import refute
 from verify.runner.library import Library, Unproved, opened
 from verify.runner.loading import load
 from verify.runner.stack import with_deep_stack
-from verify.store.witnesses import from_example
+from verify.store.examples import from_example
 from verify.witness.evaluation import check
 from verify.witness.verdicts import Refutation
 

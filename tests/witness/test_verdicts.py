@@ -19,7 +19,9 @@ from verify.logic.vocabulary.arithmetic import dist, dot, exp, log, norm
 from verify.logic.vocabulary.functions import convex_set, huber, project
 from verify.logic.vocabulary.logic import FALSE, TRUE
 from verify.logic.vocabulary.probability import E
-from verify.store.witnesses import describe, dump, from_example, load
+from verify.notation.showing import describe
+from verify.store.examples import from_example
+from verify.store.witnesses import dump, load
 from verify.witness.evaluation import FiniteSpace, Hull, Interpolant, Law, Sample, Witness, check
 from verify.witness.verdicts import Attainment, Proof, Refutation, Undefinedness, Vacuity
 

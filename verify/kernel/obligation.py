@@ -18,6 +18,7 @@ from verify.logic.vocabulary.functions import CHOICES, convex, property_of
 from verify.logic.vocabulary.logic import FALSE, all_of, forall, implies
 
 _total: WeakKeyDictionary[Claim, Claim] = WeakKeyDictionary()
+_chosen: WeakKeyDictionary[Claim, dict[Term, Var]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +45,12 @@ def choices(claim: Claim) -> dict[Term, Var]:
     They are arbitrary choices, not functions of their arguments: equal points that are written
     differently may have different subgradients.
     """
-    claim = in_total_logic(claim) if program_of(claim) else claim
+    if claim not in _chosen:
+        _chosen[claim] = _choices(in_total_logic(claim) if program_of(claim) else claim)
+    return dict(_chosen[claim])
 
+
+def _choices(claim: Claim) -> dict[Term, Var]:
     parts = list(subterms(*claim.assumptions, claim.conclusion))
     names = {term: name for name, term in claim.lets}
     binders = [part for part in parts if isinstance(part, Lam)]

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import product
 
+from verify.kernel import numbers
 from verify.logic.classes import CLASSES, Constant, for_instances
 from verify.logic.terms import Num, Term
 from verify.logic.vocabulary.arithmetic import maximum, minimum
-from verify.witness.evaluation import Undecided, Value, bounds, numbers
+from verify.witness.evaluation import Undecided, Value, bounds
 from verify.witness.evaluation.classes import shape
 from verify.witness.evaluation.shapes import Shape
 

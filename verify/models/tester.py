@@ -12,6 +12,7 @@ from itertools import islice
 from verify.deadline import Deadline
 from verify.kernel.definedness import holds
 from verify.kernel.errors import KernelError
+from verify.kernel.obligation import choices
 from verify.logic.claims import Claim, Entry
 from verify.logic.terms import Term, Var
 from verify.logic.vocabulary.logic import all_of
@@ -25,7 +26,6 @@ from verify.models.tape import Tape, corners
 from verify.models.trials import EXAMPLES, Trial, attempts
 from verify.notation.showing import describe
 from verify.witness.evaluation import Finding, Undecided, Value, Witness, check
-from verify.witness.evaluation.checking import chosen
 
 __all__ = ["EXAMPLES", "Case", "Trial", "instance", "test", "test_entry"]
 
@@ -226,7 +226,7 @@ def _breaks(claim: Claim, draft: Draft) -> Finding | None:
 
 def _checked(claim: Claim, draft: Draft, *, assumptions_only: bool = False) -> Finding | None:
     """The kernel's finding, if the instance is a witness at all."""
-    own = {*claim.variables, *chosen(claim).values()}
+    own = {*claim.variables, *choices(claim).values()}
     values = {variable: value for variable, value in draft.values.items() if variable in own}
     try:
         witness = Witness(values, draft.dimension, draft.spaces)
@@ -236,7 +236,7 @@ def _checked(claim: Claim, draft: Draft, *, assumptions_only: bool = False) -> F
 
 
 def _described(verb: str, values: Mapping[Var, Value]) -> str:
-    from verify.store.witnesses import show
+    from verify.notation.showing import show
 
     where = ", ".join(f"{variable.name} = {show(value)}" for variable, value in values.items())
     return f"{verb} at {where}" if where else verb

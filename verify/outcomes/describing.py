@@ -58,9 +58,10 @@ def statement(claim: Claim) -> Statement:
 def instance(
     claim: Claim, witness: Witness, broken: Term | None = None, sides: Sequence[object] | None = ()
 ) -> Instance:
+    from verify.notation.showing import describe, show
     from verify.store import witnesses
 
-    values = witnesses.describe(witness)
+    values = describe(witness)
     declared = [variable.name for variable in claim.variables if variable.name in values]
     names, run, plot = let_names(claim), Instance({}).run, None
     if program_of(claim):
@@ -79,7 +80,7 @@ def instance(
     return Instance(
         {name: values[name] for name in (*declared, *sorted(values))},
         None if broken is None else formula(broken, names),
-        tuple(map(witnesses.show, sides or ())),
+        tuple(map(show, sides or ())),
         witnesses.dump(witness),
         run,
         plot,

@@ -11,11 +11,11 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from verify.cones import Array
+from verify.kernel import numbers as exact
 from verify.logic.terms import Var
 from verify.refute import numbers
 from verify.refute.conic import Programme
 from verify.refute.gram import Linearisation, symmetric
-from verify.witness.evaluation import numbers as exact
 from verify.witness.evaluation.values import Value
 
 # An eigenvalue this far below the largest is the solver's residue.

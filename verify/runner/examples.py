@@ -11,7 +11,7 @@ from verify.logic.errors import InputError
 from verify.runner.inquiry import Inquiry
 from verify.runner.library import Unproved, opened
 from verify.runner.tasks import ATTAINS, INSTANCE, PRINTED, STATEMENT
-from verify.store import witnesses
+from verify.store.examples import from_example
 from verify.witness.evaluation.values import Witness
 
 
@@ -49,4 +49,4 @@ def _example(purpose: str, q: Inquiry, deadline: Deadline) -> Witness:
     using = cast("Iterable[object]", values.pop("using", ()))
     cited = (q.library.cited(str(reference), q.entry, deadline) for reference in using)
     q.evidence.helpers = [opened(claim, theorem) for claim, theorem in cited]
-    return witnesses.from_example(q.claim, values)
+    return from_example(q.claim, values)

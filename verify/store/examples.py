@@ -14,7 +14,7 @@ from verify.logic.claims import Claim
 from verify.logic.errors import InputError, SortError
 from verify.logic.sorts import BOOL, REAL, VEC, Sort
 from verify.logic.substitution import apply, sort_variables
-from verify.logic.symbols import function
+from verify.logic.symbols import domains, function
 from verify.logic.terms import Lam, Term, Var
 from verify.logic.vocabulary.arithmetic import dot
 from verify.logic.vocabulary.logic import all_of
@@ -155,13 +155,13 @@ class _Builder:
 
 def _function(body: Any, sort: Sort) -> Term:
     """A function that is written for numbers acts on the first coordinate of a vector."""
-    domains, unit = _domains(sort), Var("e1", VEC)
+    sorts, unit = domains(sort), Var("e1", VEC)
     with suppress(SortError):
-        if (term := function(body, *domains)).sort == sort:
+        if (term := function(body, *sorts)).sort == sort:
             return term
-    on_numbers = function(body, *(REAL if domain == VEC else domain for domain in domains))
+    on_numbers = function(body, *(REAL if domain == VEC else domain for domain in sorts))
     bound = [
-        Var(name, domain) for name, domain in zip(_parameters(on_numbers), domains, strict=False)
+        Var(name, domain) for name, domain in zip(_parameters(on_numbers), sorts, strict=False)
     ]
     term, result = on_numbers, sort
     for variable in bound:
@@ -175,7 +175,3 @@ def _function(body: Any, sort: Sort) -> Term:
 
 def _parameters(term: Term) -> list[str]:
     return [term.variable.name, *_parameters(term.body)] if isinstance(term, Lam) else []
-
-
-def _domains(sort: Sort) -> list[Sort]:
-    return [sort.parts[0], *_domains(sort.parts[1])] if sort.kind == "Fun" else []

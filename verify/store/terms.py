@@ -11,7 +11,7 @@ from verify.kernel.errors import KernelError, require
 from verify.logic.claims import Claim
 from verify.logic.errors import InputError
 from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Pair, Set, Sort, Space
-from verify.logic.terms import App, Lam, Num, Op, Term, Var
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, subterms
 
 T = TypeVar("T")
 
@@ -66,13 +66,9 @@ class TermTable:
         self._numbers: dict[Term, int] = {}
 
     def add(self, term: Term) -> int:
-        pending = [term]
-        while term not in self._numbers:
-            if missing := [arg for arg in pending[-1].args if arg not in self._numbers]:
-                pending += reversed(missing)
-            elif (ready := pending.pop()) not in self._numbers:
-                self._numbers[ready] = len(self.rows)
-                self.rows.append(self._row(ready))
+        for part in subterms(term, skip=self._numbers.__contains__):
+            self._numbers[part] = len(self.rows)
+            self.rows.append(self._row(part))
         return self._numbers[term]
 
     def add_claim(self, claim: Claim) -> list[object]:

@@ -1,4 +1,4 @@
-"""Witnesses as JSON, as text for people, and from the Python values of an example.
+"""Witnesses as JSON.
 
 Nothing here is trusted: the kernel checks every witness before it uses one.
 """
@@ -13,8 +13,6 @@ from typing import Any
 from verify.kernel.errors import KernelError
 from verify.logic.sorts import Sort
 from verify.logic.terms import Var
-from verify.notation.showing import describe, show
-from verify.store.examples import from_example
 from verify.store.terms import TermTable, dump_sort, earlier, load_sort, load_terms, reading
 from verify.witness.evaluation import (
     FiniteSpace,
@@ -30,8 +28,6 @@ from verify.witness.evaluation import (
     Value,
     Witness,
 )
-
-__all__ = ["describe", "dump", "from_example", "load", "show"]
 
 
 def dump(witness: Witness) -> dict[str, object]:

@@ -4,6 +4,7 @@ import pytest
 
 from verify.kernel.errors import Imprecise
 from verify.kernel.intervals import precision
+from verify.kernel.obligation import choices
 from verify.logic.claims import Claim
 from verify.logic.sorts import REAL, VEC, Fun
 from verify.logic.symbols import variables
@@ -12,7 +13,7 @@ from verify.logic.vocabulary.arithmetic import dot, exp, log, norm, sqrt
 from verify.logic.vocabulary.functions import argmin, subgrad
 from verify.logic.vocabulary.logic import FALSE
 from verify.witness.evaluation import Evaluator, Formula, Undecided, Witness, check
-from verify.witness.evaluation.checking import chosen, examine
+from verify.witness.evaluation.checking import examine
 
 x, t = variables("x t", REAL)
 w, u = variables("w u", VEC)
@@ -64,7 +65,7 @@ def test_a_doubt_says_whether_more_precision_may_help(term, kind):
 def test_a_minimiser_that_the_kernel_finds_is_the_value_of_its_variable():
     claim = Claim((f,), (), argmin(f) == 3)
     evaluator = Evaluator(Witness({f: Formula(Lam(t, (t - 3) ** 2))}))
-    variable = chosen(claim)[argmin(f)]
+    variable = choices(claim)[argmin(f)]
     assert examine(claim, evaluator).witness.values[variable] == evaluator.value(variable) == 3
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from verify.logic.sorts import VEC
-from verify.logic.terms import Lam, Num, Op, Term, Var
+from verify.logic.terms import Lam, Num, Op, Term, Var, is_op, subterms
 
 Value: TypeAlias = Any
 DIMENSION = 3
@@ -28,30 +28,34 @@ def dot(u: Value, v: Value) -> Fraction:
     return sum(map(operator.mul, u, v), Fraction(0))
 
 
-def value(term: Term, point: Mapping[Var, Value]) -> Value:
+def value(root: Term, point: Mapping[Var, Value]) -> Value:
     """Raises `ArithmeticError` where the term is undefined, or is no such expression."""
-    match term:
-        case Num(number):
-            return number
-        case Var():
-            return point[term]
-        case Op("zero"):
-            return (Fraction(0),) * DIMENSION
-        case Op("dot", (u, v)):
-            return dot(value(u, point), value(v, point))
-        case Op(name, parts) if name in _POINTWISE:
-            return _pointwise(name, *(value(part, point) for part in parts))
-        case Op("pow", (base, exponent)):
-            return value(base, point) ** _whole(value(exponent, point), MAX_EXPONENT)
-        case Op("sum", (low, high, Lam(index, body))):
-            first, last = (_whole(value(end, point), MAX_TERMS) for end in (low, high))
-            if first > last + 1:
+    values: dict[Term, Value] = {}
+    for term in subterms(root, into=lambda part: is_op(part, *_POINTWISE, "dot", "pow")):
+        match term:
+            case Num(number):
+                values[term] = number
+            case Var():
+                values[term] = point[term]
+            case Op("zero"):
+                values[term] = (Fraction(0),) * DIMENSION
+            case Op("dot", (u, v)):
+                values[term] = dot(values[u], values[v])
+            case Op(name, parts) if name in _POINTWISE:
+                values[term] = _pointwise(name, *(values[part] for part in parts))
+            case Op("pow", (base, exponent)):
+                values[term] = values[base] ** _whole(values[exponent], MAX_EXPONENT)
+            case Op("sum", (low, high, Lam(index, body))):
+                first, last = (_whole(value(end, point), MAX_TERMS) for end in (low, high))
+                if first > last + 1:
+                    raise ArithmeticError
+                total = (Fraction(0),) * DIMENSION if term.sort == VEC else Fraction(0)
+                for k in range(first, last + 1):
+                    total = _pointwise("add", total, value(body, {**point, index: Fraction(k)}))
+                values[term] = total
+            case _:
                 raise ArithmeticError
-            total = (Fraction(0),) * DIMENSION if term.sort == VEC else Fraction(0)
-            for k in range(first, last + 1):
-                total = _pointwise("add", total, value(body, {**point, index: Fraction(k)}))
-            return total
-    raise ArithmeticError
+    return values[root]
 
 
 def _pointwise(name: str, *values: Value) -> Value:

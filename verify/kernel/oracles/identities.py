@@ -16,7 +16,7 @@ from verify.kernel.normal import normal
 from verify.kernel.oracles.exact import DIMENSION, Value, value
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import fresh
-from verify.logic.terms import Lam, Num, Op, Term, Var, is_op, rebuild
+from verify.logic.terms import Lam, Num, Op, Term, Var, is_op, rebuild, subterms
 from verify.logic.vocabulary.arithmetic import between, integer
 from verify.logic.vocabulary.logic import forall
 
@@ -104,12 +104,19 @@ class Reading:
             for base in self._bases if variable in self.counters else ():
                 self._need((base != 0) | (term >= 0), ())
 
-    def _read(self, term: Term, scope: tuple[Index, ...]) -> Term:
+    def _read(self, root: Term, scope: tuple[Index, ...]) -> Term:
+        done: dict[Term, Term] = {}
+        for term in subterms(root, into=_is_polynomial):
+            if _is_polynomial(term):
+                done[term] = rebuild(term, tuple([done[part] for part in term.args]))
+            else:
+                done[term] = self._factor(term, scope)
+        return done[root]
+
+    def _factor(self, term: Term, scope: tuple[Index, ...]) -> Term:
         match term:
             case Num() | Op("zero"):
                 return term
-            case Op("add" | "sub" | "neg" | "mul" | "dot", parts):
-                return rebuild(term, tuple(self._read(part, scope) for part in parts))
             case Op("div", (a, b)):
                 return self._read(a, scope) / self._divisor(b, scope)
             case Op("pow", (Op("norm", (v,)), Num(k))) if k > 0 and k % 2 == 0:
@@ -171,3 +178,7 @@ class Reading:
             self._need(integer(term), ())
             self.counters.add(variable)
         return variable
+
+
+def _is_polynomial(term: Term) -> bool:
+    return is_op(term, "add", "sub", "neg", "mul", "dot")

@@ -17,7 +17,7 @@ from verify.kernel.branch import Branch
 from verify.kernel.oracles.exact import Value, dot
 from verify.kernel.oracles.identities import Reading, Unreadable
 from verify.logic.sorts import VEC
-from verify.logic.terms import Lam, Num, Op, Term, Var, is_op
+from verify.logic.terms import Lam, Num, Op, Term, Var, is_op, subterms
 
 Expression: TypeAlias = Any
 
@@ -64,7 +64,13 @@ class _Algebra:
         self.dots: dict[tuple[Var, Var], Expression] = {}
         self.powers: dict[tuple[Expression, Expression], Expression] = {}  # by base and counter
 
-    def of(self, term: Term) -> Expression:
+    def of(self, root: Term) -> Expression:
+        done: dict[Term, Expression] = {}
+        for term in subterms(root, into=lambda part: not is_op(part, "sum")):
+            done[term] = self._from_its_parts(term, done)
+        return done[root]
+
+    def _from_its_parts(self, term: Term, done: Mapping[Term, Expression]) -> Expression:
         match term:
             case Num(value):
                 return _number(value)
@@ -74,7 +80,7 @@ class _Algebra:
                 return sympy.Symbol(term.name)
             case Op("sum", (low, high, Lam(index, body))):
                 return self._sum(self.of(index), *map(self.of, (low, high, body)))
-        match term.name, [self.of(part) for part in term.args]:
+        match term.name, [done[part] for part in term.args]:
             case "zero", []:
                 return sympy.Integer(0)
             case "add", [a, b]:

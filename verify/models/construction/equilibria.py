@@ -10,6 +10,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
+from verify.kernel import numbers
 from verify.kernel.normal import normal
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.terms import Lam, Op, Term, Var, is_op
@@ -20,7 +21,7 @@ from verify.models.construction.laws import automatic
 from verify.models.construction.points import determined
 from verify.models.construction.recipes import Recipe, Request
 from verify.models.functions import moved, tilted
-from verify.witness.evaluation import Formula, Law, Table, Undecided, Value, numbers, points
+from verify.witness.evaluation import Formula, Law, Table, Undecided, Value, points
 from verify.witness.evaluation.classes import shape
 from verify.witness.evaluation.laws import dirac
 from verify.witness.evaluation.truth import attempt

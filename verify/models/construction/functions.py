@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 
+from verify.kernel import numbers
 from verify.kernel.normal import normal
 from verify.logic.classes import CLASSES
 from verify.logic.sorts import REAL, VEC, Sort
@@ -21,7 +22,7 @@ from verify.models.construction.recipes import Recipe, Request
 from verify.models.functions import W, function_in, instance_of
 from verify.models.maps import lipschitz_map
 from verify.models.spaces import compatible_images
-from verify.witness.evaluation import FiniteSpace, Formula, Point, Table, Value, numbers, points
+from verify.witness.evaluation import FiniteSpace, Formula, Point, Table, Value, points
 
 ONE = Fraction(1)
 

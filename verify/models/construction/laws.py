@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from verify.kernel import numbers
 from verify.kernel.normal import normal
 from verify.logic.sorts import REAL, VEC, Fun
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op, subterms
@@ -17,7 +18,7 @@ from verify.models.construction.numbers import limit_of, narrowed, rounded
 from verify.models.construction.recipes import Recipe, Request
 from verify.models.linear import Bound
 from verify.models.scalars import ONE, ZERO
-from verify.witness.evaluation import Formula, Law, Table, Value, numbers
+from verify.witness.evaluation import Formula, Law, Table, Value
 from verify.witness.evaluation.laws import product
 
 MAX_WEIGHTS = 50

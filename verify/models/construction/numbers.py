@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import product
 from typing import TypeAlias
 
+from verify.kernel import numbers
 from verify.kernel.normal import normal
 from verify.logic.classes import CLASSES, Constant
 from verify.logic.sorts import REAL
@@ -20,7 +21,6 @@ from verify.models.construction.recipes import MAX_LISTED, Recipe, Request
 from verify.models.linear import Bound
 from verify.models.ranges import ABOVE, BELOW, End, Range
 from verify.models.scalars import ZERO
-from verify.witness.evaluation import numbers
 from verify.witness.evaluation.values import Value
 
 # Narrows the ranges in which the unknown may lie. There are several after an `or`.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from verify.kernel import numbers
 from verify.kernel.normal import normal
 from verify.logic.sorts import BOOL, REAL, VEC
 from verify.logic.terms import App, Num, Op, Term, Var, is_op, subterms
@@ -15,7 +16,7 @@ from verify.models.construction.numbers import Limit, limit_of, narrowed, rounde
 from verify.models.construction.recipes import Recipe, Request
 from verify.models.linear import RELATIONS, Bound, excess, linear_parts
 from verify.models.scalars import ZERO
-from verify.witness.evaluation import FiniteSpace, Formula, Value, numbers
+from verify.witness.evaluation import FiniteSpace, Formula, Value
 from verify.witness.evaluation.points import coordinates, shaped
 
 

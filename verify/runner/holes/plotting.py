@@ -10,6 +10,7 @@ from verify.kernel.errors import KernelError
 from verify.logic.claims import Claim
 from verify.logic.sorts import REAL
 from verify.logic.terms import Term, Var, conjuncts, subterms
+from verify.notation.showing import show
 from verify.outcomes.plots import Plot, Series
 from verify.outcomes.results import Check, Run
 from verify.runner.holes.filling import load_value
@@ -45,7 +46,7 @@ def curve(check: Check) -> Plot | None:
         points = {float(x): y for x in xs if (y := height(x)) is not None}
         if len(points) > POINTS // 2:
             others = (v for v in numbers if v in value.free and v is not moving)
-            fixed = ", ".join(f"{v.name} = {witnesses.show(numbers[v])}" for v in others)
+            fixed = ", ".join(f"{v.name} = {show(numbers[v])}" for v in others)
             title = f"{check.hole.name} as {moving.name} moves{fixed and ', at '}{fixed}"
             series = Series(check.hole.value.text, tuple(points.values()))
             return Plot(title, moving.name, tuple(points), series, (), y_label=check.hole.name)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 from verify.kernel.definedness import defined, holds, possible
 from verify.kernel.errors import Imprecise, Tie, Undecided, require
@@ -27,8 +26,6 @@ from verify.witness.unrolling import at_sizes_of
 Status = Literal["holds", "fails", "undefined", "tie", "unmet", "undecided"]
 
 RELATIONS = ("le", "lt", "ge", "gt", "eq", "ne")
-
-_choices: WeakKeyDictionary[Claim, dict[Term, Var]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +76,7 @@ def check(
     declared = set(claim.variables)
     missing = sorted(variable.name for variable in declared - witness.values.keys())
     require(not missing, f"the witness has no value for {', '.join(missing)}")
-    stray = witness.values.keys() - declared - set(chosen(claim).values())
+    stray = witness.values.keys() - declared - set(choices(claim).values())
     require(not stray, "the witness has a value for a variable that the claim does not have")
     for bits in PRECISIONS[:1] if lenient else PRECISIONS:
         try:
@@ -91,13 +88,6 @@ def check(
         if not isinstance(finding.doubt, Imprecise):
             break
     return finding
-
-
-def chosen(claim: Claim) -> dict[Term, Var]:
-    """`choices(claim)`, found once."""
-    if claim not in _choices:
-        _choices[claim] = choices(claim)
-    return _choices[claim]
 
 
 def examine(
@@ -113,7 +103,7 @@ def examine(
     if filled:
         witness = replace(witness, values={**witness.values, **filled})
     if theorems:
-        evaluator.learn(theorems, dict(chosen(claim).items()))
+        evaluator.learn(theorems, dict(choices(claim).items()))
 
     undecided = None
     for assumption, formula in (*((a, holds(a)) for a in claim.assumptions), *conditions):
@@ -135,7 +125,7 @@ def _settle_choices(
 ) -> tuple[list[tuple[Term, Term]], dict[Var, Value]]:
     """Give each choice its value. Returns what is left to check of them, and the values found."""
     conditions, filled = [], {}
-    for term, variable in chosen(claim).items():
+    for term, variable in choices(claim).items():
         given = evaluator.given(term)
         if given is None and variable in evaluator.witness.values:
             given = evaluator.given(variable)
