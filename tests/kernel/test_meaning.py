@@ -4,6 +4,7 @@ A run here has two steps. Each tosses a coin that shows 1 with probability 1/4.
 """
 
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from math import prod
 
@@ -12,12 +13,16 @@ import pytest
 from verify.kernel.algorithms import DEFINED, LAW, OUTCOMES, PAST
 from verify.kernel.obligation import in_total_logic
 from verify.language.reader import parse_claims
+from verify.logic.claims import Claim
+from verify.logic.errors import InputError
+from verify.logic.programs import sequence
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply
 from verify.logic.symbols import function
-from verify.logic.terms import Num, is_op, rebuild
+from verify.logic.terms import Num, Var, is_op, rebuild, subterms
+from verify.logic.vocabulary.algorithms import defines
 from verify.logic.vocabulary.arithmetic import norm
-from verify.logic.vocabulary.logic import all_of
+from verify.logic.vocabulary.logic import all_of, forall
 from verify.witness.evaluation import Evaluator, FiniteSpace, Formula, Law, Witness
 
 SPACE = FiniteSpace.discrete(4)
@@ -31,9 +36,9 @@ def coin(k, outcome):
     return TOSSES[outcome][int(k)] if k in (0, 1) else 0
 
 
-def past(block, step, place, outcome):
+def past(block, step, place, outcome, p=Fraction(1, 4)):
     known = [k for k in (0, 1) if (BLOCK, k, 1) < (block, step, place)]
-    chance = {0: Fraction(3, 4), 1: Fraction(1, 4)}
+    chance = {0: 1 - p, 1: p}
     alike = [o for o in SPACE.points if all(coin(k, o) == coin(k, outcome) for k in known)]
     weights = [prod(chance[coin(k, o)] for k in (0, 1)) for o in alike]
     return Law(tuple((o, weight / sum(weights)) for o, weight in zip(alike, weights, strict=True)))
@@ -72,7 +77,7 @@ def judged(block, conclusion="T == 2", **model):
         "c": coin,
         "a[0]": lambda: 0,
         PAST: past,
-        LAW.name: lambda: past(0, 0, 0, SPACE.points[0]),
+        LAW.name: lambda: model[PAST](0, 0, 0, SPACE.points[0]),
         **model,
     }
     values = {}
@@ -166,3 +171,65 @@ def test_a_step_that_divides_by_zero_leaves_its_element_undefined():
 def test_a_subgradient_is_any_that_does_not_look_ahead(choice, is_met):
     conclusion = "norm(grad(f, a[k]*v)) <= 1 for k in 0..T"
     assert judged(COUNTING, conclusion, subgrad=choice) == (is_met, True)
+
+
+@pytest.mark.parametrize(
+    ("law", "drawn", "is_met"),
+    [
+        ("uniform(2..3)", lambda k, outcome: 2 + coin(k, outcome), True),
+        ("uniform(2..4)", lambda k, outcome: 2 + coin(k, outcome), False),
+        ("bernoulli(0)", lambda k, outcome: 0, True),
+        ("bernoulli(1)", lambda k, outcome: 1, True),
+    ],
+)
+def test_an_index_or_a_coin_has_its_law(law, drawn, is_met):
+    fair = {PAST: partial(past, p=Fraction(1, 2))}
+    assert judged([f"random c[k]: {law}"], c=drawn, **fair)[0] is is_met
+
+
+def test_conditioning_has_to_agree_with_the_law():
+    fair = Law(tuple((outcome, Fraction(1, 4)) for outcome in SPACE.points))
+    assert not judged(COUNTING, **{LAW.name: lambda: fair})[0]
+
+
+def test_a_random_sequence_starts_at_its_fixed_value():
+    assert judged(COUNTING, "a[k] >= a[0] for k in 0..T") == (True, True)
+    block = ["random c[k]: bernoulli(1/4)", "real a[k+1]"]
+    assert judged(block, "a[T] >= 0") == (True, True)
+    assert not judged(block, **{"a" + DEFINED: lambda k, outcome: k == 0})[0]
+
+
+@pytest.mark.parametrize("line", ["let b[k] = norm({})", "assume norm({}) <= 9", "real b[k]"])
+@pytest.mark.parametrize(("point", "is_met"), [(lambda k: k, True), (lambda k: 0, False)])
+def test_a_minimiser_is_one_at_each_step_wherever_it_is_named(line, point, is_met):
+    block = ["let F[k](w) = norm(w - k*v)^2", line.format("argmin(F[k])")]
+    conclusion = "T == 2" if "{}" in line else "norm(argmin(F[k])) <= 9 for k in 0..T-1"
+    model = {"argmin": lambda k, *_: point(k), "b": lambda k: 0, "F": lambda k, w: 0}
+    assert judged(block, conclusion, **model) == (is_met, True)
+
+
+@pytest.mark.parametrize(
+    ("line", "orders"),
+    [
+        ("random g[k] for k in 0..T", set()),
+        ("random g[k]: mean(0) for k in 0..T", {1}),
+        ("random g[k]: variance(1) for k in 0..T", {2}),
+        ("random g[k]: second_moment(1) for k in 0..T", {2}),
+        ("random g: mean(0)\nrandom h[k] for k in 0..T", {1, 2}),
+    ],
+)
+def test_no_more_integrability_is_assumed_than_is_stated(line, orders):
+    """No finite space could show this."""
+    text = f"integer T\n{line}\nclaim c: T >= 0"
+    parts = subterms(*in_total_logic(parse_claims(text)[-1].claim).assumptions)
+    assert {part.args[2].value for part in parts if is_op(part, "integrable")} == orders
+
+
+def test_a_claim_that_no_reader_has_checked_is_refused_if_it_is_ill_formed():
+    a, k = sequence("a", 1, REAL), Var("k", REAL)
+    with pytest.raises(InputError, match="may both give"):
+        in_total_logic(Claim((a,), (defines(a(0), 1), defines(a(0), 2)), a(0) > 0))
+    with pytest.raises(InputError, match="also bound"):
+        in_total_logic(Claim((a, k), (defines(a(0), k),), forall(k, a(0) == k)))
+    with pytest.raises(InputError, match="needs all its indices"):
+        in_total_logic(Claim((a,), (defines(a(0), 1),), a == a))
