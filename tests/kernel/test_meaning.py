@@ -54,7 +54,7 @@ def value_of(sort, python, *arguments):
 def on_the_grid(term):
     if is_op(term, "borel"):  # as every function on a finite space is
         return all_of()
-    if is_op(term, "forall") and (bound := term.args[0].variable).sort != OUTCOMES:
+    if is_op(term, "forall") and (bound := term.args[0].variable).sort not in (OUTCOMES, VEC):
         if bound.sort == REAL:
             tried = [Num(Fraction(k)) for k in GRID.get(bound.name.removeprefix("later "), (0, 1))]
         else:
