@@ -150,7 +150,6 @@ def smooth_sum(p: Derivation) -> None:
 def smooth_multiple(p: Derivation) -> None:
     """The smoothness constant of a multiple."""
     scaled = Lam(w, c * f(w))
-    p.have(c * L >= 0, [convexity.smooth_is_differentiable(f, L)])
     with p.show(
         forall([x, y], norm(grad(scaled, x) - grad(scaled, y)) <= c * L * norm(x - y))
     ) as near:

@@ -215,7 +215,6 @@ def tower(p: Derivation) -> None:
     """The tower rule."""
     inner = Lam(x, E(K(x), u))
     p.have(measurable(X, K) & (bind(X, K) == X), [refines])
-    p.have(integrable(bind(X, K), u, 1) & (E(bind(X, K), u) == E(X, u)))
     p.have(integrable(X, inner, 1) & (E(X, u) == E(X, inner)), [use(measure.tower, X, K, u)])
     p.have(integrable(X, v, 1), [same_integrable(X, v, inner, 1)])
     p.qed([expectation.congruent(X, inner, v)])
@@ -279,7 +278,6 @@ def second_moment(p: Derivation) -> None:
         measurable(X, size),
         [use(measure.differentiable_is_measurable, X, g, lambda w: norm(w) ** 2)],
     )
-    p.have(measurable(bind(X, K), size))
     with p.show(forall(x, integrable(K(x), size, 1) & (E(K(x), size) <= v(x)))) as given:
         z = p.fix("x")
         p.have(integrable(K(z), g, 2), [exists(z)])
@@ -322,17 +320,14 @@ def measurable_difference(p: Derivation) -> None:
 )
 def variance(p: Derivation) -> None:
     """A bound on the variance given the past is one on the mean square of the noise."""
-    exists, bound, noise = p.assumed(0), p.assumed(1), Lam(x, g(x) - m(x))
+    bound, noise = p.assumed(1), Lam(x, g(x) - m(x))
     w = Var("w", VEC)
-    p.have(measurable(X, m), [use(measure.integrable_is_measurable, X, m, 2)])
     p.have(measurable(X, noise), [measurable_difference(X, g, m)])
     with p.show(forall(x, integrable(K(x), noise, 2))) as square:
         z = p.fix("x")
-        p.have(integrable(K(z), g, 2), [exists(z)])
         p.have(integrable(K(z), m, 2), [known_is_integrable(K, m, z, 2)])
     with p.show(forall(x, E(K(x), Lam(y, norm(noise(y)) ** 2)) <= v(x))) as small:
         z = p.fix("x")
-        p.have(integrable(K(z), g, 2), [exists(z)])
         p.qed([bound(z), frozen(K, m, Lam(w, Lam(y, norm(g(y) - w) ** 2)), z)])
     p.have(
         integrable(X, noise, 2) & (E(X, Lam(x, norm(noise(x)) ** 2)) <= E(X, v)),
@@ -377,7 +372,7 @@ def mean_in_ball(p: Derivation) -> None:
 )
 def picked(p: Derivation) -> None:
     """An index that is drawn from a range may be averaged out first."""
-    ranges, mean, chosen = p.assumed(0), p.assumed(2), Lam(x, G(index(x), x))
+    mean, chosen = p.assumed(2), Lam(x, G(index(x), x))
     with p.show(forall(x, E(K(x), chosen) == v(x))) as inner:
         z = p.fix("x")
         held, same = Lam(y, G(index(y), z)), Lam(y, forall(i, G(i, y) == G(i, z), where=inside))
@@ -389,7 +384,6 @@ def picked(p: Derivation) -> None:
         p.have(almost_surely(K(z), same), [all_settled(K, low, high, G, z)])
         with p.show(forall(y, chosen(y) == held(y), where=same(y))) as follows:
             w = p.fix("y")
-            p.have(between(index(w), low, high), [ranges(w)])
             p.qed([p.assumed()(index(w))])
         p.have(
             almost_surely(K(z), lambda y: chosen(y) == held(y)),

@@ -265,7 +265,6 @@ def lipschitz_is_not_strongly_convex(p: Derivation) -> None:
     p.have(G >= 0, [lipschitz_constant(f, G)])
     v = p.obtain("v", VEC, lambda v: dot(v, v) == 1, [calculus.unit_vector])
     r = (2 * G + 1) / mu
-    p.have(r > 0)
     middle = 0.5 * (r * v) + 0.5 * (-r * v)
     up = [p.have(norm(z - middle) == r) for z in (r * v, -r * v)]
     rises = [

@@ -87,7 +87,6 @@ def value_within(p: Derivation) -> None:
     least, most = Lam(t, gamma**t * low), Lam(t, gamma**t * high)
     with p.show(onwards(0, (least(n) <= terms(start)(n)) & (terms(start)(n) <= most(n)))):
         time = p.fix("n")
-        p.have(gamma**time >= 0)
         p.qed([reward_within(K, R, low, high, time, start)])
     p.have(adds_up_to(0, terms(start), value(start)), [value_is_the_sum(K, R, gamma, start)])
     p.have(adds_up_to(0, least, low / (1 - gamma)), [of_a_constant(0, gamma, low)])
@@ -130,7 +129,6 @@ def mean_of_a_partial_sum(p: Derivation) -> None:
         k, base=[p.have(Lam(y, summation(0, 0, terms(y))) == R), p.have(Lam(y, reward(0, y)) == R)]
     )
     longer = Lam(y, up_to(m)(y) + terms(y)(m + 1))
-    p.have(bounded(longer))
     p.have(E(X, longer) == summation(0, m + 1, mean_terms))
     p.qed([p.have(up_to(m + 1) == longer)])
 

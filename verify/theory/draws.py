@@ -83,7 +83,6 @@ def earlier_draw(p: Derivation) -> None:
 def last_draw(p: Derivation) -> None:
     """The new draw is the last."""
     longer = extended(n, T, i) / m ** (T + 1 - 1)
-    p.have((m ** (T + 1 - 1) == m**T) & (m**T > 0))
     p.have(longer == n / m**T + i - 1)
     p.have((n / m**T > 0) & (n / m**T <= 1))
     p.have(ceil(longer) == i, [rounded(longer, i)])
@@ -302,7 +301,6 @@ def law_of_the_state(p: Derivation) -> None:
         with p.show(forall(i, integrable(law(time), moved(i), 1), where=between(i, 1, m))):
             p.qed([so_far(moved(p.fix("i")))])
         stepped = Lam(D, chains.stepped)(law(time))
-        p.have(integrable(stepped, value, 1))
         p.have(
             E(stepped, value) == E(law(time), after),
             [chains.after_one_step(m, maps, law(time), value)],

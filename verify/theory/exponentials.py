@@ -200,7 +200,6 @@ def exp_pade(p: Derivation) -> None:
 def log_pade(p: Derivation) -> None:
     """log a lies between 2(a − 1)/(a + 1) and (a − 1/a)/2"""
     x = log(a)
-    p.have(exp(x) == a)
     p.have(a * exp(-x) == 1, [exp_inverse(x)])
     with p.case(a >= 1):
         p.have(2 * (a - 1) <= (a + 1) * x, [exp_pade(x)])

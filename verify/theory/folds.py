@@ -168,9 +168,6 @@ def jensen(p: Derivation) -> None:
         [sums.monotone(low, high, below, lambda i: a(i) * f(points(i))), termwise],
     )
     p.have(weight >= 0, [sums.nonnegative(low, high, a)])
-    p.have(c >= 0)
-    p.have(c * (level * weight + moment) <= c * values)
-    p.have(c * moment == dot(g, x))
     p.have(c * (level * weight + moment) == f(x))
 
 

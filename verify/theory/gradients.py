@@ -295,7 +295,6 @@ def regularised_is_strongly_convex(p: Derivation) -> None:
 @lemma([a, f, L], given=[smooth(f, L), a >= 0], then=smooth(regularised, a + L), automatic=True)
 def regularised_is_smooth(p: Derivation) -> None:
     """A parabola adds its curvature to the Lipschitz constant of a gradient."""
-    p.have(L >= 0, [smooth_is_differentiable(f, L)])
     with p.show(lipschitz(of_w(lambda w: grad(regularised, w)), a + L)):
         p.unfold()
         first, second = p.fix("x"), p.fix("y")

@@ -210,14 +210,9 @@ def geometric(p: Derivation) -> None:
     """The powers of a number below 1 tend to 0."""
     with p.show(onwards(0, (1 - c) * n * c**n <= 1 - c**n)) as slow:
         m = p.induct("n")
-        p.have((c**m >= 0) & (c ** (m + 1) == c**m * c))
         p.have(c * ((1 - c) * m * c**m) <= c * (1 - c**m))
-        p.have((1 - c) * (c * c**m) <= (1 - c) * c**m)
-        p.have(c**m <= 1)
-        p.have((1 - c) * c**m <= 1 - c)
     with p.show(onwards(1, abs(c**n - 0) <= 1 / (1 - c) / n)):
         m = p.fix("n")
-        p.have(c**m >= 0)
         p.have((1 - c) * m * c**m <= 1, [slow(m)])
     p.qed([reciprocal(1 / (1 - c)), squeeze(lambda n: c**n, 0, lambda n: 1 / (1 - c) / n, 1)])
 

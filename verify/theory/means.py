@@ -125,7 +125,6 @@ def same_coordinates(p: Derivation) -> None:
 def of_length(p: Derivation) -> None:
     """The mean length is between the length of the mean and the root of the mean square."""
     middle, size = E(X, f), E(X, _length)
-    p.have(integrable(X, f, 1) & integrable(X, _length, 2) & integrable(X, _length, 1))
     p.have(size >= 0, [expectation.nonnegative(X, _length)])
     p.have(E(X, lambda x: dot(f(x), middle)) == dot(middle, middle))
     p.have(E(X, lambda x: norm(middle) * norm(f(x))) == norm(middle) * size)

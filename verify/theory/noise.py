@@ -198,7 +198,6 @@ def comparison_on(p: Derivation) -> None:
         p.qed([use(analysis.upper_bound, P, excess, p.fix("y"))])
     with p.show(forall(y, excess(y) <= gamma * most, where=P(y))):
         z = p.fix("z")
-        p.have(has_sup(A(z), Lam(X, E(X, V))), [state(z)])
         with p.show(forall(X, E(X, U) <= best(V, z) + most, where=A(z, X))):
             law = p.fix("law")
             p.have(

@@ -1,11 +1,13 @@
 """Operators and matrices, projections and proximal points, and minimisers over a set."""
 
-from verify.derive.derivation import Derivation
+from collections.abc import Callable
+
+from verify.derive.derivation import Derivation, Reason
 from verify.derive.lemmas import lemma
 from verify.kernel.facts import calculus
 from verify.logic.sorts import BOOL, REAL, VEC, Fun
 from verify.logic.symbols import variables
-from verify.logic.terms import Lam, Var
+from verify.logic.terms import Lam, Term, Var
 from verify.logic.vocabulary.arithmetic import dot, norm
 from verify.logic.vocabulary.functions import (
     convex,
@@ -92,7 +94,6 @@ def transpose_is_bounded(p: Derivation) -> None:
     p.have(size == dot(image, x), [across(A, B, B(x), x)])
     p.have(norm(image) ** 2 <= L**2 * size, [bounded(A, B, L, B(x))])
     with p.case(L == 0):
-        p.have(norm(image) ** 2 <= 0)
         p.have(image == 0)
     with p.case(L != 0):
         p.have(norm(image - L**2 * x) ** 2 >= 0)
@@ -130,7 +131,6 @@ def spectrum(p: Derivation) -> None:
         p.have(dot(A(up), x) == dot(up, A(x)), [across(A, A, up, x)])
         for point in (x, up, x + up):
             p.have(dot(point, A(point)) == low * norm(point) ** 2, [rayleigh(A, low, high, point)])
-        p.have(dot(x + up, A(x + up)) == dot(x + up, A(x) + A(up)))
         p.have(norm(up) ** 2 == 0)
 
 
@@ -190,6 +190,22 @@ def least_on(p: Derivation) -> None:
     p.qed([minimises_on])
 
 
+def _no_gain_inside(
+    p: Derivation, gain: Term, bend: Term, above: Callable[[Term, Term], Reason]
+) -> None:
+    """A share s of the way from x to y lowers f by s*(gain - s*bend), so the gain is at most 0.
+
+    `above` gives the bound on f that shows it, for the share and the point.
+    """
+    p.have(C(x), [minimiser_is_inside(f, C, x)])
+    with p.show(forall(t, gain <= t * bend, where=short)) as small:
+        s = p.fix("t")
+        point = s * y + (1 - s) * x
+        p.have(C(point), [on_a_segment(C, y, x, s, point)])
+        p.have(s * gain <= s * (s * bend), [least_on(f, C, x, point), above(s, point)])
+    p.qed([logic.below_every_multiple(gain, bend), small])
+
+
 @lemma(
     [f, L, C, x, y],
     given=[smooth(f, L), convex_set(C), minimises_on(f, C, x), C(y)],
@@ -198,16 +214,7 @@ def least_on(p: Derivation) -> None:
 def no_way_down(p: Derivation) -> None:
     """At a minimiser over a convex set, no direction into the set descends."""
     fall, bend = -dot(grad(f, x), y - x), L / 2 * norm(y - x) ** 2
-    p.have(C(x), [minimiser_is_inside(f, C, x)])
-    with p.show(forall(t, fall <= t * bend, where=short)) as small:
-        s = p.fix("t")
-        point = s * y + (1 - s) * x
-        p.have(C(point), [on_a_segment(C, y, x, s, point)])
-        p.have(
-            s * fall <= s * (s * bend),
-            [least_on(f, C, x, point), convexity.between_parabolas(f, L, x, point)],
-        )
-    p.qed([logic.below_every_multiple(fall, bend), small])
+    _no_gain_inside(p, fall, bend, lambda _, point: convexity.between_parabolas(f, L, x, point))
 
 
 @lemma(
@@ -218,17 +225,7 @@ def no_way_down(p: Derivation) -> None:
 def growth_on(p: Derivation) -> None:
     """A strongly convex function grows quadratically away from its minimiser over a convex set."""
     bend = mu / 2 * norm(y - x) ** 2
-    lack = bend - f(y) + f(x)
-    p.have(C(x), [minimiser_is_inside(f, C, x)])
-    with p.show(forall(t, lack <= t * bend, where=short)) as small:
-        s = p.fix("t")
-        point = s * y + (1 - s) * x
-        p.have(C(point), [on_a_segment(C, y, x, s, point)])
-        p.have(
-            s * lack <= s * (s * bend),
-            [least_on(f, C, x, point), convexity.below_chord(f, mu, y, x, s)],
-        )
-    p.qed([logic.below_every_multiple(lack, bend), small])
+    _no_gain_inside(p, bend - f(y) + f(x), bend, lambda s, _: convexity.below_chord(f, mu, y, x, s))
 
 
 @lemma(

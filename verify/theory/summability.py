@@ -76,14 +76,12 @@ def discounted_error(p: Derivation) -> None:
     bound, terms = p.assumed(), function(lambda n: g**n * a(n), REAL)
     with p.show(onwards(0, abs(a(n)) <= abs(A) + eps + C)):
         m = p.fix("n")
-        p.have(c**m <= 1)
         p.qed([p.have(C * c**m <= C), bound(m)])
     p.have(summable(0, terms), [infinite.discounted(0, a, abs(A) + eps + C, g)])
     lower, upper = _envelope(p, A - eps, -C), _envelope(p, A + eps, C)
     with p.show(onwards(0, (lower(n) <= terms(n)) & (terms(n) <= upper(n)))):
         m = p.fix("n")
         error = eps + C * c**m
-        p.have((g**m >= 0) & (g**m <= 1) & (c**m >= 0))
         p.have((a(m) <= A + error) & (a(m) >= A - error), [bound(m)])
         p.have((terms(m) <= g**m * (A + error)) & (terms(m) >= g**m * (A - error)))
         p.have(g**m * (C * c**m) <= C * c**m)
