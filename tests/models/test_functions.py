@@ -95,6 +95,12 @@ def test_moving_and_tilting():
     assert slanted(x) - slanted(y) == value - plain(y) + vectors.inner(by, x)
 
 
+def test_a_tilted_parabola_is_one_with_another_centre():
+    parabola = model((Shape((3, 3), (1, 0), 0, 5), (1, 0)))
+    slanted = tilted(parabola, (Fraction(6), Fraction(-3)))
+    assert slanted.term is parabola.term and list(slanted.values.values()) == [(-1, 1)]
+
+
 def test_a_map_has_its_constant_as_its_largest_singular_value():
     constant, norms = Fraction(2, 3), []
     for tape in some_tapes(30):

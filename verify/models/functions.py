@@ -12,9 +12,10 @@ from fractions import Fraction
 from functools import cache, reduce
 from operator import add
 
+from verify.kernel.normal import normal
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import apply, fresh, substitute_sorts
-from verify.logic.terms import Lam, Op, Term, Var, as_term
+from verify.logic.terms import Lam, Num, Op, Term, Var, as_term
 from verify.logic.vocabulary.arithmetic import dot, maximum, norm
 from verify.logic.vocabulary.functions import huber, logistic, squared_hinge
 from verify.models import vectors
@@ -243,8 +244,10 @@ def moved(function: Formula, by: Vector) -> Formula:
 
 
 def tilted(function: Formula, by: Vector) -> Formula:
-    """The function plus an affine one with this slope."""
+    """The function plus an affine one with this slope. A parabola is moved sideways for it."""
     on, values = function.term.sort.parts[0], dict(function.values)
+    if values.keys() == {Var("centre", on)} and (bowl := _bowl(normal(function.term).args[-1])):
+        return moved(function, vectors.scaled(-1 / bowl, by))
     match function.term:
         case Lam(_, Op("add", (rest, Op("dot", (Var() as tilt, _))))) if tilt in values:
             if tilt.name.startswith("slope") and tilt not in rest.free:
@@ -253,3 +256,15 @@ def tilted(function: Formula, by: Vector) -> Formula:
     w, slope = Var("w", on), fresh("slope", on, values)
     values[slope] = by if on == VEC else by[0]
     return Formula(Lam(w, apply(function.term, w) + dot(slope, w)), values)
+
+
+def _bowl(body: Term) -> Fraction:
+    """The curvature of a model that is a parabola, and 0 for any other."""
+    match body:
+        case Op("add", (rest, Num())):
+            return _bowl(rest)
+        case Op("mul", (Num(weight), rest)):
+            return weight * _bowl(rest)
+        case Op("pow", (Op("norm" | "abs", _), Num(2))):
+            return Fraction(2)
+    return ZERO
