@@ -107,7 +107,7 @@ class _Relaxation:
         # Of each stand-in: its least and greatest eigenvalue, and the square of its rotation.
         self._spectra: dict[Term, tuple[Term, Term, Term]] = {}
         for f in (f for f in summands if f is not kept):
-            if kept:
+            if kept is not None:
                 self._stand_in(f, Num(0), (Num(0), Num(0), Num(0)))
             else:
                 a = Num(0) if flat else self._new(f, "curvature", REAL)
