@@ -67,11 +67,12 @@ def scaled(poly: Poly, factor: fmpq | int, monomial: int = 0) -> Poly:
 
 
 def total(parts: Iterable[Poly]) -> Poly:
-    result: Poly = {}
-    for part in parts:
+    rest = iter(parts)
+    result = dict(next(rest, {}))  # a copy hashes no monomial again, which a long sum would feel
+    for part in rest:
         for m, c in part.items():
             result[m] = result[m] + c if m in result else c
-    return {m: c for m, c in result.items() if c}
+    return result if all(result.values()) else {m: c for m, c in result.items() if c}
 
 
 def minus(left: Poly, right: Poly) -> Poly:
