@@ -15,7 +15,6 @@ from verify.logic.terms import Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.algorithms import LOOPS, PIECES
 from verify.notation.layout import OF_DRAWS, Declaration, Row, is_line, let_names
 from verify.notation.printing import (
-    INDICES,
     ClaimParts,
     Level,
     Piece,
@@ -89,6 +88,7 @@ class _Latex(Printer):
             "ne": r"\;\oplus\;",
         }
     )
+    ends = Level.BINDER
     phrases = MappingProxyType(
         {
             "bracket": r"\left({}\right)",
@@ -99,6 +99,17 @@ class _Latex(Printer):
             "next definition": r",\quad ",
             "each": r"{} = {}, \dots, {}",
             "onward": r"{} \geq {}",
+            **dict.fromkeys(("sum", "total"), r"\sum_{{{} = {}}}^{{{}}}"),
+            "series": r"\sum_{{{} = {}}}^{{\infty}}",
+            "prod": r"\prod_{{{} = {}}}^{{{}}}",
+            "least": r"\min_{{{1} \leq {0} \leq {2}}}",
+            "greatest": r"\max_{{{1} \leq {0} \leq {2}}}",
+            "integral": r"\int_{{{1}}}^{{{2}}}",
+            "lim": r"\lim_{{{} \to \infty}}",
+            "lim_left": r"\lim_{{{} \uparrow {}}}",
+            "E": r"\mathbb{{E}}_{{{} \sim {}}}",
+            "such that": r"{} \,:\, {}",
+            "mean": r"\mathbb{{E}}\left[{}\right]",
             "loop": r"\text{{for }} {} :",
             "indent": r"\quad ",
             "let": "{} = {}",
@@ -179,7 +190,7 @@ class _Latex(Printer):
                 return Piece(rf"\begin{{cases}} {rows} \end{{cases}}", Level.BINDER)
             case "min" | "max" | "exp" | "log" as name, _:
                 return Piece(rf"\{name}{self.bracket(self.listed(self.flattened(term)))}")
-        return self._binding(term) or self._symbol(term)
+        return self._symbol(term)
 
     def with_sorts(self, bound: Mapping[Var, str]) -> str:
         return r",\ ".join(
@@ -187,44 +198,14 @@ class _Latex(Printer):
             for sort, names in by_sort(bound)
         )
 
-    def _binding(self, term: Op) -> Piece | None:
-        match term.name, term.args:
-            case "each" | "onward", (*_, function):
-                index, body = self.binder(function, INDICES)
-                steps = self.steps(index, term, self.at)
-                return Piece(rf"{body.source} \quad\text{{for }} {steps}", Level.BINDER)
-            case "least" | "greatest", (start, stop, function):
-                index, body = self.binder(function, INDICES)
-                sign = r"\min" if term.name == "least" else r"\max"
-                below = rf"{self.at(start)} \leq {index} \leq {self.at(stop)}"
-                return self._large(f"{sign}_{{{below}}}", body)
-            case "sum" | "series" | "total" | "prod", (*ends, function):
-                low, high, *_ = [*map(self.at, ends), r"\infty"]
-                index, body = self.binder(function, INDICES)
-                sign = r"\prod" if term.name == "prod" else r"\sum"
-                return self._large(rf"{sign}_{{{index} = {low}}}^{{{high}}}", body)
-            case "integral", (start, stop, function):
-                variable, body = self.binder(function)
-                sign = rf"\int_{{{self.at(start)}}}^{{{self.at(stop)}}}"
-                return Piece(rf"{self._large(sign, body).source} \, d{{{variable}}}", Level.SUM)
-            case "E", (law, function):
-                if drawn := self.drawn(term):
-                    return Piece(rf"\mathbb{{E}}\left[{self.under(*drawn).source}\right]")
-                variable, body = self.binder(function)
-                below = rf"{variable} \sim {self.at(law)}"
-                return Piece(rf"\mathbb{{E}}_{{{below}}}\left[{body.source}\right]")
-            case "sup" | "inf", _:
-                bound, guard, body = self.extremum(term)
-                variable = self.with_sorts(bound)
-                below = rf"{variable} \,:\, {guard.source}" if guard else variable
-                return self._large(rf"\{term.name}_{{{below}}}", body)
-            case "lim", (function,):
-                index, body = self.binder(function, "n m k")
-                return self._large(rf"\lim_{{{index} \to \infty}}", body)
-            case "lim_left", (function, end):
-                variable, body = self.binder(function)
-                return self._large(rf"\lim_{{{variable} \uparrow {self.at(end)}}}", body)
-        return None
+    def binding(self, name: str, variable: str, head: str, body: Piece) -> Piece:
+        if name in LOOPS:
+            return Piece(rf"{body.source} \quad\text{{for }} {head}", Level.BINDER)
+        if name == "E":
+            return Piece(rf"{head}\left[{body.source}\right]")
+        sign = rf"\{name}_{{{head}}}" if name in ("sup", "inf") else head
+        ending = rf" \, d{{{variable}}}" if name == "integral" else ""
+        return Piece(f"{sign} {self._unsigned(body, Level.PRODUCT)}{ending}", Level.SUM)
 
     def _symbol(self, term: Op) -> Piece:
         template = term.symbol.latex
@@ -247,9 +228,6 @@ class _Latex(Printer):
     def _unsigned(self, piece: Piece, level: Level) -> str:
         signed = piece.source.startswith("-")
         return self.bracket(piece.source) if signed else self.within(piece, level)
-
-    def _large(self, sign: str, body: Piece) -> Piece:
-        return Piece(f"{sign} {self._unsigned(body, Level.PRODUCT)}", Level.SUM)
 
     def _adjective(self, has: Term) -> str:
         if has.name in OF_DRAWS:

@@ -18,6 +18,7 @@ from verify.logic.programs import arity, spine
 from verify.logic.sorts import Sort
 from verify.logic.substitution import apply
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
+from verify.logic.vocabulary.algorithms import LOOPS
 from verify.notation.layout import Declaration, Row, is_line, layout, rows
 
 # A formula of more nodes than this fills a screen, so its repeated parts get names.
@@ -37,7 +38,10 @@ _LETTERS = {
     "Pair": "z w",
     "Bool": "p q",
 }
-INDICES = "i j k n m"
+_FOLDS = ("sum", "series", "total", "prod", "least", "greatest")
+# The letters that these binders choose from, for a variable that has no name of the user's.
+_INDICES = {**dict.fromkeys((*_FOLDS, *LOOPS), "i j k n m"), "lim": "n m k"}
+_BINDERS = (*_INDICES, "integral", "E", "lim_left", "sup", "inf")
 
 
 class Level(IntEnum):
@@ -84,6 +88,7 @@ class Printer(ABC):
     relations: ClassVar[Mapping[str, str]]
     connectives: ClassVar[Mapping[str, str]]
     phrases: ClassVar[Mapping[str, str]]  # with a {} for each part
+    ends: ClassVar[Level]  # how tightly those of a sum's range have to hold together
 
     def __init__(self, roots: Sequence[Term], names: Mapping[Term, str]) -> None:
         self._names: dict[Term, str] = {}
@@ -106,6 +111,10 @@ class Printer(ABC):
 
     @abstractmethod
     def operation(self, term: Op) -> Piece: ...
+
+    @abstractmethod
+    def binding(self, name: str, variable: str, head: str, body: Piece) -> Piece:
+        """A sum or the like. The head is the phrase that says what its variable ranges over."""
 
     @abstractmethod
     def element(self, name: str, indices: str) -> str: ...
@@ -150,8 +159,8 @@ class Printer(ABC):
     def _row(self, row: Row) -> str:
         term = row.term
         if row.loop:
-            index = self.name(row.loop.index.name)
-            return self.phrase("loop", self.steps(index, term, self.formula))
+            index, ends = self.name(row.loop.index.name), map(self.formula, term.args[:-1])
+            return self.phrase("loop", self.phrase(term.name, index, *ends))
         if term.name == "defines":
             variables, body = parameters(term.args[1])
             listed = self.bracket(", ".join(map(self.parameter, variables))) if variables else ""
@@ -159,9 +168,6 @@ class Printer(ABC):
         if is_line(term):
             return self.introduction(row)
         return self.phrase("assume", self.formula(term))
-
-    def steps(self, index: str, term: Term, show: Callable[[Term], str]) -> str:
-        return self.phrase(term.name, index, *map(show, term.args[:-1]))
 
     def formula(self, term: Term) -> str:
         self._abbreviate(term)
@@ -173,8 +179,8 @@ class Printer(ABC):
         if not isinstance(term, Lam):
             return f"{self.name(name)} = {self._scoped({}, lambda: self._written(term)).source}"
         variables, body = self._parameters(term)
-        bound = self.bind(variables)
-        value = self._scoped({}, lambda: self.under(bound, body))
+        bound = self._bind(variables)
+        value = self._scoped({}, lambda: self._under(bound, body))
         listed = self.bracket(", ".join(map(self.name, bound.values())))
         return f"{self.name(name)}{listed} = {value.source}"
 
@@ -202,68 +208,68 @@ class Printer(ABC):
 
     def _applied(self, term: Term) -> Term:
         """`(x ↦ x^2)(y)` reads better as `y^2`, if the argument is small and nothing is lost."""
-        if isinstance(term, App) and not self.is_named(term):
+        if isinstance(term, App) and not self._is_named(term):
             function, argument = self._applied(term.function), term.argument
-            if isinstance(function, Lam) and not self.is_named(function):
+            if isinstance(function, Lam) and not self._is_named(function):
                 is_small = not any(part.args for part in argument.args)
                 if not argument.args or (is_small and function.variable in function.body.free):
                     return self._applied(apply(function, argument))
         return term
 
-    def is_open(self, term: Term, *operations: str) -> bool:
+    def _is_open(self, term: Term, *operations: str) -> bool:
         """Whether the term is one of these operations, and is shown as such and not by a name."""
-        return is_op(term, *operations) and not self.is_named(term)
+        return is_op(term, *operations) and not self._is_named(term)
 
     def flattened(self, term: Term) -> tuple[Term, ...]:
         """The arguments of `min(min(a, b), c)` are a, b and c."""
         args = term.args
-        while len(args) > 1 and self.is_open(args[0], term.name):
+        while len(args) > 1 and self._is_open(args[0], term.name):
             args = (*args[0].args, *args[1:])
         return args
 
-    def is_named(self, term: Term) -> bool:
+    def _is_named(self, term: Term) -> bool:
         return term in self._short or self._has_let(term)
 
     def _parameters(self, function: Lam) -> tuple[list[Var], Term]:
         variables, body = [function.variable], function.body
-        while isinstance(body, Lam) and not self.is_named(body):
+        while isinstance(body, Lam) and not self._is_named(body):
             if body.variable in set(variables):
                 break
             variables.append(body.variable)
             body = body.body
         return variables, body
 
-    def opened(self, function: Term) -> tuple[Var, Term]:
+    def _opened(self, function: Term) -> tuple[Var, Term]:
         """A variable, and the value of the function there."""
-        if isinstance(function, Lam) and not self.is_named(function):
+        if isinstance(function, Lam) and not self._is_named(function):
             return function.variable, function.body
         variable = Var(f"#{len(self._scopes)}#", function.sort.parts[0])
         return variable, App(function, variable)
 
     def _quantified(self, term: Op) -> tuple[dict[Var, str], Term]:
         """The variables of a run of like quantifiers, and what follows them."""
-        variable, body = self.opened(term.args[0])
+        variable, body = self._opened(term.args[0])
         variables = [variable]
-        while self.is_open(body, term.name):
-            variable, inner = self.opened(body.args[0])
+        while self._is_open(body, term.name):
+            variable, inner = self._opened(body.args[0])
             if variable in set(variables):
                 break
             variables, body = [*variables, variable], inner
-        return self.bind(variables), body
+        return self._bind(variables), body
 
-    def drawn(self, term: Op) -> tuple[dict[Var, str], Term] | None:
+    def _drawn_in(self, term: Op) -> tuple[dict[Var, str], Term] | None:
         """The variables and the body of an expectation whose laws are named as their draws are."""
         bound: dict[Var, str] = {}
         body: Term = term
-        while not self._home(term).bound and (body is term or self.is_open(body, "E")):
-            law, (variable, inner) = body.args[0], self.opened(body.args[1])
+        while not self._home(term).bound and (body is term or self._is_open(body, "E")):
+            law, (variable, inner) = body.args[0], self._opened(body.args[1])
             if not isinstance(law, Var) or law.name != variable.name or variable in bound:
                 break
             bound[variable], body = law.name, inner
         self._drawn.update(bound)
         return (bound, body) if bound else None
 
-    def bind(self, variables: Sequence[Var], letters: str = "") -> dict[Var, str]:
+    def _bind(self, variables: Sequence[Var], letters: str = "") -> dict[Var, str]:
         """Names for bound variables that hide nothing. The user's own are kept where possible."""
         taken = self._taken.union(*(scope.bound.values() for scope in self._scopes))
         bound = {}
@@ -272,22 +278,25 @@ class Printer(ABC):
             taken.add(bound[variable])
         return bound
 
-    def under(self, bound: dict[Var, str], body: Term) -> Piece:
+    def _under(self, bound: dict[Var, str], body: Term) -> Piece:
         return self._scoped(bound, lambda: self.piece(body))
 
-    def binder(self, function: Term, letters: str = "") -> tuple[str, Piece]:
-        """The bound variable and the body of a function, both printed."""
-        variable, body = self.opened(function)
-        bound = self.bind([variable], letters)
-        return self.name(bound[variable]), self.under(bound, body)
-
-    def extremum(self, term: Op) -> tuple[dict[Var, str], Piece | None, Piece]:
-        """The variable, the condition if there is one, and the body of a sup or an inf."""
-        (member, condition), (variable, body) = map(self.opened, term.args)
-        bound = self.bind([variable])
-        guard = self.under({member: bound[variable]}, condition)
-        shown = None if is_op(condition, "true") else guard
-        return bound, shown, self.under(bound, body)
+    def _binder(self, term: Op) -> Piece:
+        if term.name == "E" and (drawn := self._drawn_in(term)):
+            return Piece(self.phrase("mean", self._under(*drawn).source))
+        *others, function = reversed(term.args) if term.name == "lim_left" else term.args
+        variable, body = self._opened(function)
+        bound = self._bind([variable], _INDICES.get(term.name, ""))
+        name = self.name(bound[variable])
+        if term.name in ("sup", "inf"):
+            (member, condition), head = self._opened(others[0]), self.with_sorts(bound)
+            if not is_op(condition, "true"):
+                guard = self._under({member: bound[variable]}, condition)
+                head = self.phrase("such that", head, guard.source)
+        else:
+            level = self.ends if term.name in _FOLDS else Level.BINDER
+            head = self.phrase(term.name, name, *(self.at(end, level) for end in others))
+        return self.binding(term.name, name, head, self._under(bound, body))
 
     def _has_let(self, term: Term) -> bool:
         """A binder hides a `let` that mentions its variable, unless that is a random vector."""
@@ -329,7 +338,7 @@ class Printer(ABC):
             case App():
                 return self._call(term)
             case Op("E", (law, function)) if law.sort.parts[0] == OUTCOMES:
-                body, step = self.opened(function)[1], spine(law)[1][1:2]
+                body, step = self._opened(function)[1], spine(law)[1][1:2]
                 return self.operation(
                     Op("expect_given", body, *step) if step else Op("expect", body)
                 )
@@ -344,22 +353,24 @@ class Printer(ABC):
                 return Piece(f" {self.connectives[name]} ".join(sides), Level.IMPLIES)
             case Op("forall" | "exists" as name):
                 bound, body = self._quantified(term)
-                source = self.phrase(name, self.with_sorts(bound), self.under(bound, body).source)
+                source = self.phrase(name, self.with_sorts(bound), self._under(bound, body).source)
                 return Piece(source, Level.BINDER)
+            case Op(name) if name in _BINDERS:
+                return self._binder(term)
             case Op():
                 return self.operation(term)
         return self.piece(term)
 
     def _function(self, term: Lam) -> Piece:
         variables, body = self._parameters(term)
-        bound = self.bind(variables)
+        bound = self._bind(variables)
         names = ", ".join(map(self.name, bound.values()))
         names = self.bracket(names) if len(bound) > 1 else names
-        return Piece(self.phrase("function", names, self.under(bound, body).source), Level.BINDER)
+        return Piece(self.phrase("function", names, self._under(bound, body).source), Level.BINDER)
 
     def _call(self, term: App) -> Piece:
         function, arguments = term.function, [term.argument]
-        while isinstance(function, App) and not self.is_named(function):
+        while isinstance(function, App) and not self._is_named(function):
             arguments.insert(0, function.argument)
             function = function.function
         arguments = [argument for argument in arguments if argument.sort != OUTCOMES]
@@ -380,7 +391,7 @@ class Printer(ABC):
 
     def _is_chain(self, parts: Sequence[Term]) -> bool:
         return any(
-            all(self.is_open(p, *names) and p.args[0].sort.kind != "Bool" for p in parts)
+            all(self._is_open(p, *names) and p.args[0].sort.kind != "Bool" for p in parts)
             for names in (("le", "lt", "eq"), ("ge", "gt", "eq"))
         ) and all(first.args[1] is second.args[0] for first, second in pairwise(parts))
 

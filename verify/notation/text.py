@@ -9,8 +9,9 @@ from types import MappingProxyType
 from verify.logic.claims import Claim
 from verify.logic.sorts import BOOL, REAL, VEC, Dist, Fun, Sort
 from verify.logic.terms import Op, Term, Var
+from verify.logic.vocabulary.algorithms import LOOPS
 from verify.notation.layout import OF_DRAWS, Declaration, Row, is_line, let_names
-from verify.notation.printing import INDICES, Level, Piece, Printer, by_sort, decimal, digits
+from verify.notation.printing import Level, Piece, Printer, by_sort, decimal, digits
 
 _KEYWORDS = {
     REAL: "real",
@@ -20,7 +21,7 @@ _KEYWORDS = {
     Fun(VEC, VEC): "operator",
     Dist(VEC): "random",
 }
-_FOLDS = {"total": "sum", "prod": "prod", "least": "min", "greatest": "max"}
+_BINDERS = {"total": "sum", "series": "sum", "least": "min", "greatest": "max", "lim_left": "lim"}
 _ARITHMETIC = {
     "add": (" + ", Level.SUM),
     "sub": (" - ", Level.SUM),
@@ -75,6 +76,7 @@ class _Text(Printer):
     connectives = MappingProxyType(
         {"and": "and", "or": "or", "implies": "implies", "eq": "iff", "ne": "xor"}
     )
+    ends = Level.SUM
     phrases = MappingProxyType(
         {
             "bracket": "({})",
@@ -83,7 +85,14 @@ class _Text(Printer):
             "exists": "exists {}: {}",
             "where": "{} where {}",
             "next definition": "; ",
-            "each": "{} in {}..{}",
+            **dict.fromkeys(("sum", "total", "prod", "least", "greatest", "each"), "{} in {}..{}"),
+            "series": "{} in {}..∞",
+            "integral": "{} from {} to {}",
+            "lim": "{} → ∞",
+            "lim_left": "{} ↑ {}",
+            "E": "{} ~ {}",
+            "such that": "{} if {}",
+            "mean": "E({})",
             "onward": "{} >= {}",
             "loop": "for {}:",
             "indent": "    ",
@@ -162,10 +171,10 @@ class _Text(Printer):
                 return Piece(f"{index} in {low}..{high}", Level.RELATION)
             case "min" | "max" as name, _:
                 return Piece(f"{name}({self.listed(self.flattened(term))})")
+            case "expect_given", (body, step):
+                return Piece(f"E({self.at(body)} given {self.at(step)})")
         name = _SPELLINGS.get(term.name, term.name)
-        return Piece(
-            self._binding(term) or (f"{name}({self.listed(term.args)})" if term.args else name)
-        )
+        return Piece(f"{name}({self.listed(term.args)})" if term.args else name)
 
     def with_sorts(self, bound: Mapping[Var, str]) -> str:
         """`real a, b, vector x`."""
@@ -175,40 +184,10 @@ class _Text(Printer):
             for sort, names in groups
         )
 
-    def _binding(self, term: Op) -> str:
-        """An operation that binds a variable, or nothing for any other."""
-        match term.name, term.args:
-            case "each" | "onward", (*_, function):
-                index, body = self.binder(function, INDICES)
-                return f"{self.within(body, Level.OR)} for {self.steps(index, term, self.at)}"
-            case "expect_given", (body, step):
-                return f"E({self.at(body)} given {self.at(step)})"
-            case "sum" | "series" | "total" | "prod" | "least" | "greatest", (*ends, function):
-                low, high, *_ = [*(self.at(end, Level.SUM) for end in ends), "∞"]
-                index, body = self.binder(function, INDICES)
-                word = _FOLDS.get(term.name, "sum")
-                return f"{word}({self.within(body, Level.OR)} for {index} in {low}..{high})"
-            case "integral", (start, stop, function):
-                variable, body = self.binder(function)
-                span = f"{variable} from {self.at(start)} to {self.at(stop)}"
-                return f"integral({self.within(body, Level.OR)} for {span})"
-            case "E", (law, function):
-                if drawn := self.drawn(term):
-                    return f"E({self.under(*drawn).source})"
-                variable, body = self.binder(function)
-                return f"E({self.within(body, Level.OR)} for {variable} ~ {self.at(law)})"
-            case "sup" | "inf", _:
-                bound, guard, body = self.extremum(term)
-                variable = self.with_sorts(bound)
-                condition = f" if {guard.source}" if guard else ""
-                return f"{term.name}({self.within(body, Level.OR)} for {variable}{condition})"
-            case "lim", (function,):
-                index, body = self.binder(function, "n m k")
-                return f"lim({self.within(body, Level.OR)} as {index} → ∞)"
-            case "lim_left", (function, end):
-                variable, body = self.binder(function)
-                return f"lim({self.within(body, Level.OR)} as {variable} ↑ {self.at(end)})"
-        return ""
+    def binding(self, name: str, variable: str, head: str, body: Piece) -> Piece:
+        word = "as" if name in ("lim", "lim_left") else "for"
+        inner = f"{self.within(body, Level.OR)} {word} {head}"
+        return Piece(inner if name in LOOPS else f"{_BINDERS.get(name, name)}({inner})")
 
 
 class _Unsorted(_Text):
