@@ -26,7 +26,7 @@ from verify.logic.vocabulary.probability import (
     refines,
 )
 from verify.prove.tactics.general import use
-from verify.theory import almost_sure, convexity, expectation, integrability, means, steps, sums
+from verify.theory import almost_sure, convexity, expectation, integrability, means, sums
 
 M, A, B = Space("M"), Set("A"), Set("B")
 X, K = Var("X", Dist(M)), Var("K", Fun(M, Dist(M)))
@@ -69,11 +69,8 @@ def all_at_once(p: Derivation) -> None:
     def sure(n: Term) -> Term:
         return almost_surely(X, up_to(n))
 
-    p.have(sure(low - 1), [integrability.surely(X, up_to(low - 1))])
-    with p.show(
-        forall(j, implies(sure(j), sure(j + 1)), where=between(j, low - 1, high - 1))
-    ) as step:
-        n = p.fix("n")
+    with p.show(forall(j, sure(j), where=between(j, low - 1, high))) as always:
+        n = p.induct("n", [integrability.surely(X, up_to(low - 1))], start=low - 1)
         with p.show(forall(x, up_to(n + 1)(x), where=up_to(n)(x) & P(n + 1, x))) as longer:
             p.fix("x")
             k = p.fix("i")
@@ -81,10 +78,6 @@ def all_at_once(p: Derivation) -> None:
                 pass
             p.have(implies(k > n, k == n + 1))
         p.qed([use(measure.null_sets, X, up_to(n), P(n + 1), up_to(n + 1)), each(n + 1), longer])
-    always = p.have(
-        forall(j, sure(j), where=between(j, low - 1, high)),
-        [steps.by_induction(sure, low - 1, high), step],
-    )
     p.qed([always(high)])
 
 
@@ -480,10 +473,8 @@ def variance_of_sum(p: Derivation) -> None:
             E(X, size(_noise(low - 1))) == E(X, lambda x: 0),
             [expectation.congruent(X, size(_noise(low - 1)), lambda x: 0)],
         )
-    with p.show(
-        forall(j, implies(within(j), within(j + 1)), where=between(j, low - 1, high - 1))
-    ) as step:
-        n = p.fix("n")
+    with p.show(forall(j, within(j), where=between(j, low - 1, high))) as always:
+        n = p.induct("n", start=low - 1)
         before, new = _noise(n + 1 - 1), Lam(x, terms(n + 1, x) - m(x))
         p.have(integrable(X, terms(n + 1), 2), [exists(n + 1)])
         with p.show(forall(i, integrable(X, terms(i), 2), where=between(i, low, n + 1 - 1))):
@@ -519,8 +510,4 @@ def variance_of_sum(p: Derivation) -> None:
             - 2 * _product(m, before)
         )
         p.qed([orthogonal(n + 1), small(n + 1)])
-    always = p.have(
-        forall(j, within(j), where=between(j, low - 1, high)),
-        [steps.by_induction(within, low - 1, high), step],
-    )
     p.qed([always(high)])

@@ -1,19 +1,14 @@
 """Induction over the steps of an algorithm, and rewriting by equals."""
 
-from verify.deadline import Deadline
 from verify.derive.derivation import Derivation
 from verify.derive.lemmas import lemma
-from verify.kernel import theorem as kernel
 from verify.kernel.facts import analysis, logic
-from verify.kernel.theorem import Theorem
 from verify.logic.sorts import BOOL, REAL, VEC, Fun, Set
 from verify.logic.symbols import variables
 from verify.logic.terms import Term, Var
 from verify.logic.vocabulary.analysis import summation
 from verify.logic.vocabulary.arithmetic import between, integer
-from verify.logic.vocabulary.logic import FALSE, forall, implies
-from verify.prove import rules
-from verify.prove.ground import prove_from
+from verify.logic.vocabulary.logic import forall, implies
 from verify.prove.tactics.general import use
 from verify.theory import sums
 
@@ -70,33 +65,16 @@ def by_all_earlier(p: Derivation) -> None:
     def earlier(n: Term) -> Term:
         return forall(j, Q(j), where=between(j, first, n - 1))
 
-    steps = between(k, first, last + 1 - 1)
-    with p.show(forall(k, implies(earlier(k), earlier(k + 1)), where=steps)) as step:
-        n = p.fix("k")
+    with p.show(earlier(first)):
+        p.fix("j")
+        p.by_contradiction()
+    with p.show(forall(k, earlier(k), where=a_state)) as always:
+        n = p.induct("k", start=first)
         p.have(Q(n), [onward(n)])
         m = p.fix("j")
-        with p.case(m <= n - 1):
-            pass
-        p.have(implies(m > n - 1, m == n))
+        p.have((m <= n - 1) | (m == n))
     n = p.fix("k")
-    start = kernel.generalise(j, kernel.discharge(between(j, first, first - 1), _absurd(Q(j))))
-    always = rules.detach(
-        by_induction.at(earlier, first, last + 1),
-        start,
-        step.theorem,
-        *(p.have(integer(end)).theorem for end in (first, last + 1)),
-    )
-    inside = p.have(between(n, first, last + 1)).theorem
-    before = rules.detach(kernel.specialise(always, n), inside)
-    own = rules.detach(onward.at(n), p.have(between(n, first, last)).theorem)
-    p.qed([kernel.modus_ponens(own, before)])
-
-
-def _absurd(goal: Term) -> Theorem:
-    """Anything holds of an index in an empty range."""
-    inside = kernel.assume(between(j, first, first - 1))
-    found = prove_from([inside], FALSE, Deadline.after(10), effort="quick")
-    return rules.by_logic(goal, *filter(None, [found]))
+    p.qed([always(n), onward(n)])
 
 
 @lemma(
