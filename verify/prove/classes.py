@@ -159,8 +159,10 @@ class Function:
                 _, x, slope = reason.conclusion.args
                 if (x in self.mentioned or times[x] > 1) and slope is not Op("grad", self.f, x):
                     yield applied(name, [*fact.conclusion.args, x, slope], fact, reason)
+        if self.convex and self.one_slope:
+            return  # zero is the slope at a minimiser already
         for best, fact in self.minimisers.items():
-            if not self.convex if self.one_slope else self.gradient and best in self.mentioned:
+            if self.gradient and (self.one_slope or best in self.mentioned):
                 yield detach(instance(calculus.fermat, self.f, best), fact, *self.gradient)
 
     def _uses(self, *, apart: bool) -> list[tuple[_Rule, Sequence[Theorem]]]:

@@ -13,10 +13,9 @@ from verify.kernel import theorem as kernel
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.sorts import REAL
-from verify.logic.substitution import fresh
 from verify.logic.terms import Num, Op, Term, is_op, subterms
 from verify.prove.ground import prove_from
-from verify.prove.rules import by_logic
+from verify.prove.rules import by_logic, unused
 
 
 def parameters(goal: Term) -> list[Term]:
@@ -33,10 +32,7 @@ def prove(premises: Sequence[Theorem], goal: Term, deadline: Deadline) -> Theore
     numbers = [t for t in premises if all(v.sort == REAL for v in t.conclusion.free)]
     if (positive := prove_from(numbers, Num(0) < value, deadline, effort="normal")) is None:
         return None
-    taken = goal.free.union(
-        *(part.free for t in premises for part in (t.conclusion, *t.hypotheses))
-    )
-    name = fresh("r", REAL, taken)
+    name = unused("r", REAL, goal, premises)
     supposed = kernel.assume(normal((name == value) & (Num(0) < name)))
     facts = [by_logic(part, supposed) for part in supposed.conclusion.args]
     found = prove_from([*premises, *facts], goal, deadline, effort="squares")

@@ -22,7 +22,7 @@ from verify.prove.splitting import Tree
 
 __all__ = ["SIDE_STEPS", "Effort", "prove_from"]
 
-# The work that a side condition may take: about a second's, where one that holds needs a tenth.
+# The work that a side condition may take: about a second's. One that holds needs far less.
 SIDE_STEPS = 6000
 
 

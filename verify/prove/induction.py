@@ -10,7 +10,7 @@ from verify.kernel import theorem as kernel
 from verify.kernel.facts import logic
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
-from verify.logic.substitution import fresh, substitute
+from verify.logic.substitution import substitute
 from verify.logic.terms import Lam, Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import integer, natural
 from verify.logic.vocabulary.logic import all_of, implies
@@ -46,10 +46,7 @@ def prove(
     n = counter.variable
     fixed = [theorem for theorem in known if n not in theorem.conclusion.free]
     about = all_of(*(theorem.conclusion for theorem in known if n in theorem.conclusion.free))
-    taken = goal.free.union(
-        *(h.free for theorem in known for h in (theorem.conclusion, *theorem.hypotheses))
-    )
-    k = fresh("k", n.sort, taken)
+    k = rules.unused("k", n.sort, goal, known)
     statement = normal(Lam(k, substitute(implies(about, goal), {n: k + counter.start})))
     base = prove_from(fixed, statement(0), deadline, effort=effort)
     onward = implies(natural(k) & statement(k), statement(k + 1))

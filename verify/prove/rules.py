@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from verify.kernel import theorem as kernel
 from verify.kernel.certificate import Clash
@@ -11,7 +11,8 @@ from verify.kernel.obligation import Obligation
 from verify.kernel.theorem import Theorem
 from verify.logic.errors import SortError
 from verify.logic.sorts import Sort
-from verify.logic.terms import Lam, Term, TermLike, as_term, is_op
+from verify.logic.substitution import fresh
+from verify.logic.terms import Lam, Term, TermLike, Var, as_term, is_op
 from verify.logic.vocabulary.logic import all_of
 
 FEW_PARTS = 32
@@ -50,6 +51,12 @@ def instance(source: Fact | Theorem, *values: TermLike) -> Theorem:
 def detach(implication: Theorem, *premises: Theorem) -> Theorem:
     """The conclusion of an implication whose premise follows from `premises` by logic."""
     return kernel.modus_ponens(implication, by_logic(implication.conclusion.args[0], *premises))
+
+
+def unused(name: str, sort: Sort, goal: Term, known: Iterable[Theorem]) -> Var:
+    """A variable that can be generalised in a proof of the goal from these theorems."""
+    formulas = (formula for fact in known for formula in (fact.conclusion, *fact.hypotheses))
+    return fresh(name, sort, goal.free.union(*(formula.free for formula in formulas)))
 
 
 def assumptions(obligation: Obligation) -> list[Theorem]:

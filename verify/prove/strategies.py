@@ -2,8 +2,8 @@
 
 Every goal goes down `STRATEGIES`: each part of a claim (`search.py`), each step of a derivation
 (`tactics/leaf.py`) and each hard step of a theorem about an algorithm (`theorems/`). A strategy
-that makes goals of its own hands them its share as their budget. `moves.py` says what the efforts
-of arithmetic are.
+that makes goals of its own hands them its share as their budget. `ground.py` says what the efforts
+of arithmetic are, and `moves.py` what each does in one case.
 """
 
 from __future__ import annotations
@@ -89,10 +89,8 @@ def _again(name: str, wider: Callable[[Goal], Goal | None]) -> Iterator[Strategy
     def attempt(strategy: Strategy[Goal], goal: Goal, time: Deadline) -> Theorem | None:
         return (other := wider(goal)) and strategy.attempt(other, time)
 
-    for row in IN_FULL:
-        yield Strategy(
-            f"{row.name}, {name}", row.share, partial(applies, row), partial(attempt, row)
-        )
+    for s in IN_FULL:
+        yield Strategy(f"{s.name}, {name}", s.share, partial(applies, s), partial(attempt, s))
 
 
 # Each row has a name, a share, when it applies, and below those the attempt.

@@ -204,6 +204,7 @@ class Library:
         return self._filled.get(entry.id, entry.standing), theorem
 
     def _prove(self, entry: Entry, claim: Claim, deadline: Deadline) -> Proved | None:
+        """Of a cited entry, out of its turn: the stored proof, the derivation, or else a search."""
         material = self._found.get(entry.id) or self.stored(Task(entry.id))
         if hole_of(claim) is not None:
             return self._prove_filled(entry, claim, material, deadline)
