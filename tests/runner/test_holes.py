@@ -25,6 +25,7 @@ from verify.runner.holes.bracketing import Bracket
 from verify.runner.holes.filling import Unfilled
 from verify.runner.holes.opening import opening
 from verify.runner.holes.plotting import curves
+from verify.runner.holes.search import fill
 from verify.runner.library import Library
 from verify.runner.loading import load
 from verify.runner.tasks import Settings
@@ -177,6 +178,13 @@ def test_without_a_closed_form_the_value_is_within_a_millionth(checked, step):
     assert not tight
     (better,) = checked(source.replace("?c", str(Fraction(value) - Fraction(1, 10**6))))
     assert better.verdict == "refuted"
+
+
+def test_a_step_that_an_equation_fixes_gets_a_near_fraction():
+    source = HEAVY_BALL.replace("grad(f, x[k])/2", "t*grad(f, x[k])").replace("N = 4", "N = 2")
+    (entry,) = parse_claims("real t\nassume t > 0 and t^3 == 1/5\n" + source)
+    _, filling = fill(entry.claim, (), Deadline.after(SECONDS))
+    assert float(Fraction(repr(filling.value))) == pytest.approx(0.734825, abs=2e-6)
 
 
 @pytest.mark.parametrize(

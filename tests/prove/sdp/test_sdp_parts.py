@@ -64,7 +64,7 @@ def test_the_null_vector_of_a_tight_problem_has_nine_digits():
 def test_samples_are_inside_a_thin_region_and_reach_its_boundary():
     bounds = [p, q - 1000 * p, 1001 * p - q]
     points = sample(bounds, [], 2).all
-    assert (Table(bounds, RING)(points) > 0).all()
+    assert (Table(bounds)(points) > 0).all()
     ratios = points[:, 1] / points[:, 0]
     assert ratios.min() < 1000.1 and ratios.max() > 1000.9
 
@@ -78,7 +78,7 @@ def test_samples_meet_an_equation_and_an_empty_region_has_none():
 def test_a_polynomial_vector_is_recovered_from_its_directions():
     points = np.random.default_rng(2).uniform(0.1, 2, size=(40, 2))
     truth = [ONE, 2 * p * q + 1, (1 - p) ** 2 / 3]
-    normals = np.linalg.svd(Table(truth, RING)(points)[:, None])[2][:, 1:]
+    normals = np.linalg.svd(Table(truth)(points)[:, None])[2][:, 1:]
     [found] = polynomial_vectors(normals, points, {0, 1}, RATIONALS)
     assert [found[i] / found[0] for i in range(3)] == truth
     irrational = np.stack([np.ones(40), np.sqrt(points[:, 0] + points[:, 1] ** 3)], axis=1)

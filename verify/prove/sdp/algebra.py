@@ -63,9 +63,13 @@ def linear_term(parts: Iterable[tuple[Poly, Term]], names: Sequence[Term]) -> Te
     return reduce(lambda left, right: left - right, taken, total)
 
 
+def monomials_of(poly: Poly) -> list[tuple[Poly, Term]]:
+    """As the parts of a `linear_term`."""
+    return [(poly.context().from_dict({m: c}), Num(1)) for m, c in poly.terms()]
+
+
 def as_term(poly: Poly, names: Sequence[Term]) -> Term:
-    ring = poly.context()
-    return linear_term([(ring.from_dict({m: c}), Num(1)) for m, c in poly.terms()], names)
+    return linear_term(monomials_of(poly), names)
 
 
 def _power(base: Term, exponent: int) -> Term:
@@ -77,8 +81,8 @@ def _power(base: Term, exponent: int) -> Term:
 class Table:
     """Evaluates many polynomials at many points."""
 
-    def __init__(self, polys: Sequence[Poly], ring: Ring) -> None:
-        monomials: dict[tuple[int, ...], int] = {(0,) * ring.nvars(): 0}
+    def __init__(self, polys: Sequence[Poly]) -> None:
+        monomials = {(0,) * poly.context().nvars(): 0 for poly in polys[:1]}
         starts, columns, values = [], list[int](), list[float]()
         for poly in polys:
             starts.append(len(values))
@@ -99,6 +103,10 @@ class Table:
             return np.zeros((len(points), 0))
         terms = monomial_values(points, self._powers)[:, self._columns] * self._values
         return np.add.reduceat(terms, self._starts, axis=1)
+
+
+def values_at(poly: Poly, points: Array) -> Array:
+    return Table([poly])(points)[:, 0]
 
 
 def monomial_values(points: Array, powers: NDArray[np.int64]) -> Array:

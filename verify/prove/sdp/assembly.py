@@ -30,9 +30,9 @@ from verify.prove.sdp.algebra import (
     as_term,
     complexity,
     linear_term,
-    pair,
     product,
     rational,
+    values_at,
 )
 from verify.prove.sdp.bounds import over, times
 from verify.prove.sdp.faces import Face, Mask
@@ -63,11 +63,10 @@ class Identity:
         if not found:
             return None
         vector, strict = found[0]
-        upright = np.median(Table([vector[strict]], region.ring)(face.sampled.points)) > 0
+        upright = np.median(values_at(vector[strict], face.sampled.points)) > 0
         unit = abs(vector[strict].leading_coefficient()) * (1 if upright else -1)
         vector = {column: vector[column] / unit for column in sorted(vector)}
-        matrix = {at: pair(form, vector, region.ring) for at, form in program.entries.items()}
-        squares = decomposed(matrix, region)
+        squares = decomposed(program.matrix(vector), region)
         return None if squares is None else Identity(program, vector, tuple(squares))
 
     @cached_property
@@ -86,10 +85,10 @@ class Identity:
 
     def holds_at(self, points: Array) -> Mask:
         """Where no weight is negative. Factors are evaluated one by one, which is more exact."""
-        holds, ring = np.ones(len(points), dtype=bool), self.program.problem.region.ring
+        holds = np.ones(len(points), dtype=bool)
         for is_positive, factors in self._weights:
             monic = [factor / abs(factor.leading_coefficient()) for factor in factors]
-            holds &= np.sign(Table(monic, ring)(points)).prod(axis=1) != (-1 if is_positive else 1)
+            holds &= np.sign(Table(monic)(points)).prod(axis=1) != (-1 if is_positive else 1)
         return holds
 
     def absurdity(self, region: Region) -> Signed:

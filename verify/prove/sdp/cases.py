@@ -22,7 +22,7 @@ from verify.kernel.lifting import Lifting
 from verify.kernel.normal import normal
 from verify.logic.terms import Num, Term, Var
 from verify.logic.vocabulary.arithmetic import ZERO
-from verify.prove.sdp.algebra import Poly, Table, complexity, variables_of
+from verify.prove.sdp.algebra import Poly, complexity, values_at, variables_of
 from verify.prove.sdp.assembly import WrongSign, concluded
 from verify.prove.sdp.bounds import Bound, number, over, times
 from verify.prove.sdp.holes.estimate import hole_in
@@ -238,7 +238,7 @@ class Goal:
                     return None
                 factor = region.edge_of(factor) if strict else factor
                 cost = 1 if candidate.whole or region.sign(factor, strict=False) else INTERIOR_SPLIT
-                if Table([factor], region.ring)(candidate.anchor[None])[0, 0] < 0:
+                if values_at(factor, candidate.anchor[None])[0] < 0:
                     factor = -factor
                 term = region.term(factor)
                 formula = term <= 0 if strict else Num(0) <= term

@@ -40,12 +40,10 @@ class Sampled:
     def __init__(self, program: Program, points: Array) -> None:
         self.program, self.points = program, points
         self.size = size = len(program.basis)
-        ring, count = program.problem.region.ring, len(program.rows)
+        count = len(program.rows)
         cells = [(i, j, column) for (i, j), form in program.entries.items() for column in form]
         first, second, columns = np.array(cells, dtype=int).reshape(-1, 3).T
-        values = Table([c for form in program.entries.values() for c in form.values()], ring)(
-            points
-        )
+        values = Table([c for form in program.entries.values() for c in form.values()])(points)
         self.column_scale = np.ones((len(points), count))
         self.basis_scale = np.ones((len(points), size))
         linear = np.linalg.norm(self._evaluate(program.conditions), axis=1)
@@ -63,8 +61,7 @@ class Sampled:
         self._conditions: dict[int, tuple[Form, Array]] = {}
 
     def _evaluate(self, forms: Sequence[Form]) -> Array:
-        ring = self.program.problem.region.ring
-        values = Table([c for form in forms for c in form.values()], ring)(self.points)
+        values = Table([c for form in forms for c in form.values()])(self.points)
         dense = np.zeros((len(self.points), len(forms), len(self.program.rows)))
         rows = [row for row, form in enumerate(forms) for _ in form]
         dense[:, rows, [column for form in forms for column in form]] = values

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-from flint import fmpz_mat
 
 from verify.prove.sdp.algebra import Array, Form, mix, monomial_values
-from verify.prove.sdp.rounding import EXACT, NumberField
+from verify.prove.sdp.rounding import EXACT, NumberField, relations
 
 MAX_DEGREE = 8
 # The least-squares problem has at most this many coefficients, which keeps it to milliseconds.
@@ -91,12 +90,9 @@ def _whole_rows(triangle: Array, noise: float) -> Iterator[Array]:
     Integers are far apart, and are found all the same.
     """
     size, weight = triangle.shape[1], 1 / (NOISE_MARGIN * noise)
-    images = [[round(x * weight) for x in column] for column in triangle.T.tolist()]
-    units = np.eye(size, dtype=int).tolist()
-    lattice = fmpz_mat([[*unit, *image] for unit, image in zip(units, images, strict=True)])
-    for entries in lattice.lll().tolist():
+    for entries in relations((triangle.T * weight).tolist()):
         if max(map(abs, entries)) <= MAX_WHOLE:
-            row = np.array([*map(int, entries[:size])], dtype=float)
+            row = np.array(entries[:size], dtype=float)
             if np.linalg.norm(triangle @ row) * weight <= np.linalg.norm(row):
                 yield row
 

@@ -11,7 +11,8 @@ from verify.kernel.errors import KernelError
 from verify.kernel.lifting import MAX_EXPANDED_POWER, Lifting
 from verify.language.holes import is_hole
 from verify.logic.sorts import REAL, VEC
-from verify.logic.terms import Num, Op, Term, Var, is_op, subterms
+from verify.logic.terms import Num, Op, Term, Var, is_op
+from verify.prove.walks import ARITHMETIC, has_vectors, remembered
 
 # Beyond this, sampling covers the region too thinly to be of use.
 MAX_PARAMETERS = 10
@@ -22,8 +23,8 @@ class Structure:
 
     def __init__(self, rewrites: Mapping[Term, Term]) -> None:
         self.rewrites = rewrites
-        self._divisors: dict[Term, tuple[Term, ...]] = {}
-        self._plain: dict[Term, bool] = {}
+        self.divisors = remembered(self._divisors, lambda term: is_op(term, *ARITHMETIC))
+        self.is_plain = remembered(self._is_plain, lambda term: is_op(term, *ARITHMETIC))
 
     def children(self, term: Term) -> tuple[Term, ...]:
         match term:
@@ -53,21 +54,16 @@ class Structure:
                 return base ** Num(-n)
         return None
 
-    def divisors(self, term: Term) -> tuple[Term, ...]:
-        if term not in self._divisors:
-            found = [inner for child in self.children(term) for inner in self.divisors(child)]
-            own = self.own_divisor(term)
-            self._divisors[term] = tuple(dict.fromkeys(found if own is None else [*found, own]))
-        return self._divisors[term]
+    def _divisors(self, term: Term) -> tuple[Term, ...]:
+        found = [inner for child in self.children(term) for inner in self.divisors(child)]
+        own = self.own_divisor(term)
+        return tuple(dict.fromkeys(found if own is None else [*found, own]))
 
-    def is_plain(self, term: Term) -> bool:
+    def _is_plain(self, term: Term) -> bool:
         """No vector occurs in it."""
-        if term not in self._plain:
-            if children := self.children(term):
-                self._plain[term] = term.sort != VEC and all(map(self.is_plain, children))
-            else:
-                self._plain[term] = all(part.sort != VEC for part in subterms(term))
-        return self._plain[term]
+        if children := self.children(term):
+            return term.sort != VEC and all(map(self.is_plain, children))
+        return not has_vectors(term)
 
 
 def choices(literals: Sequence[Literal], structure: Structure) -> Iterator[Lifting]:
@@ -79,7 +75,7 @@ def choices(literals: Sequence[Literal], structure: Structure) -> Iterator[Lifti
         chooser.take_coefficients()
         strict = [relation for relation, truth in literals if not truth]
         stages = [partial(lower, 1, plain), partial(chooser.isolate_norms, strict)]
-        stages += [partial(lower, 2, _anything), partial(lower, 1, _anything)]
+        stages += [partial(lower, 2), partial(lower, 1)]
     else:
         stages = [lambda: None, partial(lower, 2, plain), partial(lower, 1, plain)]
     last = None
@@ -89,10 +85,6 @@ def choices(literals: Sequence[Literal], structure: Structure) -> Iterator[Lifti
             return
         if chooser.lift is not last:
             yield (last := chooser.lift)
-
-
-def _anything(_: Term) -> bool:
-    return True
 
 
 class _Chooser:
@@ -159,7 +151,7 @@ class _Chooser:
                 if len(self.monomials(gap)) > 2 and len(norms) > 1:
                     self.promote(sorted(norms, key=lambda norm: norm.depth)[:-1])
 
-    def lower_degree(self, degree: int, allowed: Callable[[Term], bool]) -> None:
+    def lower_degree(self, degree: int, allowed: Callable[[Term], bool] = lambda _: True) -> None:
         """Promote the atoms that occur most in higher monomials, until none is left."""
         sides = [side for r in self.relations for side in r.args if side.sort == REAL]
         high = [

@@ -10,7 +10,7 @@ from itertools import combinations_with_replacement as multisets, islice
 from verify.kernel.certificate import Value
 from verify.kernel.polynomials import Monomial
 from verify.logic.terms import Term
-from verify.prove.sdp.algebra import Form, mix, product
+from verify.prove.sdp.algebra import Form, Poly, mix, pair, product
 from verify.prove.sdp.problem import Problem, Row
 from verify.prove.sdp.scaling import live_parameters
 from verify.prove.simplex import Sign
@@ -58,6 +58,11 @@ class Program:
 
     def entry(self, i: int, j: int) -> Form:
         return self.entries.get((min(i, j), max(i, j)), {})
+
+    def matrix(self, multipliers: Form) -> dict[tuple[int, int], Poly]:
+        """The upper triangle of M(z)."""
+        ring = self.problem.region.ring
+        return {at: pair(form, multipliers, ring) for at, form in self.entries.items()}
 
     def annihilating(self, vector: Form) -> list[Form]:
         """The conditions that say M(z)·vector = 0."""

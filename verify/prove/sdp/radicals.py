@@ -1,15 +1,17 @@
-"""Signs of numbers that are written with square roots within square roots.
+"""Signs of numbers that are written with roots, such as square roots within square roots.
 
-With s² = r, s ≥ 0 and a fraction h just above s, both h − s = ((h − s)² + h² − r)/2h and
-s − r/h = s·(h − s)/h are small and not negative. So a + b·s is positive if the number that has h or
-r/h in the place of s is, and that has one root less.
+A root s has a number just below it and one just above, in the roots inside it. So a + b·s is
+positive if it is with one of those in the place of s, and that has one root less.
 """
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import isqrt
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -23,14 +25,57 @@ DIGITS = (4, 12, 30, 80, 200)
 SHORT = 20  # bits
 
 
+class End(NamedTuple):
+    """A number next to a root. `gap` is their distance, and is not negative."""
+
+    value: Poly
+    gap: Signed
+
+
 @dataclass(frozen=True, eq=False)
-class _Root:
+class Root(ABC):
+    """The parameter of this index, which an equation fixes once the inner roots are known."""
+
+    index: int
+
+    @abstractmethod
+    def value(self, inner: Sequence[fmpq], digits: int) -> fmpq:
+        """To so many decimal places, from the values of the other parameters."""
+
+    @abstractmethod
+    def ends(self, radicals: Radicals, digits: int) -> tuple[End, End] | None:
+        """Below it and above it."""
+
+
+@dataclass(frozen=True, eq=False)
+class _SquareRoot(Root):
+    """With s² = r, s ≥ 0 and a fraction h just above s, both h − s = ((h − s)² + h² − r)/2h and
+    s − r/h = s·(h − s)/h are small and not negative.
+    """
+
     radicand: Poly
     sign: Signed
 
+    def value(self, inner: Sequence[fmpq], digits: int) -> fmpq:
+        square = int((self.radicand(*inner) * 100**digits).floor())
+        return fmpq(isqrt(max(square, 0)), 10**digits)
+
+    def ends(self, radicals: Radicals, digits: int) -> tuple[End, End] | None:
+        ring, unit = self.radicand.context(), 10**digits
+        high = fmpq((radicals.values(2 * digits + 10)[self.index] * unit).floor() + 2, unit)
+        if (inner := radicals.positive(high**2 - self.radicand, 2 * digits)) is None:
+            return None
+        square = Square(as_term(high - ring.gen(self.index), radicals.names))
+        gap = times(number(fraction(1 / (2 * high))), Sum((square, inner)))
+        below = End(self.radicand / high, times(number(fraction(1 / high)), self.sign, gap))
+        return below, End(ring.constant(high), gap)
+
 
 class Radicals:
-    """The parameters that equations fix as square roots of numbers, the inner ones first."""
+    """The parameters that equations fix as square roots of numbers, the inner ones first.
+
+    `other` is asked about a parameter that is fixed by an equation of another kind.
+    """
 
     def __init__(
         self,
@@ -38,34 +83,31 @@ class Radicals:
         bounds: Sequence[Bound],
         names: Sequence[Term],
         simplify: Callable[[Poly], Poly],
+        other: Callable[[int, Poly], Root | None] = lambda *_: None,
     ) -> None:
-        self._names, self._simplify = names, simplify
-        self.roots: dict[int, _Root] = {}
-        self._gaps: dict[tuple[int, int], tuple[fmpq, Signed | None]] = {}
+        self.names, self._simplify = names, simplify
+        self.roots: dict[int, Root] = {}
+        self._ends = cache(lambda root, digits: root.ends(self, digits))
         for equation in [*equations] * len(equations):
             if len(new := variables_of([equation]) - self.roots.keys()) == 1:
-                self._add(new.pop(), equation, bounds)
-
-    def _add(self, index: int, equation: Poly, bounds: Sequence[Bound]) -> None:
-        root = equation.context().gen(index)
-        lead, rest = divmod(equation, root**2)
-        signs = [bound.proof for bound in bounds if bound.poly == root]
-        if signs and lead.is_constant() and not lead.is_zero() and not rest.degrees()[index] > 0:
-            self.roots[index] = _Root(-rest / lead, signs[0])
+                (index,) = new
+                if root := _square_root(index, equation, bounds) or other(index, equation):
+                    self.roots[index] = root
 
     def suits(self, poly: Poly) -> bool:
         """Products of bounds give a short number with a single root a shorter proof."""
         own = variables_of([poly])
         if not own <= self.roots.keys():
             return False
-        is_nested = any(not self.roots[index].radicand.is_constant() for index in own)
+        roots = (self.roots[index] for index in own)
+        is_nested = not all(isinstance(r, _SquareRoot) and r.radicand.is_constant() for r in roots)
         return is_nested or len(own) > 1 or max(c.height_bits() for c in poly.coeffs()) > SHORT
 
     def sign(self, poly: Poly) -> Bound | None:
         """A strict bound on a polynomial in the roots, or on its negative."""
         for digits in DIGITS:
             for turned in (poly, -poly):
-                if proof := self._positive(turned, digits):
+                if proof := self.positive(turned, digits):
                     return Bound(turned, proof, True)
         return None
 
@@ -82,40 +124,33 @@ class Radicals:
         rest = None if norm.degrees()[index] > 0 else self.inverse(norm)
         return None if rest is None else self._simplify(conjugate * rest)
 
-    def _positive(self, poly: Poly, digits: int) -> Signed | None:
-        poly = self._simplify(poly)
+    def positive(self, poly: Poly, digits: int) -> Signed | None:
+        def degrees(each: Poly) -> list[int]:
+            return [each.degrees()[index] for index in reversed(self.roots)]
+
+        poly = min(self._simplify(poly), poly, key=degrees)
         if poly.is_constant():
             value = poly.leading_coefficient()
             return number(fraction(value)) if value > 0 else None
         index = [index for index in self.roots if poly.degrees()[index]][-1]
-        root, (high, gap) = self.roots[index], self._gap(index, digits)
         slope, rest = divmod(poly, poly.context().gen(index))
-        if gap is None or slope.degrees()[index]:
-            return None
-        if size := self._positive(slope, digits):
-            rest += slope * root.radicand / high
-            small = times(number(fraction(1 / high)), size, root.sign, gap)
-        elif size := self._positive(-slope, digits):
-            rest, small = rest + slope * high, times(size, gap)
-        else:
-            return None
-        large = self._positive(rest, digits)
-        return large and Sum((large, small))
+        for end, sign in zip(self._ends(self.roots[index], digits) or (), (1, -1), strict=False):
+            if size := self.positive(sign * slope, digits):
+                large = self.positive(rest + slope * end.value, digits)
+                return large and Sum((large, times(size, end.gap)))
+        return None
 
-    def _gap(self, index: int, digits: int) -> tuple[fmpq, Signed | None]:
-        """A fraction just above a root, and the proof that it is."""
-        if (index, digits) not in self._gaps:
-            radicand, unit = self.roots[index].radicand, 10**digits
-            high = fmpq((self._values(2 * digits + 10)[index] * unit).floor() + 2, unit)
-            square = Square(as_term(high - radicand.context().gen(index), self._names))
-            inner = self._positive(high**2 - radicand, 2 * digits)
-            proof = inner and times(number(fraction(1 / (2 * high))), Sum((square, inner)))
-            self._gaps[index, digits] = high, proof
-        return self._gaps[index, digits]
-
-    def _values(self, digits: int) -> list[fmpq]:
-        values, unit = [fmpq(0)] * len(self._names), 10**digits
+    def values(self, digits: int) -> list[fmpq]:
+        """Of all the parameters, with 0 for those that are no roots."""
+        values = [fmpq(0)] * len(self.names)
         for index, root in self.roots.items():
-            square = int((root.radicand(*values) * unit**2).floor())
-            values[index] = fmpq(isqrt(max(square, 0)), unit)
+            values[index] = root.value(values, digits)
         return values
+
+
+def _square_root(index: int, equation: Poly, bounds: Sequence[Bound]) -> Root | None:
+    root = equation.context().gen(index)
+    lead, rest = divmod(equation, root**2)
+    signs = [bound.proof for bound in bounds if bound.poly == root]
+    is_square = lead.is_constant() and not lead.is_zero() and not rest.degrees()[index] > 0
+    return _SquareRoot(index, -rest / lead, signs[0]) if signs and is_square else None

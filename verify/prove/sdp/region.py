@@ -13,10 +13,10 @@ from verify.logic.terms import Term
 from verify.prove.sdp.algebra import (
     Poly,
     Ring,
-    Table,
     as_term,
     complexity,
     fraction,
+    values_at,
     variables_of,
 )
 from verify.prove.sdp.bounds import ONE, Bound, distinct, number, over, times, vanishing, weighted
@@ -214,7 +214,7 @@ class Region:
             return [factor]
         if self.samples is None:
             return [factor, -factor]
-        values = Table([factor], self.ring)(self.samples.inner)
+        values = values_at(factor, self.samples.inner)
         return [factor * sign for sign in (1, -1) if (sign * values).min() > -ROUNDING]
 
     def _combine(self, poly: Poly, products: list[Bound], extra: int, strict: bool) -> Bound | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -41,6 +42,22 @@ def simplest_between(low: Fraction, high: Fraction) -> Fraction:
     return whole + 1 / simplest_between(1 / (high - whole), 1 / (low - whole))
 
 
+def to_digits(value: Fraction, digits: int) -> Fraction:
+    """Rounded to so many decimal places."""
+    unit = Fraction(10) ** digits
+    return round(value * unit) / unit
+
+
+def relations(images: Sequence[Sequence[float]]) -> list[list[int]]:
+    """Short integer combinations of the images, by lattice reduction, the shortest first.
+
+    A row has the coefficients, and then what they leave of the images, in whole units.
+    """
+    units = np.eye(len(images), dtype=int).tolist()
+    lattice = [[*unit, *map(round, image)] for unit, image in zip(units, images, strict=True)]
+    return [[*map(int, row)] for row in fmpz_mat(lattice).lll().tolist()]
+
+
 class NumberField:
     """The rationals, with the parameters that the region fixes at their values at `point`."""
 
@@ -71,9 +88,7 @@ class NumberField:
     def _combination(self, value: float, tolerance: float, error: float) -> tuple[float, Poly]:
         """A short integer relation between the value and the constants, by lattice reduction."""
         values = np.array([-value, *self._values])
-        units = np.eye(len(values), dtype=int).tolist()
-        lattice = [[*unit, round(x / tolerance)] for unit, x in zip(units, values, strict=True)]
-        below, *above, _ = map(int, fmpz_mat(lattice).lll().tolist()[0])
+        below, *above, _ = relations([[x / tolerance] for x in values])[0]
         if not below:
             return 1.0, self.region.ring.constant(0)
         error = max(abs(float(values @ [below, *above])), error)

@@ -62,14 +62,14 @@ class _Sampler:
     def __init__(self, bounds: Sequence[Poly], equations: Sequence[Poly], size: int) -> None:
         ring = [*bounds, *equations][0].context()
         self.random, self.size = np.random.default_rng(0), size
-        self.values = Table(bounds, ring)
-        self.sizes = Table([_absolute(bound) for bound in bounds], ring)
+        self.values = Table(bounds)
+        self.sizes = Table([_absolute(bound) for bound in bounds])
         self.positive = np.full(size, 0.6)  # how often a coordinate is drawn positive
         for index, generator in enumerate(ring.gens()):
             if any(bound == generator * abs(bound.leading_coefficient()) for bound in bounds):
                 self.positive[index] = 1
         self.solved = [
-            (index, Table(_by_powers(equation, index), ring))
+            (index, Table(_by_powers(equation, index)))
             for index, equation in _triangular(equations)
         ]
 

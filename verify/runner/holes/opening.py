@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from verify.deadline import Deadline
 from verify.language.holes import filled
 from verify.logic.claims import Claim
+from verify.logic.classes import CLASSES
 from verify.logic.programs import program_of
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import fresh, substitute
@@ -22,7 +23,7 @@ from verify.refute import probe
 
 COMPARISONS = ("le", "lt", "ge", "gt")
 # Whether a class grows with its constant.
-_CLASSES = {"smooth": 1, "lipschitz": 1, "weakly_convex": 1, "strongly_convex": -1}
+_CLASSES = {name: -1 if own.is_convex else 1 for name, own in CLASSES.items() if own.constant}
 _CLASSES |= {"strongly_monotone": -1, "cocoercive": -1}
 _RISING = ("add", "min", "max", "sqrt", "exp", "log", "abs", "and", "or", "forall", "exists")
 # A bound is seen to depend on the hole by moving that this share of its size.
@@ -281,6 +282,14 @@ class _Trend:
 
     def _sign(self, term: Term) -> int:
         """1 if the term is evidently not negative, -1 if it is not positive, and otherwise 0."""
+        signs: dict[Term, int] = {}
+        for part in subterms(
+            term, into=lambda part: is_op(part, "add", "neg", "mul", "div", "pow")
+        ):
+            signs[part] = self._sign_from(part, signs)
+        return signs[term]
+
+    def _sign_from(self, term: Term, signs: dict[Term, int]) -> int:
         match term:
             case Num(value):
                 return 1 if value >= 0 else -1
@@ -288,11 +297,11 @@ class _Trend:
                 return 1
             case Op("pow", (base, power)):
                 is_even = isinstance(power, Num) and power.value % 2 == 0
-                return int(is_even or self._sign(base) == 1)
+                return int(is_even or signs[base] == 1)
             case Op("neg", (a,)):
-                return -self._sign(a)
+                return -signs[a]
             case Op("mul" | "div", (a, b)) if term.sort == REAL:
-                return self._sign(a) * self._sign(b)
-            case Op("add", (a, b)) if (sign := self._sign(a)) == self._sign(b):
+                return signs[a] * signs[b]
+            case Op("add", (a, b)) if (sign := signs[a]) == signs[b]:
                 return sign
         return 0

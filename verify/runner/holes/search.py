@@ -17,12 +17,12 @@ from verify.kernel.theorem import Theorem
 from verify.language.holes import holes_in
 from verify.logic.claims import Claim
 from verify.logic.programs import program_of
-from verify.logic.sorts import VEC
-from verify.logic.terms import Num, Term, conjuncts, is_op, subterms
+from verify.logic.terms import Num, Term, conjuncts, is_op
 from verify.prove.sdp.holes.guesses import Guess, guesses
 from verify.prove.sdp.holes.survey import Enough, Finding, Survey, offering, surveying
 from verify.prove.sdp.solver import OutOfTime
 from verify.prove.search import prove
+from verify.prove.walks import has_vectors
 from verify.refute import find_instance, probe, refute
 from verify.refute.assembling import assembled
 from verify.runner.holes.bracketing import ENORMOUS, Bracket
@@ -30,7 +30,8 @@ from verify.runner.holes.filling import Filling, Unfilled, numbers_of
 from verify.runner.holes.opening import Opening, opening
 from verify.witness.evaluation import Witness, check
 
-# A best value may be unattained, and then the search for a witness would use all the time.
+# Processor seconds. A best value may be unattained, and then the search for a witness would use
+# all the time.
 ATTAINING_SECONDS = 3.0
 INSTANCE_SECONDS, GLANCE_SECONDS = 2.0, 1.0
 # A closed form gets this many times as long for its proof as the survey took, or this share.
@@ -70,9 +71,7 @@ class Search:
         self._patience, self._is_vacuous = float("inf"), False
         claim = opened.claim
         self._is_theorem = program_of(claim) is not None
-        self._has_vectors = any(
-            p.sort == VEC for p in subterms(*claim.assumptions, claim.conclusion)
-        )
+        self._has_vectors = any(map(has_vectors, (*claim.assumptions, claim.conclusion)))
         # Among numbers alone, any bound is a formula for itself. So is a rate in its steps.
         sizes = {a.args[0] for a in claim.assumptions if is_op(a, "integer") and self._is_theorem}
         self._numbers = numbers_of(claim) - sizes if self._has_vectors and not rational else set()

@@ -6,147 +6,123 @@ matrix is split into a rational one, and a tiny rest that is diagonally dominant
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from flint import fmpq
 
-from verify.kernel.certificate import Signed, Sum
-from verify.prove.sdp.algebra import Array, Form, Poly, coefficients, fraction, mix, variables_of
+from verify.kernel.certificate import Sum
+from verify.prove.sdp.algebra import (
+    Array,
+    Form,
+    Poly,
+    fraction,
+    mix,
+    rational,
+    variables_of,
+)
 from verify.prove.sdp.bounds import Bound, number, over, times
 from verify.prove.sdp.problem import Equation, Problem
+from verify.prove.sdp.radicals import End, Radicals, Root
 from verify.prove.sdp.region import Region, Undecided
+from verify.prove.sdp.rounding import to_digits
 from verify.prove.sdp.squares import Upper, WeightedSquare, decomposed
 
-# Decimal digits: of the first enclosure, of the last that is tried, and of the rational matrix.
-FINEST, COARSEST, ENTRY_DIGITS = 48, 24, 18
-NEWTON_STEPS = 4
-
-Powers = tuple[int, ...]
+# Decimal digits of the constants, and of the rational matrix.
+CONSTANT_DIGITS, ENTRY_DIGITS = 96, 18
 
 
 @dataclass(frozen=True, eq=False)
-class Enclosure:
-    """Of a positive monomial m. The proofs are of m − low ≥ 0, high − m ≥ 0 and m ≥ 0."""
+class _Solution(Root):
+    """The solution of an equation that is `near` a number. The `region` knows no more of it."""
 
-    low: fmpq
-    high: fmpq
-    above: Signed
-    below: Signed
+    equation: Equation
+    near: float
+    region: Region
 
-    @property
-    def itself(self) -> Signed:
-        return Sum((self.above, _number(self.low)))
+    def value(self, inner: Sequence[fmpq], digits: int) -> fmpq:
+        poly, point = self.equation.poly, list(inner)
+        x = fmpq(*self.near.as_integer_ratio())
+        for _ in range(digits.bit_length()):  # each of Newton's steps doubles the digits
+            point[self.index] = x
+            x = _rounded(x - poly(*point) / poly.derivative(self.index)(*point), digits)
+        return x
 
-    def __mul__(self, other: Enclosure) -> Enclosure:
-        above = times(self.above, other.itself), times(_number(self.low), other.above)
-        below = times(self.below, other.itself), times(_number(self.high), other.below)
-        return Enclosure(self.low * other.low, self.high * other.high, Sum(above), Sum(below))
+    def ends(self, radicals: Radicals, digits: int) -> tuple[End, End] | None:
+        x = _rounded(radicals.values(2 * digits + 10)[self.index], digits + 1)
+        below, above = (self._end(radicals, x + fmpq(s, 10**digits), digits) for s in (-1, 1))
+        return below and above and (below, above)
+
+    def _end(self, radicals: Radicals, end: fmpq, digits: int) -> End | None:
+        """|x − end|, from e(x) − e(end) = (x − end)·q, where e(x) = 0 and q has a sign."""
+        poly, ring = self.equation.poly, self.region.ring
+        there = poly.subs({self.index: end})
+        slope = self.region.signed((poly - there) / (ring.gen(self.index) - end), strict=True)
+        for sign in (1, -1):
+            if size := radicals.positive(sign * there, 2 * digits):
+                gap = Sum((size, times(number(-sign), self.equation.proof)))
+                return End(ring.constant(end), over(gap, slope.proof))
+        return None
 
 
 @dataclass(frozen=True, eq=False)
 class Enclosed(Region):
     """A region that knows its positive constants to many digits."""
 
-    known: dict[Powers, Enclosure] = field(default_factory=dict)
-    centres: dict[str | int, fmpq] = field(default_factory=dict)
+    solution: Callable[[int, Poly], Root | None] = lambda *_: None
 
     @staticmethod
     def of(problem: Problem, point: Array) -> Enclosed:
-        """Each equation in turn that has one constant left open encloses that one."""
         plain = problem.region
-        region = Enclosed(plain.ring, plain.names, plain.deadline, plain.bounds, plain.equations)
-        for equation in [*problem.equations] * len(problem.equations):
-            match [*variables_of([equation.poly]) - region.centres.keys()]:
-                case [int(index)] if point[index] > 0:
-                    region._enclose(equation, index, point[index])
-        return region
 
-    def _enclose(self, equation: Equation, index: int, near: float) -> None:
-        poly, x = equation.poly, fmpq(*near.as_integer_ratio())
-        for _ in range(NEWTON_STEPS):
-            value, slope = (self._at(p.subs({index: x})) for p in (poly, poly.derivative(index)))
-            x = _to_digits(x - value / slope, 2 * FINEST)
-        for digits in range(FINEST, COARSEST, -3):
-            low, high = (_to_digits(x, digits + 1) + fmpq(s, 10**digits) for s in (-1, 1))
-            try:
-                proofs = [self._side(equation, index, end) for end in (low, high)]
-            except Undecided:
-                continue
-            self.known[self.ring.gen(index).monomial(0)] = Enclosure(low, high, *proofs)
-            self.centres[index] = x
-            return
+        def solution(index: int, poly: Poly) -> Root | None:
+            own = (each for each in problem.equations if each.poly == poly and point[index] > 0)
+            return next((_Solution(index, equation, point[index], plain) for equation in own), None)
 
-    def _side(self, equation: Equation, index: int, end: fmpq) -> Signed:
-        """|x − end|, from e(x) − e(end) = (x − end)·q, where e(x) = 0 and q has a sign."""
-        there = equation.poly.subs({index: end})
-        slope = self.signed((equation.poly - there) / (self.ring.gen(index) - end), strict=True)
-        size = self.signed(there, strict=True)
-        turn = number(-1 if size.poly == there else 1)
-        return over(Sum((size.proof, times(turn, equation.proof))), slope.proof)
+        known = plain.ring, plain.names, plain.deadline, plain.bounds, plain.equations
+        return Enclosed(*known, solution)
 
-    def _at(self, poly: Poly) -> fmpq:
-        return poly.subs(self.centres).leading_coefficient()
-
-    def _enclosure(self, powers: Powers) -> Enclosure:
-        if powers not in self.known:
-            index = next(i for i, n in enumerate(powers) if n)
-            rest = tuple(n - (i == index) for i, n in enumerate(powers))
-            first = self.known[self.ring.gen(index).monomial(0)]
-            self.known[powers] = first * self._enclosure(rest)
-        return self.known[powers]
+    @cached_property
+    def radicals(self) -> Radicals:
+        return Radicals(self.equations, self.bounds, self.names, self.simplify, self.solution)
 
     def never_zero(self, poly: Poly) -> bool:
         return not poly.is_zero()
 
     def signed(self, poly: Poly, *, strict: bool) -> Bound:
-        if poly.is_constant() or not variables_of([poly]) <= self.centres.keys():
+        if poly.is_constant() or not variables_of([poly]) <= self.radicals.roots.keys():
             return super().signed(poly, strict=strict)
-        # These proofs have no divisors, whose common denominator makes a certificate long.
-        is_of_roots = variables_of([poly]) <= self.radicals.roots.keys()
-        if is_of_roots and (bound := self.radicals.sign(poly)):
-            return bound
-        poly, least, parts = poly if self._at(poly) > 0 else -poly, fmpq(0), list[Signed]()
-        for powers, c in coefficients(poly):
-            if not any(powers):
-                least += c
-                continue
-            own = self._enclosure(powers)
-            least += c * (own.low if c > 0 else own.high)
-            parts.append(times(_number(abs(c)), own.above if c > 0 else own.below))
-        if least <= 0:
+        if (bound := self.radicals.sign(poly)) is None:
             raise Undecided(poly, strict=strict)
-        return Bound(poly, Sum((*parts, _number(least))), True)
+        return bound
 
     def squares(self, upper: Upper, basis: Mapping[int, Form]) -> Sequence[WeightedSquare] | None:
         """For a positive definite matrix in the `basis`, whose members are combinations."""
         one = self.ring.constant(1)
         upper = {at: self.simplify(entry) for at, entry in upper.items() if {*at} <= basis.keys()}
-        if not variables_of(upper.values()) <= self.centres.keys():
+        if not variables_of(upper.values()) <= self.radicals.roots.keys():
             return None
-        least = min((self._at(upper.get((i, i), one)) for i in basis), default=fmpq(1))
+        values = self.radicals.values(CONSTANT_DIGITS)
+        least = min((upper.get((i, i), one)(*values) for i in basis), default=fmpq(1))
         digits = ENTRY_DIGITS + len(str(int(least.q) // max(int(least.p), 1)))
-        rational = {at: _to_digits(self._at(e), digits) * one for at, e in upper.items()}
+        rounded = {at: _rounded(entry(*values), digits) * one for at, entry in upper.items()}
+        main = dict(rounded)
         room, squares = fmpq(1, 10**digits) * one, list[WeightedSquare]()
         for (i, j), entry in upper.items():
-            if not (rest := entry - _to_digits(self._at(entry), digits)).is_zero():
+            if not (rest := entry - rounded[i, j]).is_zero():
                 for k in {i, j}:
-                    rational[k, k] -= room
+                    main[k, k] -= room
                 for sign in (1, -1) if i != j else (1,):
                     weight = (room + sign * rest) / (1 + (i != j))
                     squares.append(WeightedSquare(weight, one, {i: one, j: sign * one}))
-        if (main := decomposed(rational, self)) is None:
+        if (large := decomposed(main, self)) is None:
             return None
         return [
             replace(square, combination=mix((c, basis[i]) for i, c in square.combination.items()))
-            for square in (*main, *squares)
+            for square in (*large, *squares)
         ]
 
 
-def _number(value: fmpq) -> Signed:
-    return number(fraction(value))
-
-
-def _to_digits(value: fmpq, digits: int) -> fmpq:
-    return fmpq(round(fraction(value) * Fraction(10) ** digits), 10**digits)
+def _rounded(value: fmpq, digits: int) -> fmpq:
+    return rational(to_digits(fraction(value), digits))

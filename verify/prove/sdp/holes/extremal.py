@@ -114,7 +114,7 @@ def _scalars(optimum: Optimum, factor: Array, slacks: Mapping[Row, float]) -> di
     point = optimum.face.sampled.points.copy()
     point[:, optimum.split.hole] = optimum.values
     cells = [(k, m) for k, row in enumerate(slacks) for m in row.terms]
-    values = Table([c for row in slacks for c in row.terms.values()], problem.region.ring)(point)
+    values = Table([c for row in slacks for c in row.terms.values()])(point)
     columns = {m: k for k, m in enumerate(dict.fromkeys(m for _, m in cells if m not in known))}
     system, wanted = np.zeros((len(slacks), len(columns))), np.array([*slacks.values()])
     for (k, monomial), value in zip(cells, values[0], strict=True):

@@ -7,13 +7,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from itertools import permutations
 
 import numpy as np
 
-from verify.logic.terms import Num, Op, Term, is_op
+from verify.logic.terms import Num, Op, Term
 from verify.logic.vocabulary.arithmetic import maximum, minimum, sqrt
-from verify.prove.sdp.algebra import Array, Poly, Table, fraction, linear_term, product
+from verify.prove.sdp.algebra import (
+    Array,
+    Poly,
+    Table,
+    fraction,
+    linear_term,
+    monomials_of,
+    product,
+    values_at,
+    variables_of,
+)
 from verify.prove.sdp.faces import Mask
 from verify.prove.sdp.fitting import polynomial_vectors
 from verify.prove.sdp.holes.estimate import Estimate
@@ -41,7 +50,7 @@ class Case:
     power: float
 
     def __call__(self, points: Array) -> Array:
-        above, below = Table([self.above, self.below], self.above.context())(points).T
+        above, below = Table([self.above, self.below])(points).T
         values: Array = (above / below) ** self.power
         return values
 
@@ -118,10 +127,8 @@ def _boundary(
     (a, here), (b, there) = one, other
     region, (m, n) = estimate.problem.region, (int(2 * a.power), int(2 * b.power))
     for factor, _ in (a.above**m * b.below**n - b.above**n * a.below**m).factor()[1]:
-        for low, high in permutations((factor, -factor)):
-            if (Table([low], region.ring)(here) < 0).all() and (
-                Table([high], region.ring)(there) < 0
-            ).all():
+        for low in (factor, -factor):
+            if (values_at(low, here) < 0).all() and (values_at(low, there) > 0).all():
                 return written(region.term(low), estimate.problem) <= 0
     return None
 
@@ -133,11 +140,10 @@ def in_units(estimate: Estimate, value: Term) -> Term:
     if name is hole:
         return value
     unit = written(hole / name, problem)
-    if not isinstance(value, Num) and not (
-        is_op(value, "div") and not value.free and value.depth == 2
-    ):
-        return value * unit
-    return written(value * unit, problem)
+    is_fraction = not value.free and (
+        isinstance(value, Num) or (value.name, value.depth) == ("div", 2)
+    )
+    return written(value * unit, problem) if is_fraction else value * unit
 
 
 def written(term: Term, problem: Problem) -> Term:
@@ -147,20 +153,14 @@ def written(term: Term, problem: Problem) -> Term:
     number, powers = fraction(above / below), list[tuple[Term, int]]()
     points = np.array(problem.region.samples.inner if problem.region.samples else [])
     points[:, [*problem.units]] = 1
+
+    def by_degree_and_name(part: tuple[Poly, Term]) -> tuple[int, list[str]]:
+        return int(part[0].total_degree()), [names[i].name for i in sorted(variables_of(part[:1]))]
+
     for factor, power in (*rising, *((f, -n) for f, n in falling)):
-        if np.median(Table([factor], problem.region.ring)(points)) < 0:
+        if np.median(values_at(factor, points)) < 0:
             factor, number = -factor, number * (-1) ** abs(power)
-        ring, order = (
-            factor.context(),
-            sorted(
-                factor.terms(),
-                key=lambda term: (
-                    sum(term[0]),
-                    [names[i].name for i, n in enumerate(term[0]) if n],
-                ),
-            ),
-        )
-        parts = [(ring.from_dict({monomial: c}), Num(1)) for monomial, c in order]
+        parts = sorted(monomials_of(factor), key=by_degree_and_name)
         powers.append((linear_term(parts, names), int(power)))
     shared = math.gcd(*(power for _, power in powers))
     root = Fraction(*(round(abs(n) ** (1 / max(shared, 1))) for n in number.as_integer_ratio()))

@@ -10,13 +10,13 @@ import numpy as np
 
 from verify.kernel.certificate import Product, Signed
 from verify.prove.sdp import solver
-from verify.prove.sdp.algebra import Array, Form, Table, mix, pair, rational, variables_of
+from verify.prove.sdp.algebra import Array, Form, Table, mix, rational, variables_of
 from verify.prove.sdp.assembly import Identity, WrongSign
 from verify.prove.sdp.bounds import number
 from verify.prove.sdp.holes.enclosing import Enclosed
 from verify.prove.sdp.holes.optimum import Optimum
 from verify.prove.sdp.region import Undecided
-from verify.prove.sdp.rounding import simplest_between
+from verify.prove.sdp.rounding import simplest_between, to_digits
 from verify.prove.sdp.squares import WeightedSquare, decomposed
 
 # Distances from the best value, tried in turn. They are relative for a value below 1.
@@ -67,24 +67,19 @@ def _rounded(optimum: Optimum, member: Array, ratio: Fraction) -> Iterator[Form]
     scaled = span.members[0] @ member @ span.multipliers[0]
     unit = scaled[own] * scale[own]
     basis = face.imposing([mix([(one, {free: one}), (-rational(ratio) * one, {own: one})])]).exact
-    pivots = Table([vector[column] for column, vector in basis.items()], ring)(sampled.points)[0]
+    pivots = Table([vector[column] for column, vector in basis.items()])(sampled.points)[0]
+    sizes = scale[list(basis)] / unit / pivots
+    places = np.floor(np.log10(abs(sizes))).astype(int).tolist()
     for digits in DIGITS:
-        weights = [
-            _to_digits(scaled[c] * scale[c] / unit / pivot, scale[c] / unit / pivot, digits)
-            for c, pivot in zip(basis, pivots, strict=True)
-        ]
+        pairs = zip(scaled[list(basis)] * sizes, places, strict=True)
+        weights = [to_digits(Fraction(weight), digits - place) for weight, place in pairs]
         vector = mix((rational(w) * one, v) for w, v in zip(weights, basis.values(), strict=True))
         values = np.zeros(len(scale))
-        values[list(vector)] = Table(list(vector.values()), ring)(sampled.points)[0]
+        values[list(vector)] = Table(list(vector.values()))(sampled.points)[0]
         matrix, _ = solver.unpack(values / scale @ sampled.images[0], sampled.size)
         spectrum = np.linalg.eigvalsh(matrix[span.elements][:, span.elements])
         if (spectrum > 0).all() and (values[span.signed] > 0).all():
             yield vector
-
-
-def _to_digits(value: float, size: float, digits: int) -> Fraction:
-    step = Fraction(10) ** int(np.floor(np.log10(abs(size))) - digits)
-    return round(Fraction(value) / step) * step
 
 
 def _basis(optimum: Optimum) -> dict[int, Form] | None:
@@ -102,7 +97,7 @@ def _basis(optimum: Optimum) -> dict[int, Form] | None:
 def _absurdity(optimum: Optimum, vector: Form, value: Fraction) -> Signed | None:
     program, split = optimum.face.program, optimum.split
     region, (own, _) = program.problem.region, split.columns
-    matrix = {at: pair(form, vector, region.ring) for at, form in program.entries.items()}
+    matrix = program.matrix(vector)
     squares: Sequence[WeightedSquare] | None
     if variables_of(matrix.values()):
         region = Enclosed.of(program.problem, optimum.points[0])

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
-from flint import fmpz, fmpz_mat
+from flint import fmpz
 
 from verify.logic.terms import Num, Term, as_term
 from verify.logic.vocabulary.arithmetic import sqrt
-from verify.prove.sdp.algebra import Poly, fraction, linear_term
-from verify.prove.sdp.rounding import NumberField, simplest_between
+from verify.prove.sdp.algebra import Poly, fraction, linear_term, monomials_of
+from verify.prove.sdp.rounding import NumberField, relations, simplest_between
 
 # A closed form is worth a proof if one so close is less likely than this to be chance.
 COINCIDENCE = 0.02
@@ -67,9 +67,7 @@ def _in_the_field(value: float, error: float, field: NumberField) -> Iterator[Te
 
 def _cleared(poly: Poly, field: NumberField) -> tuple[Term, Term]:
     below = math.lcm(*(fraction(c).denominator for c in poly.coeffs()))
-    ring = poly.context()
-    parts = [(ring.from_dict({m: c * below}), Num(1)) for m, c in poly.terms()][::-1]
-    return linear_term(parts, field.region.names), Num(below)
+    return linear_term(monomials_of(poly * below)[::-1], field.region.names), Num(below)
 
 
 def _quotient(above: Term, below: Term) -> Term:
@@ -79,15 +77,12 @@ def _quotient(above: Term, below: Term) -> Term:
 def _surds(value: float, error: float) -> Iterator[Term]:
     """A root of a quadratic with small integer coefficients, as itself and as a reciprocal."""
     tolerance = error * max(1.0, 2 * abs(value))
-    lattice = [[*(int(i == j) for j in range(3)), round(value**i / tolerance)] for i in range(3)]
-    c, b, a, _ = map(int, fmpz_mat(lattice).lll().tolist()[0])
+    c, b, a, _ = relations([[value**i / tolerance] for i in range(3)])[0]
     slope, discriminant = 2 * a * value + b, b * b - 4 * a * c
     is_root = (
         a and c and discriminant > 0 and abs((a * value + b) * value + c) <= abs(slope) * error
     )
-    if not is_root or error * abs(slope) * 8 * abs(a * c) * max(abs(b), 1) > COINCIDENCE * abs(
-        slope * value
-    ):
+    if not is_root or error * 8 * abs(a * c) * max(abs(b), 1) > COINCIDENCE * abs(value):
         return
     outside = math.prod(int(p) ** (n // 2) for p, n in fmpz(discriminant).factor())
     inside, sign = discriminant // outside**2, 1 if slope > 0 else -1
