@@ -15,7 +15,7 @@ from verify.logic.vocabulary.arithmetic import dot, norm
 from verify.notation.text import text
 from verify.prove.theorems import numerics
 from verify.prove.theorems.algebra import written
-from verify.prove.theorems.squares import with_squares
+from verify.prove.theorems.forms import with_squares
 from verify.prove.theorems.units import Units
 from verify.prove.theorems.weights import Implication, simplest
 

@@ -42,7 +42,10 @@ class FunctionClass:
     `outright` names the lemmas of `theory/convexity.py` that follow from membership alone, and
     `lemmas` those that need points or a second class. `one_slope` is the lemma by which the
     gradient is the only subgradient. `under_noise` are of `theory/second_order.py`, and bound the
-    mean at a random point.
+    mean at a random point. The search for theorems has further lemmas, each named for its module
+    of `theory/`: `closure` is the stem of those about sums and multiples, and the one that gives
+    membership outright; `integrability` is about a value at a random point; and of `operators`,
+    `on_a_set` is about a minimiser over a set, and `between` about two points.
     A class that is `like` another gets its instances from that one, with the same constant, and
     the prover applies its definition at the points of the claim.
 
@@ -60,6 +63,10 @@ class FunctionClass:
     lemmas: tuple[Lemma, ...] = ()
     one_slope: str = ""
     under_noise: tuple[str, ...] = ()
+    closure: tuple[str, str] = ("", "")
+    integrability: str = ""
+    on_a_set: str = ""
+    between: str = ""
     like: Symbol | None = None
     bounds: Constant | None = None
     quadratic: Callable[..., Term] = lambda *_: TRUE
@@ -92,6 +99,8 @@ CLASSES = {
                 ),
                 Lemma("above_parabola", replaces=("above_plane",)),
             ),
+            closure=("convex", "of_chords"),
+            on_a_set="growth_on",
             bounds="convexity",
             quadratic=lambda a, _, mu: (mu >= 0) & (mu <= a),
         ),
@@ -114,6 +123,9 @@ CLASSES = {
             ),
             one_slope="subgradient_is_gradient",
             under_noise=("of_smooth", "of_convex"),
+            closure=("smooth", "of_gradients"),
+            integrability="of_smooth",
+            on_a_set="no_way_down",
             bounds="smoothness",
             quadratic=lambda a, _, L: all_of(L >= 0, -L <= a, a <= L),
         ),
@@ -122,6 +134,7 @@ CLASSES = {
             functions.weakly_convex,
             "rho",
             r"#1\text{-weakly convex}",
+            between="above_a_dome",
             like=functions.smooth,
             quadratic=lambda a, _, rho: (rho >= 0) & (-rho <= a),
         ),
@@ -134,6 +147,7 @@ CLASSES = {
                 Lemma("subgradient_is_bounded"),
                 Lemma("lipschitz_bound", unless_convex=True, is_symmetric=True),
             ),
+            integrability="of_lipschitz",
             bounds="lipschitz",
             quadratic=lambda a, b, G: (a == 0) & (norm(b) <= G),
         ),

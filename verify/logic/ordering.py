@@ -33,7 +33,9 @@ def require_well_formed(program: Program) -> None:
 def whole_bounds(program: Program) -> list[Term]:
     """Terms in the declared integers that the assumptions make at least 0."""
     integers = _integers(program)
-    return [row for part in _outright(program) if part.free <= integers for row in _rows(part)]
+    return [
+        row for part in _outright(program) if part.free <= integers for row in nonnegative_by(part)
+    ]
 
 
 def _outright(program: Program) -> list[Term]:
@@ -92,7 +94,7 @@ def _require_plain(program: Program, line: Line, integers: set[Term]) -> None:
         raise BadLine("a range and the index on the left need whole numbers", line.formula)
 
 
-def _rows(formula: Term) -> list[Term]:
+def nonnegative_by(formula: Term) -> list[Term]:
     """Terms that a comparison of whole numbers makes at least 0."""
     match formula:
         case Op("le" | "lt", (a, b)) | Op("ge" | "gt", (b, a)):

@@ -19,7 +19,8 @@ from verify.outcomes.certificates import Certificates
 from verify.outcomes.results import Formula, Line
 from verify.outcomes.summands import Summand
 from verify.prove.theorems.algebra import written
-from verify.prove.theorems.potentials import form_of, one_step
+from verify.prove.theorems.forms import form_of
+from verify.prove.theorems.potentials import one_step
 from verify.prove.theorems.summing import gap_of
 from verify.store import applying, lemmas, proofs
 

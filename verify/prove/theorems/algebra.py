@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import TypeAlias
 
 from flint import fmpq_mpoly
@@ -18,6 +18,8 @@ from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import replaced, substitute
 from verify.logic.terms import Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, dot
+from verify.prove.interpolation import is_closed
+from verify.prove.walks import ARITHMETIC, flattened, has_vectors, leaves, remembered
 
 # The coefficient of each part. That of `ONE` is the rest.
 Linear: TypeAlias = dict[Term, Term]
@@ -43,60 +45,84 @@ def shifted(term: Term, k: Var, shift: int) -> Term:
 
 def is_heavy(term: Term) -> bool:
     """Whether a term is about vectors, and so is no coefficient. A root of such a sum is one."""
-    if is_op(term, "sqrt"):
-        return False
-    if is_op(term, "add", "sub", "neg", "mul", "div", "pow"):
-        return any(map(is_heavy, term.args))
-    return any(part.sort == VEC for part in subterms(term))
+
+    def is_arithmetic(part: Term) -> bool:
+        return is_op(part, *ARITHMETIC, "pow")
+
+    if not is_arithmetic(term):
+        return not is_op(term, "sqrt") and has_vectors(term)
+    for part in subterms(
+        term, skip=lambda part: "is_heavy" in part.memo or not is_arithmetic(part)
+    ):
+        part.memo["is_heavy"] = any(map(is_heavy, part.args))
+    return bool(term.memo["is_heavy"])
 
 
-def _added(*forms: Iterable[tuple[Term, Term]]) -> Linear:
+def is_geometric(term: Term) -> bool:
+    return is_op(term, "pow") and bool(term.args[1].free) and is_closed(term)
+
+
+def added(*forms: Iterable[tuple[Term, Term]]) -> Linear:
     found: Linear = {}
     for part, weight in (pair for form in forms for pair in form):
         found[part] = normal(found[part] + weight) if part in found else weight
     return found
 
 
-def linear(term: Term, varies: Callable[[Term], bool], *, expand: bool = False) -> Linear:
+def nonzero(form: Linear) -> Linear:
+    return {part: weight for part, weight in form.items() if not is_zero(weight)}
+
+
+def linear(
+    term: Term, varies: Callable[[Term], bool] = lambda _: False, *, expand: bool = False
+) -> Linear:
     """The parts are vectors, and numbers that vary. `expand` multiplies out products of those."""
+    moves = remembered(varies, lambda _: False)
 
-    def of(part: Term) -> Linear:
-        return linear(part, varies, expand=expand)
+    def scaled(part: Term, change: Callable[[Term], Term]) -> Linear:
+        return {atom: normal(change(weight)) for atom, weight in of(part).items()}
 
-    def scaled(part: Term, change: Callable[[Term], Term]) -> list[tuple[Term, Term]]:
-        return [(atom, normal(change(weight))) for atom, weight in of(part).items()]
+    def form(part: Term) -> Linear:
+        match part:
+            case _ if part.sort == REAL and not moves(part):
+                return {ONE: part}
+            case Op("zero"):
+                return {}
+            case Op("add", (a, b)):
+                return added(of(a).items(), of(b).items())
+            case Op("sub", (a, b)):
+                return added(of(a).items(), scaled(b, operator.neg).items())
+            case Op("neg", (a,)):
+                return scaled(a, operator.neg)
+            case Op("div", (a, b)) if not moves(b):
+                return scaled(a, lambda weight: weight / b)
+            case Op("mul", (a, b)) if not moves(a):
+                return scaled(b, lambda weight: times(a, weight))
+            case Op("mul", (a, b)) if b.sort == REAL and not moves(b):
+                return scaled(a, lambda weight: times(weight, b))
+            case Op("mul" | "dot", (a, b)) if expand:
+                return _product(of(a), of(b), moves)
+            case Op("pow", (Op("norm", (v,)), Num(2))) if expand:
+                return _product(of(v), of(v), moves)
+            case Op("pow", (a, Num(n))) if expand and n and _is_small_power(part):
+                return reduce(partial(_product, varies=moves), [of(a)] * int(n))
+        return {part: ONE}
 
-    if term.sort == REAL and not varies(term):
-        return {ONE: term}
-    match term:
-        case Op("zero"):
-            return {}
-        case Op("add", (a, b)):
-            return _added(of(a).items(), of(b).items())
-        case Op("sub", (a, b)):
-            return _added(of(a).items(), scaled(b, operator.neg))
-        case Op("neg", (a,)):
-            return _added(scaled(a, operator.neg))
-        case Op("div", (a, b)) if not varies(b):
-            return _added(scaled(a, lambda weight: weight / b))
-        case Op("mul", (a, b)) if not varies(a):
-            return _added(scaled(b, lambda weight: times(a, weight)))
-        case Op("mul", (a, b)) if b.sort == REAL and not varies(b):
-            return _added(scaled(a, lambda weight: times(weight, b)))
-        case Op("mul" | "dot", (a, b)) if expand:
-            return _product(of(a), of(b), varies)
-        case Op("pow", (Op("norm", (v,)), Num(2))) if expand:
-            return _product(of(v), of(v), varies)
-        case Op("pow", (a, Num(n))) if expand and n in range(1, MAX_POWER + 1) and a.name != "norm":
-            return reduce(lambda left, right: _product(left, right, varies), [of(a)] * int(n))
-    return {term: ONE}
+    of = remembered(
+        form, lambda part: is_op(part, *ARITHMETIC) and (part.sort == VEC or moves(part))
+    )
+    return of(term)
+
+
+def linear_in(variable: Var, term: Term, *, expand: bool = False) -> Linear:
+    return linear(term, lambda part: variable in part.free, expand=expand)
 
 
 def _product(left: Linear, right: Linear, varies: Callable[[Term], bool]) -> Linear:
     pairs = []
     for a, p in left.items():
         for b, q in right.items():
-            factors = [f for part in (a, b) for f in _factors(part) if f is not ONE]
+            factors = [f for part in (a, b) for f in flattened(part, "mul") if f is not ONE]
             factors.sort(key=lambda factor: (factor.sort == VEC, factor.digest))
             weight = times(p, q)
             if sum(factor.sort == VEC for factor in factors) == 2:
@@ -104,11 +130,15 @@ def _product(left: Linear, right: Linear, varies: Callable[[Term], bool]) -> Lin
                 weight = weight if varies(inner) else times(weight, inner)
                 factors = sorted([*factors, *[inner] * varies(inner)], key=lambda f: f.digest)
             pairs.append((reduce(operator.mul, factors) if factors else ONE, weight))
-    return _added(pairs)
+    return added(pairs)
 
 
-def _factors(term: Term) -> list[Term]:
-    return [f for part in term.args for f in _factors(part)] if is_op(term, "mul") else [term]
+def _is_small_power(term: Term) -> bool:
+    """Other than that of a length, which is not multiplied out."""
+    match term:
+        case Op("pow", (base, Num(n))):
+            return n in range(MAX_POWER + 1) and base.name != "norm"
+    return False
 
 
 def written(form: Linear, sort: object = REAL) -> Term:
@@ -127,19 +157,9 @@ def written(form: Linear, sort: object = REAL) -> Term:
 
 def factored(term: Term) -> tuple[Fraction, dict[Term, int]]:
     """A number, and irreducible factors with their powers. A term that divides by 0 stays whole."""
-    arithmetic = ("add", "sub", "neg", "mul", "div")
-
-    def is_arithmetic(part: Term) -> bool:
-        powers = {Num(n) for n in range(MAX_POWER + 1)}
-        is_small = is_op(part, "pow") and part.args[1] in powers and part.args[0].name != "norm"
-        return part.sort == REAL and (is_op(part, *arithmetic) or is_small)
-
     term = normal(term)
-    inner = [
-        term,
-        *(a for p in subterms(term, skip=lambda p: not is_arithmetic(p)) for a in p.args),
-    ]
-    atoms = sorted({p for p in inner if not is_arithmetic(p) and type(p) is not Num}, key=hash)
+    ends = leaves(lambda p: p.sort == REAL and (is_op(p, *ARITHMETIC) or _is_small_power(p)), term)
+    atoms = sorted((part for part in ends if type(part) is not Num), key=hash)
     try:
         value = Lifting(atoms, {})(term)
     except (KernelError, ZeroDivisionError):
@@ -183,6 +203,12 @@ def product(number: Fraction, factors: dict[Term, int]) -> Term:
 
 def simplified(term: Term) -> Term:
     return product(*factored(term))
+
+
+def part_in(variables: Set[Var], term: Term) -> Term:
+    """The product of those factors that have one of the variables."""
+    factors = factored(term)[1].items()
+    return product(Fraction(1), {f: n for f, n in factors if not f.free.isdisjoint(variables)})
 
 
 def is_zero(term: Term) -> bool:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeAlias
 
 from verify.deadline import Deadline
@@ -32,7 +33,8 @@ from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.affine import ONE
 from verify.logic.sorts import REAL, VEC
-from verify.logic.terms import Lam, Num, Term, Var, conjuncts, is_op, subterms
+from verify.logic.substitution import apply
+from verify.logic.terms import Lam, Num, Op, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
 from verify.logic.vocabulary.arithmetic import between, dot, norm
 from verify.logic.vocabulary.logic import any_of
@@ -42,6 +44,7 @@ from verify.prove.case import Case
 from verify.prove.rules import by_logic
 from verify.prove.theorems.algebra import linear, total
 from verify.prove.theorems.draws import is_draw
+from verify.prove.theorems.rules import for_all
 from verify.prove.theorems.scope import Scope
 
 # What is known on average: a relation at one outcome, and how to get the fact about means.
@@ -67,13 +70,29 @@ class Mean:
     def of(scope: Scope, over: tuple[Term, ...], goal: Term) -> Mean:
         if len(over) == 1:
             return Mean(scope, *scope.fixing("ω", over[0].sort.parts[0], goal), over)
-        inner, j = scope.fixing("j", REAL, goal)
-        inner.learn(kernel.assume(between(j, *over)))
-        return Mean(scope, inner, j, over)
+        return Mean(scope, *scope.at_an_index(*over, goal)[:2], over)
 
     @property
     def is_law(self) -> bool:
         return len(self.over) == 1
+
+    @property
+    def count(self) -> Term:
+        return self.over[1] - self.over[0] + 1
+
+    def is_own(self, term: Term) -> bool:
+        """Whether the term is an expectation under this law, or a sum over this range."""
+        is_alike = is_op(term, "E" if self.is_law else "sum")
+        return is_alike and all(a is b for a, b in zip(term.args, self.over, strict=False))
+
+    def within(self, *terms: Term) -> list[Term]:
+        """Those that are numbers, and outside all binders."""
+        parts = subterms(*terms, under_binders=False)
+        return [part for part in parts if part.sort == REAL and self.is_own(part)]
+
+    def body(self, term: Term) -> Term:
+        """Of such a term, at the one point."""
+        return normal(apply(term.args[-1], self.at))
 
     def varies(self, term: Term) -> bool:
         return self.at in term.free
@@ -81,13 +100,10 @@ class Mean:
     def term(self, body: Term) -> Term:
         if self.is_law:
             return normal(E(*self.over, Lam(self.at, body)))
-        return normal(summation(*self.over, Lam(self.at, body)) / (self.over[1] - self.over[0] + 1))
+        return normal(summation(*self.over, Lam(self.at, body)) / self.count)
 
     def always(self, theorem: Theorem) -> Theorem:
-        guarded = (
-            theorem if self.is_law else kernel.discharge(between(self.at, *self.over), theorem)
-        )
-        return kernel.generalise(self.at, guarded)
+        return for_all(theorem, self.at, *([] if self.is_law else [between(self.at, *self.over)]))
 
     def anywhere(self, theorem: Theorem) -> Theorem:
         """What is not about the index, though it was shown at one, holds since there is a first."""
@@ -122,15 +138,19 @@ class Mean:
             "same", Lam(self.at, body), Lam(self.at, rest), mean, given=[theorem, same]
         )
 
+    def restated(self, relation: Term, fact: Theorem | None) -> Theorem:
+        """The relation between its sides' expectations, from a fact that gives it by linearity."""
+        goal, fact = Op(relation.name, *map(self.term, relation.args)), needed(fact)
+        known = {*self.within(fact.conclusion)}
+        values = [self.value(self.body(mean)) for mean in sorted(known ^ {*goal.args}, key=hash)]
+        return needed(self.outer.arithmetic(goal, [fact, *values], "normal"))
+
     def sign(self, body: Term, facts: Sequence[Theorem] = ()) -> Theorem:
         """`0 <= …`, for a body that the facts, or its being a square, make at least 0."""
         rest, mean, theorem = self._expanded(body)
-        each = self.inner.arithmetic(rest >= 0, facts) or self.inner.arithmetic(
-            rest >= 0, facts, "squares"
-        )
-        return self._use(
-            "sign", Lam(self.at, rest), mean, given=[theorem, self.always(needed(each))]
-        )
+        show = partial(self.inner.arithmetic, rest >= 0, facts)
+        each = self.always(needed(show() or show("squares")))
+        return self._use("sign", Lam(self.at, rest), mean, given=[theorem, each])
 
     def vanishes(self, body: Term, facts: Sequence[Theorem]) -> Theorem:
         """`0 == …`, for a body that the facts make 0."""
@@ -146,20 +166,13 @@ class Mean:
         names = [Var(f"coefficient {k}", REAL) for k in range(len(form))]
         general = total([name * part for name, part in zip(names, form, strict=True)])
         squared = normal(dot(general, general))
+        denied = Product((Value(Num(-1)), Given(normal(squared >= 0))))
         own = kernel.certify(
-            [],
-            squared >= 0,
-            Contradiction(
-                (),
-                (),
-                Sum((Square(general), Product((Value(Num(-1)), Given(normal(squared >= 0)))))),
-            ),
+            [], squared >= 0, Contradiction((), (), Sum((Square(general), denied)))
         )
         both = self.sign(squared, [own]), self.value(norm(general) ** 2, written=squared)
         theorem = by_logic(both[0].conclusion & both[1].conclusion, *both)
-        for name in reversed(names):
-            theorem = kernel.generalise(name, theorem)
-        return kernel.specialise(theorem, *form.values())
+        return kernel.specialise(for_all(theorem, *names), *form.values())
 
 
 def prove(

@@ -8,9 +8,10 @@ from verify.kernel.theorem import Theorem
 from verify.logic.affine import ONE
 from verify.logic.terms import Num, Term, is_op, subterms
 from verify.prove.rules import by_logic
-from verify.prove.theorems.algebra import Linear, is_zero, simplified, times, written
+from verify.prove.theorems.algebra import Linear, is_geometric, is_zero, simplified, times, written
 from verify.prove.theorems.scope import Scope, Tactic
 from verify.prove.theorems.summing import Surface, gap_of
+from verify.prove.walks import has
 
 MAX_TRIES = 3  # multiples of earlier bounds, those that leave least
 
@@ -21,14 +22,13 @@ def attempts(
     if not (facts and is_op(goal, "le")):
         return
     surface = Surface(scope, goal)
-    same = scope.converted(goal, surface)
-    plain = same.conclusion.args[1] if same else goal
+    plain, same = scope.written(goal, surface)
     gap = gap_of(plain)
     options = [each for fact in facts for each in _multiples(gap, scope.rewritten(fact, surface))]
     options.sort(key=lambda option: len(option[2].keys() - gap.keys()) + len(option[2]))
     for option in options[:MAX_TRIES]:
         found = _with(scope, plain, *option, close)
-        yield found and by_logic(goal, found, *filter(None, [same]))
+        yield found and by_logic(goal, found, *same)
 
 
 def _multiples(gap: Linear, fact: Theorem) -> Iterator[tuple[Theorem, Term, Linear]]:
@@ -36,7 +36,7 @@ def _multiples(gap: Linear, fact: Theorem) -> Iterator[tuple[Theorem, Term, Line
     own = gap_of(fact.conclusion)
     shared = [atom for atom in gap if atom in own and atom is not ONE]
     for ratio in dict.fromkeys(simplified(gap[atom] / own[atom]) for atom in shared):
-        if any(is_op(part, "pow") and part.args[1].free for part in subterms(ratio)):
+        if any(map(is_geometric, subterms(ratio))):
             continue
         rest = {a: gap.get(a, Num(0)) - ratio * own.get(a, Num(0)) for a in (*gap, *own)}
         yield fact, ratio, {a: simplified(c) for a, c in rest.items() if not is_zero(c)}
@@ -54,8 +54,7 @@ def _with(
     equations = [formula for formula in scope.facts if is_op(formula, "eq")]
     for atom, weight in rest.items():  # which may vanish for the step size that is assumed
         is_tied = any(not weight.free.isdisjoint(each.free) for each in equations)
-        is_tied |= any(is_op(part, "sqrt") for part in subterms(weight))
-        zero = scope.side(weight == 0) if is_tied else None
+        zero = scope.side(weight == 0) if is_tied or has(weight, "sqrt") else None
         if zero := zero and scope.arithmetic(times(weight, atom) == 0, [zero], "normal"):
             facts.append(zero)
         else:

@@ -13,15 +13,18 @@ from verify.kernel.theorem import Theorem
 from verify.logic.classes import CLASSES
 from verify.logic.sorts import BOOL, VEC, Fun
 from verify.logic.substitution import apply
-from verify.logic.terms import App, Lam, Op, Term, Var, conjuncts, is_op, subterms
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op, subterms
+from verify.logic.vocabulary.functions import convex, lipschitz, smooth
 from verify.logic.vocabulary.operators import OPERATOR
 from verify.prove import interpolation
 from verify.prove.interpolation import is_closed
 from verify.prove.rules import by_logic, detach, instance
 from verify.prove.theorems import functions
 from verify.prove.theorems.algebra import is_heavy, linear
+from verify.prove.theorems.elements import is_plain
 from verify.prove.theorems.gathering import Gathering
-from verify.prove.theorems.scope import Scope, is_plain
+from verify.prove.theorems.scope import Scope
+from verify.prove.walks import has
 
 MONOTONE = ("monotone", "strongly_monotone", "cocoercive")
 
@@ -29,9 +32,8 @@ MONOTONE = ("monotone", "strongly_monotone", "cocoercive")
 def extend(gathering: Gathering, *, few: bool = True) -> None:
     """Add what `interpolation` needs in order to treat these as it does declared functions."""
     sources = (_composites, _defined_functions, _sets, _diameters, _subgradients)
-    for source in (*sources, partial(_operators, few=few), _weakly_convex, of_numbers):
-        for theorem in [*filter(None, source(gathering))]:
-            gathering.add(theorem)
+    for source in (*sources, partial(_operators, few=few), _between_points, of_numbers):
+        gathering.add(*source(gathering))
 
 
 def _closed(gathering: Gathering) -> list[Term]:
@@ -50,29 +52,22 @@ def _defined_functions(gathering: Gathering) -> Iterator[Theorem | None]:
     ]
     for function in dict.fromkeys(t.args[0] for t in uses if isinstance(t.args[0], Lam)):
         own = [use for use in uses if use.args[0] is function]
-        is_mean = any(is_op(part, "sum") for part in subterms(function))
+        is_mean = has(function, "sum")
         if is_mean or any(is_op(use, "prox", "is_subgradient", "minimises_on") for use in own):
             yield from _classes(scope, function)
-        for use in own if not is_mean else ():
-            if is_op(use, "grad", "minimises") and (
-                slope := functions.gradient(scope, function, use.args[1])
-            ):
-                yield scope.note(slope)
-                yield scope.use(calculus.fermat, *use.args) if use.name == "minimises" else None
-        for use in own if is_mean else ():
-            yield scope.use(calculus.fermat, *use.args) if use.name == "minimises" else None
+        for use in (use for use in own if is_op(use, "grad", "minimises")):
+            slope = None if is_mean else functions.gradient(scope, *use.args)
+            yield slope and scope.note(slope)
+            if use.name == "minimises" and (slope or is_mean):
+                yield scope.use(calculus.fermat, *use.args)
 
 
 def _classes(scope: Scope, function: Term) -> Iterator[Theorem | None]:
-    for name in ("strongly_convex", "smooth"):
-        if fact := functions.modulus(scope, function, name):
+    for record in functions.CLOSED:
+        if fact := functions.modulus(scope, function, record.symbol):
             fact = functions.in_lowest_terms(scope, fact)
-            is_flat = name != "smooth" and not fact.conclusion.args[1].free
-            yield (
-                scope.side(Op("convex", function))
-                if is_flat and fact.conclusion.args[1].name == "0/1"
-                else fact
-            )
+            is_flat = record.is_convex and fact.conclusion.args[1] is Num(0)
+            yield scope.side(convex(function)) if is_flat else fact
 
 
 def _composites(gathering: Gathering) -> Iterator[Theorem | None]:
@@ -80,7 +75,7 @@ def _composites(gathering: Gathering) -> Iterator[Theorem | None]:
     scope = gathering.scope
     for use in [term for term in _closed(gathering) if is_op(term, "minimises")]:
         function = use.args[0]
-        if isinstance(function, Lam) and not any(is_op(p, "sum") for p in subterms(function)):
+        if isinstance(function, Lam) and not has(function, "sum"):
             yield None if functions.gradient(scope, *use.args) else _composite(scope, *use.args)
 
 
@@ -88,10 +83,8 @@ def _composite(scope: Scope, function: Term, best: Term) -> Theorem | None:
     w = scope.fresh("w", VEC, function)
     if is_op(body := normal(apply(function, w)), "add"):
         f, h = (normal(Lam(w, part)) for part in body.args)
-        if smooth := functions.modulus(scope, f, "smooth"):
-            return scope.use(
-                "operators.composite_optimality", *smooth.conclusion.args, h, best, given=[smooth]
-            )
+        if fact := functions.modulus(scope, f, smooth):
+            return scope.follow("operators.composite_optimality", fact, h, best)
     return None
 
 
@@ -112,28 +105,30 @@ def _sets(gathering: Gathering) -> Iterator[Theorem | None]:
         yield scope.use("operators.minimiser_is_inside", *fact.args)
         classes = [h for h in gathering.facts if is_op(h, *CLASSES) and h.args[0] is f]
         # With these, the slope at the minimiser says more than a value at a further point would.
-        by_slope = {"smooth", "convex"} <= {has.name for has in classes}
+        by_slope = {smooth.name, convex.name} <= {each.name for each in classes}
         valued = set(_points(_closed(gathering), f))
         parts = [g for g in f.free if g.sort == f.sort] if isinstance(f, Lam) else []
         for x in (x for x in _members(gathering, region, f, *parts) if x is not best):
             if x in valued or not by_slope:
                 yield scope.use("operators.least_on", *fact.args, x)
-            for name, rule in (("smooth", "no_way_down"), ("strongly_convex", "growth_on")):
-                for has in (has for has in classes if has.name == name):
-                    given = [gathering.facts[has]]
-                    yield scope.use(f"operators.{rule}", *has.args, region, best, x, given=given)
+            for each in classes:
+                if rule := CLASSES[each.name].on_a_set:
+                    yield scope.follow(f"operators.{rule}", gathering.facts[each], region, best, x)
 
 
 def _diameters(gathering: Gathering) -> Iterator[Theorem]:
     for region in [term for term in _closed(gathering) if term.sort == Fun(VEC, BOOL)]:
         for fact in functions.declared(gathering.scope, region, "diameter"):
             inside = _members(gathering, region)
-            meaning = kernel.unfold(fact.conclusion)
-            parts = conjuncts(meaning.conclusion.args[1])
-            sign, always = (by_logic(part, meaning, fact) for part in parts)
+            sign, always = _meaning(fact)
             yield sign
             for x, y in combinations(inside, 2):
                 yield detach(kernel.specialise(always, x, y), inside[x], inside[y])
+
+
+def _meaning(fact: Theorem) -> list[Theorem]:
+    meaning = kernel.unfold(fact.conclusion)
+    return [by_logic(part, meaning, fact) for part in conjuncts(meaning.conclusion.args[1])]
 
 
 def _subgradients(gathering: Gathering) -> Iterator[Theorem | None]:
@@ -157,22 +152,15 @@ def _operators(gathering: Gathering, *, few: bool) -> Iterator[Theorem | None]:
             others = _points(terms, turned.conclusion.args[1])
             yield from _matrix(gathering, turned, points, others, few=few)
             continue
-        for fact in functions.declared(scope, operator, "lipschitz", *MONOTONE):
-            if fact.conclusion.name == "lipschitz":
-                args = fact.conclusion.args
-                yield scope.use("convexity.lipschitz_constant", *args, given=[fact])
-                for x, y in combinations(points, 2):
-                    yield scope.use("operators.lipschitz_squared", *args, x, y, given=[fact])
+        for fact in functions.declared(scope, operator, lipschitz.name, *MONOTONE):
+            pairs = [*combinations(points, 2)]
+            if fact.conclusion.name == lipschitz.name:
+                yield scope.follow("convexity.lipschitz_constant", fact)
+                yield from (scope.follow("operators.lipschitz_squared", fact, *at) for at in pairs)
                 continue
-            meaning = kernel.unfold(fact.conclusion)
-            for part in conjuncts(meaning.conclusion.args[1]):
-                whole = by_logic(part, meaning, fact)
-                pairs = combinations(points, 2)
-                yield from (
-                    (kernel.specialise(whole, *at) for at in pairs)
-                    if is_op(part, "forall")
-                    else [whole]
-                )
+            for part in _meaning(fact):
+                is_general = is_op(part.conclusion, "forall")
+                yield from (kernel.specialise(part, *at) for at in pairs) if is_general else [part]
 
 
 def _matrix(
@@ -183,7 +171,7 @@ def _matrix(
     With two matrices that is a lot, and `few` takes only the differences of like points.
     """
     scope, (matrix, other) = gathering.scope, turned.conclusion.args
-    kinds = ("eigenvalues", "lipschitz")
+    kinds = ("eigenvalues", lipschitz.name)
     matrices = {
         f.args[0]
         for f in gathering.facts
@@ -194,13 +182,13 @@ def _matrix(
         vectors, points, others = alike, alike, _differences(others)
     pairs = combinations(points, 2) if matrix is other else ((x, y) for x in points for y in others)
     for x, y in pairs if matrix.digest <= other.digest else ():
-        yield scope.use("operators.across", matrix, other, x, y, given=[turned])
+        yield scope.follow("operators.across", turned, x, y)
     for fact in functions.declared(scope, matrix, "eigenvalues"):
         for x in vectors:
-            yield scope.use("operators.spectrum", *fact.conclusion.args, x, given=[fact, turned])
-            yield scope.use("operators.rayleigh", *fact.conclusion.args, x, given=[fact])
+            yield scope.follow("operators.spectrum", fact, x, given=[turned])
+            yield scope.follow("operators.rayleigh", fact, x)
     for own, partner, rule in ((matrix, other, "bounded"), (other, matrix, "transpose_is_bounded")):
-        for fact in functions.declared(scope, own, "lipschitz"):
+        for fact in functions.declared(scope, own, lipschitz.name):
             for x in vectors:
                 values = (own, partner, fact.conclusion.args[1], x)
                 yield scope.use(f"operators.{rule}", *values, given=[fact, turned])
@@ -215,10 +203,11 @@ def _differences(points: list[Term]) -> list[Term]:
     return [x - y for x, y in combinations(points, 2) if maps(x) == maps(y)]
 
 
-def _weakly_convex(gathering: Gathering) -> Iterator[Theorem | None]:
-    for fact in [f for f in gathering.facts if is_op(f, "weakly_convex")]:
-        for x, y in permutations(_points(_closed(gathering), fact.args[0]), 2):
-            yield gathering.scope.use("operators.above_a_dome", *fact.args, x, y)
+def _between_points(gathering: Gathering) -> Iterator[Theorem | None]:
+    for formula, fact in gathering.facts.items():
+        if is_op(formula, *CLASSES) and (rule := CLASSES[formula.name].between):
+            for x, y in permutations(_points(_closed(gathering), formula.args[0]), 2):
+                yield gathering.scope.follow(f"operators.{rule}", fact, x, y)
 
 
 def of_numbers(gathering: Gathering) -> Iterator[Theorem | None]:
@@ -234,15 +223,12 @@ def of_numbers(gathering: Gathering) -> Iterator[Theorem | None]:
                 sign = gathering.facts.get(normal(least >= 0))
                 yield sign and scope.arithmetic(least**2 <= length**2, [fact, sign], "normal")
     for term in _closed(gathering):
-        yield (
-            scope.arithmetic(1 + term.args[0] <= term, effort="normal")
-            if is_op(term, "exp")
-            else None
-        )
+        if is_op(term, "exp"):
+            yield scope.arithmetic(1 + term.args[0] <= term, effort="normal")
         if is_op(term, "sqrt") and is_plain(term) and scope.side(term.args[0] > 0):
             yield scope.side((term > 0) & (term**2 == term.args[0]))
         for part in term.args if is_op(term, "min", "max") else ():
-            yield gathering.scope.arithmetic(part <= term if term.name == "max" else term <= part)
+            yield scope.arithmetic(part <= term if term.name == "max" else term <= part)
 
 
 def of_lengths(gathering: Gathering, goal: Term) -> Iterator[Theorem | None]:

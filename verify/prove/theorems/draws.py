@@ -10,10 +10,12 @@ from verify.kernel.algorithms import OUTCOMES
 from verify.kernel.theorem import Theorem
 from verify.logic.programs import spine
 from verify.logic.sorts import REAL
+from verify.logic.substitution import replaced
 from verify.logic.terms import App, Lam, Op, Term, Var, is_op, subterms
 from verify.prove.interpolation import is_closed
-from verify.prove.theorems.rules import Rule, match
+from verify.prove.theorems.rules import Rule, for_all, match
 from verify.prove.theorems.scope import Scope
+from verify.prove.walks import has
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,20 @@ class Draw:
         first = self.facts[0].conclusion
         mean = next(part for part in subterms(first) if is_op(part, "E"))
         return mean.args[0].args[0]
+
+    @property
+    def is_coin(self) -> bool:
+        """Its mean has two terms, where that of a uniform index is a sum."""
+        return bool(self.ends) and not has(self.facts[0].conclusion, "sum")
+
+    def family(self, scope: Scope, term: Term) -> Lam:
+        """The term as a function of this index or coin."""
+        j = scope.fresh("j", REAL, term)
+        return Lam(j, replaced(term, {self.value(self.at): j}))
+
+    def averaged(self, scope: Scope, term: Term) -> Theorem:
+        """The mean of a term over this index or coin, given the past."""
+        return scope.tidied(kernel.specialise(self.facts[0], self.family(scope, term)))
 
     @property
     def mean(self) -> Theorem | None:
@@ -67,26 +83,19 @@ def draw_of(scope: Scope, value: Term, at: Var) -> Draw | None:
     for rule in scope.rules:
         if rule.is_lemma or (binding := _own(rule, value)) is None:
             continue
-        binding |= {hole: at for hole in rule.holes if hole.sort == OUTCOMES}
-        is_property = is_op(rule.conclusion, "le", "eq") and _is_conditional(
-            rule.conclusion.args[0]
-        )
-        is_end = is_op(rule.conclusion, "le") and any(
-            spine(a)[0] is spine(value)[0] for a in rule.conclusion.args
-        )
-        if (is_property or (is_end and len(ends) < 2)) and (
-            theorem := rule.at(binding, scope.side)
-        ):
+        binding |= rule.at_outcome(at)
+        sides = rule.conclusion.args
+        is_property = _is_conditional(sides[0])
+        is_end = is_op(rule.conclusion, "le") and any(spine(a)[0] is spine(value)[0] for a in sides)
+        is_wanted = is_property or (is_end and len(ends) < 2)
+        if is_wanted and (theorem := rule.at(binding, scope.side)):
             theorem = scope.tidied(theorem)
             if is_property:
-                functions = [hole for hole in rule.holes if hole.sort.kind == "Fun"]
-                facts.append(kernel.generalise(functions[0], theorem) if functions else theorem)
+                facts.append(for_all(theorem, *(h for h in rule.holes if h.sort.kind == "Fun")))
             else:
                 ends += [side for side in theorem.conclusion.args if side is not value(at)]
-    is_index = value.sort.parts[1] == REAL and len(ends) == 2
-    return (
-        Draw(value, at, tuple(facts), (ends[0], ends[1]) if is_index else None) if facts else None
-    )
+    both = (ends[0], ends[1]) if value.sort.parts[1] == REAL and len(ends) == 2 else None
+    return Draw(value, at, tuple(facts), both) if facts else None
 
 
 def _is_conditional(term: Term) -> bool:

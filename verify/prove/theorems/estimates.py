@@ -8,24 +8,28 @@ from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.affine import ONE, affine, tidy
 from verify.logic.sorts import REAL
-from verify.logic.substitution import apply, replaced, substitute
-from verify.logic.terms import Lam, Num, Term, conjuncts, is_op, subterms
+from verify.logic.substitution import apply, replaced
+from verify.logic.terms import Lam, Term, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
 from verify.logic.vocabulary.arithmetic import norm
-from verify.prove.interpolation import is_closed
-from verify.prove.rules import by_logic
 from verify.prove.theorems import functions, summing
-from verify.prove.theorems.algebra import factored, linear, shifted, simplified, written
-from verify.prove.theorems.rules import elements_in
-from verify.prove.theorems.scope import Scope, Tactic, is_plain
+from verify.prove.theorems.algebra import (
+    factored,
+    is_geometric,
+    linear,
+    simplified,
+    written,
+)
+from verify.prove.theorems.elements import is_plain
+from verify.prove.theorems.scope import Scope, Tactic
 from verify.prove.theorems.unfolding import Unfolding
 
 
-def attempts(scope: Scope, goal: Term, close: Tactic) -> Iterator[Theorem | None]:
-    if not is_op(goal, "le"):
-        return
-    yield _by_an_exponential(scope, goal, close)
-    yield _without_a_power(scope, goal, close)
+def of_sums(scope: Scope, goal: Term, close: Tactic) -> Theorem | None:
+    return next(filter(None, _of_sums(scope, goal, close)), None)
+
+
+def _of_sums(scope: Scope, goal: Term, close: Tactic) -> Iterator[Theorem | None]:
     gap = summing.gap_of(goal)
     j = scope.fresh("j", REAL, goal)
     for total in (atom for atom in gap if is_op(atom, "sum")):
@@ -39,10 +43,10 @@ def attempts(scope: Scope, goal: Term, close: Tactic) -> Iterator[Theorem | None
             yield scope.arithmetic(goal, [bound], "normal")
 
 
-def _by_an_exponential(scope: Scope, goal: Term, close: Tactic) -> Theorem | None:
+def by_an_exponential(scope: Scope, goal: Term, close: Tactic) -> Theorem | None:
     """A power that counts against the goal is at most an exponential, by 1 + a ≤ eᵃ."""
     parts = [*subterms(goal, under_binders=False)]
-    power = next(filter(_is_geometric, parts), None)
+    power = next(filter(is_geometric, parts), None)
     upper = next((p for p in parts if is_op(p, "exp")), None)
     if power is None or upper is None or not is_plain(power * upper):
         return None
@@ -55,12 +59,12 @@ def _by_an_exponential(scope: Scope, goal: Term, close: Tactic) -> Theorem | Non
     return below and shown and scope.arithmetic(goal, [below, shown], "normal")
 
 
-def _without_a_power(scope: Scope, goal: Term, close: Tactic) -> Theorem | None:
+def without_a_power(scope: Scope, goal: Term, close: Tactic) -> Theorem | None:
     """A power that multiplies both sides is cancelled."""
 
     def cancelled(shorter: Term) -> Theorem | None:
         gap = summing.gap_of(shorter)
-        for power in (p for p in subterms(shorter) if _is_geometric(p)):
+        for power in (p for p in subterms(shorter) if is_geometric(p)):
             rest = written({atom: weight / power for atom, weight in gap.items()})
             if power not in set(subterms(rest)) and (sign := scope.side(power >= 0)):
                 found = scope.show(rest >= 0, close)
@@ -68,24 +72,10 @@ def _without_a_power(scope: Scope, goal: Term, close: Tactic) -> Theorem | None:
                 return both and scope.arithmetic(shorter, [both])
         return None
 
-    has_powers = any(map(_is_geometric, subterms(goal, under_binders=False)))
+    has_powers = any(map(is_geometric, subterms(goal, under_binders=False)))
     return (
         scope.by_rewriting(goal, Unfolding(scope, [goal], None), cancelled) if has_powers else None
     )
-
-
-def _is_geometric(term: Term) -> bool:
-    return is_op(term, "pow") and bool(term.args[1].free) and is_closed(term)
-
-
-def with_a_power(scope: Scope, goal: Term) -> list[Term]:
-    """A stronger goal, with the rate (1 + a)ⁿ that the steps have in the place of exp(a·n)."""
-    for upper in subterms(goal.args[1]) if is_op(goal, "le") else ():
-        for n in sorted(upper.free & scope.integers, key=hash) if is_op(upper, "exp") else ():
-            rate = simplified(1 + upper.args[0] / n)
-            if n not in rate.free and scope.side(rate >= 0):
-                return [normal(replaced(goal, {upper: rate**n}))]
-    return []
 
 
 def _triangle(scope: Scope, vector: Term, ratio: Term, whole: Term, close: Tactic) -> list[Theorem]:
@@ -94,7 +84,7 @@ def _triangle(scope: Scope, vector: Term, ratio: Term, whole: Term, close: Tacti
     def gradient(term: Term) -> Theorem | None:
         is_written = is_op(term, "grad") and type(term.args[0]) is Lam
         found = functions.gradient(scope, *term.args) if is_written else None
-        return found and by_logic(conjuncts(found.conclusion)[-1], found)
+        return found and functions.equation_in(found)
 
     same = scope.by_rewriting(
         normal(vector == ratio * whole), gradient, lambda goal: summing.termwise(scope, goal, close)
@@ -117,24 +107,3 @@ def _inverse_squares(scope: Scope, total: Term, terms: Lam, close: Tactic) -> Th
     plain, limit = bound.conclusion.args
     same = summing.termwise(scope, normal(total == weight * plain), close)
     return same and scope.arithmetic(total <= weight * limit, [same, bound], "normal")
-
-
-def by_parts(scope: Scope, goal: Term) -> list[Term]:
-    """A stronger goal, which keeps what the last term of a weighted telescoping sum takes away."""
-    if not is_op(goal, "le") or not any(is_op(part, "sum") for part in subterms(goal)):
-        return []
-    gap = summing.gap_of(goal)
-    for total in [atom for atom in gap if is_op(atom, "sum")]:
-        j = scope.fresh("j", REAL, goal)
-        form = summing.gap_of(Num(0) <= shifted(apply(total.args[2], j), j, 0))
-        for atom, weight in form.items():
-            if (
-                atom is not ONE
-                and j in atom.free
-                and elements_in(atom)
-                and shifted(atom, j, -1) in form
-            ):
-                at_the_end = {j: total.args[1]}
-                last = substitute(simplified(weight * gap[total]) * atom, at_the_end)
-                return [normal(last <= written(gap))]
-    return []

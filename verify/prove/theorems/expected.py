@@ -1,8 +1,9 @@
-"""The expectation of a vector, worked out: linearity, what the past settles, and a draw's mean."""
+"""An expectation, worked out: linearity, what the past settles, and a draw's mean."""
 
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 
 from verify.kernel.algorithms import OUTCOMES
 from verify.kernel.errors import KernelError
@@ -13,64 +14,55 @@ from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply
 from verify.logic.terms import App, Lam, Op, Term, conjuncts, is_op, subterms
 from verify.logic.vocabulary.arithmetic import dot
-from verify.prove.theorems import noise
-from verify.prove.theorems.algebra import linear, times, total
-from verify.prove.theorems.averaging import Mean, needed
+from verify.prove.theorems import batches, noise
+from verify.prove.theorems.algebra import linear_in, times, total
+from verify.prove.theorems.averaging import Mean
 from verify.prove.theorems.draws import draws_in
+from verify.prove.theorems.elements import count_of
 from verify.prove.theorems.scope import Equations, Scope, Tactic
+from verify.prove.walks import outside_binders
 
 
-def vector(scope: Scope, term: Term, equations: Equations) -> Theorem | None:
-    """One step towards a combination of vectors that are not random, and of means of atoms."""
+def worked_out(scope: Scope, term: Term, equations: Equations) -> Theorem | None:
+    """One step towards a combination of what is not random, and of the means of atoms.
+
+    A sum of numbers leaves its expectation, and a drawn vector gives way to its mean.
+    """
     law, function = term.args
     if law.sort.parts[0] != OUTCOMES:
         return None
     mean = Mean.of(scope, (law,), term)
-    body = normal(apply(function, mean.at))
-    if not mean.varies(body):
+    if not mean.varies(body := mean.body(term)):
         return scope.use(measure.normalised, law, body)
-    if isinstance(law, App):
+    if term.sort == VEC and isinstance(law, App):
         if any(draw.past is law.function for draw in draws_in(mean.inner, mean.at, body)):
             return None  # the draw's own line, which has to stay as it is
         if held := scope.use("conditioning.known_vector", law.function, function, law.argument):
             return held
     if same := mean.inner.converted(body, equations):
-        return _by_rewriting(scope, mean, term, same)
+        written = Lam(mean.at, same.conclusion.args[1])
+        return scope.use("expectation.congruent", *term.args, written, given=[mean.always(same)])
     with suppress(KernelError):
-        return _by_linearity(mean, body) or _by_its_mean(mean, body)
+        return _by_linearity(mean, body) or (_by_its_mean(mean, body) if term.sort == VEC else None)
     return None
 
 
-def number(scope: Scope, term: Term, equations: Equations) -> Theorem | None:
-    """One step towards sums outside the expectation, and none at all about a starting value."""
-    law, function = term.args
-    if law.sort.parts[0] != OUTCOMES:
+def exchanged(scope: Scope, term: Term) -> Theorem | None:
+    """The expectation of a mean over workers, as the mean of their expectations."""
+    if not is_op(term, "E") or not any(count_of(part) > 1 for part in subterms(term)):
         return None
-    mean = Mean.of(scope, (law,), term)
-    body = normal(apply(function, mean.at))
-    if not mean.varies(body):
-        return scope.use(measure.normalised, law, body)
-    if same := mean.inner.converted(body, equations):
-        return _by_rewriting(scope, mean, term, same)
-    if is_op(body, "sum"):
-        j = mean.inner.fresh("j", REAL, body)
-        each = Lam(j, Lam(mean.at, apply(body.args[2], j)))
-        return scope.use("expectation.of_finite_sum", law, *body.args[:2], each)
-    return _by_linearity(mean, body)
-
-
-def _by_rewriting(scope: Scope, mean: Mean, term: Term, same: Theorem) -> Theorem | None:
-    written = Lam(mean.at, same.conclusion.args[1])
-    return scope.use("expectation.congruent", *term.args, written, given=[mean.always(same)])
+    mean = Mean.of(scope, term.args[:1], term)
+    body = mean.body(term)
+    parts = body.args if is_op(body, "mul", "div") else [body]
+    is_a_sum = any(is_op(part, "sum") and mean.varies(part) for part in parts)
+    return _by_linearity(mean, body) if is_a_sum else None
 
 
 def _by_linearity(mean: Mean, body: Term) -> Theorem | None:
     def use(name: str, *parts: Term) -> Theorem | None:
         return mean.outer.use(f"expectation.of_{name}", *mean.over, *parts)
 
-    def of(part: Term) -> Term:
-        return Lam(mean.at, part)
-
+    of = partial(Lam, mean.at)
     match body:
         case Op("add" | "sub" as name, (a, b)):
             return use("sum" if name == "add" else "difference", of(a), of(b))
@@ -80,6 +72,9 @@ def _by_linearity(mean: Mean, body: Term) -> Theorem | None:
             return use("multiple", a, of(b))
         case Op("div", (a, b)) if not mean.varies(b):
             return use("quotient", of(a), b)
+        case Op("sum", (low, high, terms)) if body.sort == REAL:
+            j = mean.inner.fresh("j", REAL, body)
+            return use("finite_sum", low, high, Lam(j, of(apply(terms, j))))
     return None
 
 
@@ -88,22 +83,20 @@ def _by_its_mean(mean: Mean, drawn: Term) -> Theorem | None:
     c = mean.inner.fresh("c", VEC, drawn)
     if (fact := _along(mean, along := dot(drawn, c))) is None:
         return None
-    value = normal(apply(fact.conclusion.args[1].args[1], mean.at))
-    form = linear(value, lambda part: c in part.free)
+    form = linear_in(c, mean.body(fact.conclusion.args[1]))
     middle = total(times(weight, atom.args[0]) for atom, weight in form.items())
-    facts = [fact, mean.value(value), mean.value(dot(middle, c))]
-    each = needed(mean.outer.arithmetic(mean.term(along) == mean.term(dot(middle, c)), facts))
+    each = mean.restated(along == dot(middle, c), fact)
     values = (*mean.over, Lam(mean.at, drawn), Lam(mean.at, middle))
     return mean.outer.use("means.same_coordinates", *values, given=[generalise(c, each)])
 
 
 def _along(mean: Mean, product: Term) -> Theorem | None:
     """The mean of an inner product, with a draw or a coin averaged out."""
-    for relation, proof in noise.of_draws(mean, [product]).items():
+    for relation, proof in batches.on_average(mean, [product]).items():
         if relation.args[0] is product:
             return proof()
     for draw in draws_in(mean.inner, mean.at, product):
-        if draw.ends and not any(is_op(p, "sum") for p in subterms(draw.facts[0].conclusion)):
+        if draw.is_coin:
             return noise.picked(mean, draw, product)
     return None
 
@@ -111,13 +104,12 @@ def _along(mean: Mean, product: Term) -> Theorem | None:
 def by_lengths(scope: Scope, goal: Term, close: Tactic) -> Theorem | None:
     """From ‖E v‖ ≤ E‖v‖ and (E‖v‖)² ≤ E‖v‖², and so also from a bound on the mean square."""
     facts: dict[Term, Theorem] = {}
-    for term in subterms(goal, under_binders=False):
-        if is_op(term, "E") and term.args[0].sort.parts[0] == OUTCOMES:
-            w = scope.fresh("ω", OUTCOMES, goal)
-            if is_op(body := normal(apply(term.args[1], w)), "norm") and (
-                fact := scope.use("means.of_length", term.args[0], Lam(w, body.args[0]))
-            ):
-                facts[term] = fact
+    w = scope.fresh("ω", OUTCOMES, goal)
+    for term in (t for t in outside_binders("E", goal) if t.args[0].sort.parts[0] == OUTCOMES):
+        if is_op(body := normal(apply(term.args[1], w)), "norm") and (
+            fact := scope.use("means.of_length", term.args[0], Lam(w, body.args[0]))
+        ):
+            facts[term] = fact
     found = scope.arithmetic(goal, facts.values(), "normal") if facts else None
     small, large = goal.args
     if found or small not in facts or not is_op(goal, "le"):

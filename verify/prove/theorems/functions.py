@@ -2,24 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, TypeAlias
 
 from verify.kernel import theorem as kernel
 from verify.kernel.facts import calculus
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.affine import ONE
+from verify.logic.classes import CLASSES, FunctionClass
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced
-from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op
-from verify.logic.vocabulary.arithmetic import ZERO, between
-from verify.logic.vocabulary.functions import differentiable, grad
+from verify.logic.symbols import Symbol
+from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op, rebuild
+from verify.logic.vocabulary.arithmetic import ZERO
+from verify.logic.vocabulary.functions import (
+    convex,
+    differentiable,
+    grad,
+    lipschitz,
+    strongly_convex,
+)
 from verify.logic.vocabulary.operators import adjoint
+from verify.prove.classes import outright
 from verify.prove.rules import by_logic
-from verify.prove.theorems.algebra import linear, simplified
-from verify.prove.theorems.rules import Rule
+from verify.prove.theorems.algebra import linear_in, simplified
+from verify.prove.theorems.rules import Rule, for_all
 from verify.prove.theorems.scope import Scope
+from verify.prove.walks import flattened, remembered
+
+# The classes that pass from the parts of a function to the whole, with a constant.
+CLOSED = [record for record in CLASSES.values() if record.closure[0]]
+
+Parts: TypeAlias = Callable[[Term], Theorem | None]
 
 
 def declared(scope: Scope, subject: Term, *names: str) -> Iterator[Theorem]:
@@ -51,131 +67,120 @@ def linearity(scope: Scope, matrix: Term, point: Term) -> Theorem | None:
         return None
     if (turned := transpose(scope, matrix)) is None:
         return None
-    parts: tuple[Term, ...]
-    value: Term
+    parts: tuple[Term, ...] = (Num(0), point, Num(0), point)  # the point is a·u + b·v
     match point:
         case Op("add" | "sub" as name, (u, v)):
-            parts, value = (
-                (ONE, u, Num(1 if name == "add" else -1), v),
-                Op(name, matrix(u), matrix(v)),
-            )
+            parts = (ONE, u, Num(1 if name == "add" else -1), v)
         case Op("neg", (u,)):
-            parts, value = (Num(-1), u, Num(0), u), -matrix(u)
-        case Op("mul", (a, u)):
-            parts, value = (a, u, Num(0), u), a * matrix(u)
-        case Op("div", (u, a)):
-            parts, value = (1 / a, u, Num(0), u), matrix(u) / a
-        case _:
-            parts, value = (Num(0), point, Num(0), point), ZERO
-    found = scope.use("operators.linear", *turned.conclusion.args, *parts, point, given=[turned])
+            parts = (Num(-1), u, Num(0), u)
+        case Op("mul", (a, u)) | Op("div", (u, a)):
+            parts = (a if point.name == "mul" else 1 / a, u, Num(0), u)
+    value = rebuild(point, tuple(matrix(arg) if arg.sort == VEC else arg for arg in point.args))
+    found = scope.follow("operators.linear", turned, *parts, point)
     return found and scope.arithmetic(matrix(point) == value, [found])
 
 
-def modulus(scope: Scope, function: Term, name: str) -> Theorem | None:
-    """`strongly_convex(function, …)` or `smooth(function, …)`, with whatever constant is found."""
-    if found := next(declared(scope, function, name), None):
+def _by_parts(
+    scope: Scope, function: Term, rule: Callable[[Var, Term, Parts], Theorem | None], *terms: Term
+) -> Theorem | None:
+    """`rule` gets the variable, the body at it, and a way to ask the same about a part of that."""
+    w = scope.fresh("w", VEC, function, *terms)
+
+    def is_inner(part: Term) -> bool:
+        return part.sort == REAL and w in part.free and is_op(part, "add", "sub")
+
+    of: Parts = remembered(lambda part: rule(w, part, of), is_inner)
+    return of(normal(apply(function, w)))
+
+
+def modulus(scope: Scope, function: Term, symbol: Symbol) -> Theorem | None:
+    """That the function is in one of the `CLOSED` classes, with whatever constant is found."""
+    return _by_parts(scope, function, partial(_modulus, scope, CLASSES[symbol.name]))
+
+
+def _modulus(scope: Scope, record: FunctionClass, w: Var, body: Term, of: Parts) -> Theorem | None:
+    function, (kind, defining) = normal(Lam(w, body)), record.closure
+    if found := next(declared(scope, function, record.symbol.name), None):
         return found
-    kind = "smooth" if name == "smooth" else "convex"
-    if kind == "convex" and (plain := next(declared(scope, function, "convex"), None)):
-        return scope.use("closure.of_convex", function, given=[plain])
-    if not isinstance(function, Lam):
+    if record.is_convex and (plain := next(declared(scope, function, convex.name), None)):
+        return scope.follow("closure.of_convex", plain)
+    match body:
+        case _ if not isinstance(function, Lam):
+            return None
+        case Op("add", (a, b)) if (first := of(a)) and (second := of(b)):
+            return scope.follow(
+                f"closure.{kind}_sum", first, *second.conclusion.args, given=[second]
+            )
+        case Op("mul" | "div", _) if multiple := _as_a_multiple(body, w):
+            found = of(multiple[0])
+            return found and scope.follow(f"closure.{kind}_multiple", found, multiple[1], function)
+        case Op("sum", _) if w in body.free:
+            return _of_a_total(scope, body, w, record)
+    # By the definition. A multiple of the squared norm gives the constant.
+    constant = simplified(2 * linear_in(w, body, expand=True).get(Op("dot", w, w), Num(0)))
+    return scope.use(f"closure.{defining}", function, constant)
+
+
+def _as_a_multiple(body: Term, w: Var) -> tuple[Term, Term] | None:
+    """The one factor that has the variable, and the others."""
+    own = [factor for factor in flattened(body, "mul", "div") if w in factor.free]
+    if len(own) != 1:
         return None
-    w = scope.fresh("w", VEC, function)
-    body = normal(apply(function, w))
-
-    def of(part: Term) -> Theorem | None:
-        return modulus(scope, normal(Lam(w, part)), name)
-
-    form = linear(body, lambda part: w in part.free)
-    if is_op(body, "add") and (first := of(body.args[0])) and (second := of(body.args[1])):
-        values = (*first.conclusion.args, *second.conclusion.args)
-        return scope.use(f"closure.{kind}_sum", *values, given=[first, second])
-    if is_op(body, "mul", "div") and len(form) > 1:  # a multiple of a sum
-        form = _as_a_multiple(body, w)
-    if is_op(body, "mul", "div") and len(form) == 1 and ONE not in form and body not in form:
-        ((part, weight),) = form.items()
-        found = of(part)
-        return found and scope.use(
-            f"closure.{kind}_multiple", *found.conclusion.args, weight, function, given=[found]
-        )
-    if is_op(body, "sum") and w in body.free:
-        return _of_a_total(scope, body, w, name)
-    return _of_a_formula(scope, function, body, w, name)
+    hole = Var("the factor", REAL)
+    form = linear_in(hole, replaced(body, {own[0]: hole}))
+    return (own[0], form[hole]) if hole in form else None
 
 
-def _as_a_multiple(body: Term, w: Var) -> dict[Term, Term]:
-    a, b = body.args
-    if w not in b.free:
-        return {a: b if body.name == "mul" else normal(1 / b)}
-    return {b: a} if body.name == "mul" and w not in a.free else {}
-
-
-def _of_a_total(scope: Scope, total: Term, w: Var, name: str) -> Theorem | None:
+def _of_a_total(scope: Scope, total: Term, w: Var, record: FunctionClass) -> Theorem | None:
     low, high, terms = total.args
-    inner, j = scope.fixing("j", REAL, total)
-    inside = normal(between(j, low, high))
-    inner.learn(kernel.assume(inside))
-    each = modulus(inner, member := normal(Lam(w, apply(terms, j))), name)
+    inner, j, inside = scope.at_an_index(*total.args)
+    each = modulus(inner, member := normal(Lam(w, apply(terms, j))), record.symbol)
     if each is None or j in (constant := each.conclusion.args[1]).free:
         return None
-    given = [kernel.generalise(j, kernel.discharge(inside, each))]
-    signed = "smooth_is_differentiable" if name == "smooth" else "strongly_convex_is_convex"
-    if sign := inner.use(f"convexity.{signed}", member, constant, given=[each]):
-        always = kernel.generalise(j, kernel.discharge(inside, by_logic(constant >= 0, sign)))
-        at_first = scope.arithmetic(constant >= 0, [kernel.specialise(always, low)])
-        given += [at_first] if at_first else []
-    rule = "closure.smooth_total" if name == "smooth" else "closure.convex_total"
-    return scope.use(rule, low, high, Lam(j, member), constant, given=given)
-
-
-def _of_a_formula(scope: Scope, function: Term, body: Term, w: Var, name: str) -> Theorem | None:
-    """By the definition. A multiple of the squared norm gives the constant."""
-    expanded = linear(body, lambda part: w in part.free, expand=True)
-    constant = simplified(2 * expanded.get(Op("dot", w, w), Num(0)))
-    if name != "smooth":
-        return scope.use("closure.of_chords", function, constant)
-    return scope.use("closure.of_gradients", function, constant)
+    given = [for_all(each, j, inside)]
+    for sign in outright(each):
+        always = for_all(by_logic(constant >= 0, sign), j, inside)
+        given += filter(None, [scope.arithmetic(constant >= 0, [kernel.specialise(always, low)])])
+    return scope.use(
+        f"closure.{record.closure[0]}_total", low, high, Lam(j, member), constant, given=given
+    )
 
 
 def gradient(scope: Scope, function: Term, x: Term) -> Theorem | None:
     """`differentiable(function)` and `grad(function, x) == …`, by the rules of calculus."""
+    return _by_parts(scope, function, partial(_gradient, scope, x), x)
+
+
+def equation_in(theorem: Theorem) -> Theorem:
+    """Of the two parts that `gradient` gives."""
+    return by_logic(conjuncts(theorem.conclusion)[-1], theorem)
+
+
+def _gradient(scope: Scope, x: Term, w: Var, body: Term, of: Parts) -> Theorem | None:
+    function = normal(Lam(w, body))
+    slope = grad(function, x)
     if not isinstance(function, Lam):
         exists = scope.side(differentiable(function))
-        return exists and by_logic(
-            exists.conclusion & (grad(function, x) == grad(function, x)), exists
-        )
-    w = scope.fresh("w", VEC, function, x)
-    body = normal(apply(function, w))
+        return exists and by_logic(exists.conclusion & (slope == slope), exists)
     if is_op(body, "sum") and w in body.free:
         low, high, terms = body.args
         j = scope.fresh("j", REAL, body)
         return scope.use("gradients.term_by_term", low, high, Lam(j, Lam(w, apply(terms, j))), x)
-    steps = _one_rule(scope, body, w, x)
-    if steps is None:
+    rules, parts = _one_rule(scope, body, w, x)
+    if not rules or (inner := scope.each(parts, of)) is None:
         return None
-    rules, parts = steps
-    inner = [gradient(scope, normal(Lam(w, part)), x) for part in parts]
-    given = [scope.note(theorem) for theorem in inner if theorem]
-    found = (
-        [scope.use(*rule, given=given) for rule in rules] if len(given) == len(inner) else [None]
-    )
-    if not all(found):
+    if (proved := scope.each(rules, lambda rule: scope.use(*rule, given=inner))) is None:
         return None
-    proved = [theorem for theorem in found if theorem]
-    exists = by_logic(differentiable(function), *proved)
-    equation = by_logic(conjuncts(proved[-1].conclusion)[-1], proved[-1])
-    slopes = {e.args[0]: e.args[1] for e in (conjuncts(t.conclusion)[-1] for t in given)}
-    value = replaced(equation.conclusion.args[1], slopes)
-    same = scope.arithmetic(
-        grad(function, x) == value,
-        [equation, *(by_logic(conjuncts(t.conclusion)[-1], t) for t in given)],
-    )
-    return same and by_logic(exists.conclusion & same.conclusion, exists, same)
+    equations = [equation_in(theorem) for theorem in (proved[-1], *map(scope.note, inner))]
+    own, *slopes = (equation.conclusion for equation in equations)
+    value = replaced(own.args[1], {each.args[0]: each.args[1] for each in slopes})
+    same = scope.arithmetic(slope == value, equations)
+    return same and by_logic(differentiable(function) & same.conclusion, *proved, same)
 
 
 def _one_rule(
     scope: Scope, body: Term, w: Var, x: Term
-) -> tuple[list[tuple[Any, ...]], list[Term]] | None:
+) -> tuple[list[tuple[Any, ...]], list[Term]]:
     """The lemmas for the outermost operation, and the parts that they need."""
 
     def pair(name: str, exists: str, *values: Term) -> list[tuple[Any, ...]]:
@@ -208,34 +213,33 @@ def _one_rule(
             if v is w:
                 return pair("squared_distance", "squared_distance", z), []
             if isinstance(v, App) and v.argument is w and (turned := transpose(scope, v.function)):
-                for fact in declared(scope, v.function, "lipschitz"):
+                for fact in declared(scope, v.function, lipschitz.name):
                     values = (*turned.conclusion.args, fact.conclusion.args[1], z, x)
                     return [("operators.squared_residual", *values)], []
-    return None
+    return [], []
 
 
 def membership(scope: Scope, goal: Term) -> Theorem | None:
-    """`convex`, `differentiable`, `smooth` or `strongly_convex`, from what implies it."""
+    """Being `convex`, `differentiable` or in a `CLOSED` class, from what implies it."""
     function = goal.args[0]
-    if goal.name == "differentiable":
-        for fact in declared(scope, function, "smooth"):
-            found = scope.use(
-                "convexity.smooth_is_differentiable", *fact.conclusion.args, given=[fact]
-            )
-            return found and by_logic(goal, found)
+    if is_op(goal, differentiable.name):
+        stronger = (
+            name for name, record in CLASSES.items() if record.has_gradient and record.outright
+        )
+        for fact in declared(scope, function, *stronger):
+            return by_logic(goal, *outright(fact))
         found = gradient(scope, function, ZERO) if isinstance(function, Lam) else None
         return found and by_logic(goal, found)
-    own = modulus(scope, function, "smooth" if goal.name == "smooth" else "strongly_convex")
-    if own and goal.name == "convex":
-        found = scope.use("convexity.strongly_convex_is_convex", *own.conclusion.args, given=[own])
-        return found and by_logic(goal, found)
+    if is_op(goal, convex.name):
+        own = modulus(scope, function, strongly_convex)
+        return own and by_logic(goal, *outright(own))
+    own = modulus(scope, function, CLASSES[goal.name].symbol)
     return own and scope.arithmetic(goal, [own])
 
 
 def in_lowest_terms(scope: Scope, fact: Theorem) -> Theorem:
     """A class with its constant simplified: `(1/n)*(n*L)` is L."""
     constant = fact.conclusion.args[1]
-    same = (
-        None if (simple := simplified(constant)) is constant else scope.identity(constant == simple)
-    )
-    return scope.rewritten(fact, lambda term: same if term is constant else None)
+    simple = simplified(constant)
+    same = None if simple is constant else scope.identity(constant == simple)
+    return scope.rewritten(fact, {constant: same}.get)

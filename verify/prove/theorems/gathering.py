@@ -6,29 +6,35 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
+from typing import TypeAlias
 
-from verify.kernel import theorem as kernel
 from verify.kernel.algorithms import OUTCOMES
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.affine import tidy
 from verify.logic.programs import spine
 from verify.logic.sorts import BOOL, REAL, VEC
-from verify.logic.substitution import apply, substitute
-from verify.logic.terms import App, Num, Op, Term, Var, conjuncts, is_op, subterms
-from verify.logic.vocabulary.arithmetic import between, norm
+from verify.logic.substitution import substitute
+from verify.logic.terms import App, Num, Term, Var, conjuncts, is_op, subterms
+from verify.logic.vocabulary.functions import smooth
 from verify.prove.interpolation import is_closed
 from verify.prove.rules import by_logic
-from verify.prove.theorems.algebra import linear, simplified
-from verify.prove.theorems.rules import Binding, Rule, elements_in, is_flag, match, rules_of
-from verify.prove.theorems.scope import is_plain, lemma
-from verify.prove.theorems.unfolding import Unfolding, split
+from verify.prove.theorems import folds
+from verify.prove.theorems.algebra import linear_in, simplified
+from verify.prove.theorems.elements import elements_in, is_flag, is_plain, split
+from verify.prove.theorems.rules import Binding, Rule, match, rules_of
+from verify.prove.theorems.scope import lemma
+from verify.prove.theorems.unfolding import Unfolding
+from verify.prove.walks import has_vectors
 
 MAX_INSTANCES = 40  # of one rule
 # Each instance of a lemma about two steps calls for the one before it, so lemmas stop sooner.
 MAX_ROUNDS, LEMMA_ROUNDS = 3, 1
 # These are proved where they are needed, and say nothing to arithmetic.
 ON_DEMAND = ("known", "borel", "refines", "integrable", "almost_surely", "measurable")
+
+# Where each function is used. Under None are all the points.
+_Points: TypeAlias = dict[Term | None, dict[Term, None]]
 
 
 class Gathering:
@@ -49,8 +55,7 @@ class Gathering:
         for turn in range(MAX_ROUNDS):
             size = len(self.facts)
             for source in (self._ground(), self._of_folds(), self._instances(turn)):
-                for theorem in [*source]:
-                    self.add(theorem)
+                self.add(*source)
             if len(self.facts) == size:
                 break
         used = frozenset[Var]().union(*(term.free for term in self.terms if is_closed(term)))
@@ -58,27 +63,23 @@ class Gathering:
         plain = [t for t in self.scope.plain if t.conclusion.free.isdisjoint(idle)]
         return [*dict.fromkeys([*plain, *self.facts.values()])]
 
-    def add(self, theorem: Theorem) -> None:
+    def add(self, *theorems: Theorem | None) -> None:
+        for theorem in filter(None, theorems):
+            self._add(theorem)
+
+    def _add(self, theorem: Theorem) -> None:
         theorem = self.scope.rewritten(theorem, self.unfolding)
         for part in conjuncts(theorem.conclusion):
             if part not in self.facts and not is_op(part, "forall", *ON_DEMAND):
                 self.facts[part] = fact = by_logic(part, theorem)
                 self._meet(part)
-                for further in self._consequences(fact):
-                    self.add(further)
+                if is_op(part, "le") and is_op(length := part.args[0], "norm"):
+                    for goal in (length**2 <= part.args[1] ** 2, part.args[1] >= 0):
+                        self.add(self.scope.arithmetic(goal, [fact], "normal"))
 
     def _meet(self, *terms: Term) -> None:
         self.terms.update(dict.fromkeys(subterms(*terms)))
         self._elements.update(dict.fromkeys(elements_in(*terms)))
-
-    def _consequences(self, fact: Theorem) -> Iterator[Theorem]:
-        found: list[Theorem | None] = []
-        match fact.conclusion:
-            case Op("le", (Op("norm", _) as length, bound)):
-                for goal in (length**2 <= bound**2, bound >= 0):
-                    found.append(self.scope.arithmetic(goal, [fact], "normal"))
-
-        return filter(None, found)
 
     def _once(self, *key: object) -> bool:
         size = len(self._tried)
@@ -96,80 +97,13 @@ class Gathering:
             if (not elements or any(e in self._elements for e in elements)) and self._once(formula):
                 yield theorem
 
-    def _of_folds(self) -> Iterator[Theorem]:
-        shared = self.scope.shared
-
+    def _of_folds(self) -> Iterator[Theorem | None]:
         for term in tuple(self.terms):
-            if not (
-                is_op(term, "sum", "least", "greatest") and is_closed(term) and self._once(term)
-            ):
-                continue
-            if term.name != "sum":
-                rule = "folds.below_each" if term.name == "least" else "folds.above_each"
-                self._rules += rules_of(lemma(rule, *term.args))
-            if (
-                term not in shared.unsigned
-                and term not in shared.signing
-                and len(shared.signing) < 2
-            ):
-                shared.signing.add(term)
-                found = self._sign(term) if term.sort == REAL else self._length(term)
-                shared.signing.remove(term)
-                if found:
-                    yield found
-                elif not shared.signing:
-                    shared.unsigned.add(term)
-
-    def _sign(self, fold: Term) -> Theorem | None:
-        """Of a sum or a least term, unless its terms are values of functions or inner products."""
-        j = self.scope.fresh("j", REAL, fold)
-        use, summand = self.scope.use, normal(apply(fold.args[2], j))
-        if fold.name == "least" and isinstance(summand, App) and summand.argument.sort == VEC:
-            best = (
-                f.args[1]
-                for f in self.scope.facts
-                if is_op(f, "minimises") and f.args[0] is summand.function
-            )
-            for x in best:
-                each = lemma("convexity.least_value", summand.function, x, summand.argument)
-                inside = between(j, *fold.args[:2])
-                known = self.scope.side(each.conclusion.args[0])
-                always = known and kernel.generalise(
-                    j, kernel.discharge(inside, kernel.modus_ponens(each, known))
-                )
-                return always and use(
-                    "folds.least_is_above", *fold.args, summand.function(x), given=[always]
-                )
-        if (
-            fold.name == "sum"
-            and is_op(summand, "pow")
-            and summand.args[1] is j
-            and j not in summand.args[0].free
-        ):
-            return use("sums.geometric", *fold.args[:2], summand.args[0])
-        atoms = linear(summand, lambda part: not is_plain(part))
-        if any(
-            is_op(a, "dot", "E") or (isinstance(a, App) and a.argument.sort == VEC) for a in atoms
-        ):
-            return None
-        if fold.name != "sum":
-            return use("folds.least_is_above", *fold.args, 0) if fold.name == "least" else None
-        found = use("sums.nonnegative", *fold.args)
-        has_vectors = any(part.sort == VEC for part in subterms(summand))
-        return found if has_vectors or not found else use("folds.positive_sum", *fold.args) or found
-
-    def _length(self, total: Term) -> Theorem | None:
-        low, high, terms = total.args
-        inner, j = self.scope.fixing("j", REAL, total)
-        inner.learn(kernel.assume(between(j, low, high)))
-
-        def length(rule: Rule) -> Term | None:
-            return rule.conclusion.args[0] if is_op(rule.conclusion, "le") else None
-
-        for fact in inner.instances(length, normal(norm(apply(terms, j)))):
-            if j not in (bound := fact.conclusion.args[1]).free:
-                return self.scope.use("folds.bounded_sum", *total.args, bound)
-        return None
+            if is_op(term, "sum", "least", "greatest") and is_closed(term) and self._once(term):
+                if term.name != "sum":
+                    rule = "folds.below_each" if term.name == "least" else "folds.above_each"
+                    self._rules += rules_of(lemma(rule, *term.args))
+                yield folds.bound(self.scope, term)
 
     def _instances(self, turn: int) -> Iterator[Theorem]:
         points = self._points()
@@ -178,7 +112,7 @@ class Gathering:
             if rule.is_definition or is_flag(head) or is_op(head, *ON_DEMAND):
                 continue
             is_wanted = self._lemmas and turn < LEMMA_ROUNDS
-            if rule.is_lemma and not is_wanted and any(p.sort == VEC for p in subterms(head)):
+            if rule.is_lemma and not is_wanted and has_vectors(head):
                 continue
             if any(hole.sort.kind == "Fun" for hole in rule.holes):
                 continue
@@ -188,9 +122,8 @@ class Gathering:
                 if is_due and (theorem := rule.at(binding, self.scope.side)):
                     yield theorem
 
-    def _points(self) -> dict[Term | None, dict[Term, None]]:
-        """Where each function is used. Under None are all the points."""
-        found: dict[Term | None, dict[Term, None]] = defaultdict(dict)
+    def _points(self) -> _Points:
+        found: _Points = defaultdict(dict)
         for term in self.terms:
             if use := _use(term):
                 if is_closed(use[1]):
@@ -201,9 +134,7 @@ class Gathering:
                 found[None][term] = None
         return found
 
-    def _bindings(
-        self, rule: Rule, points: dict[Term | None, dict[Term, None]]
-    ) -> Iterator[Binding]:
+    def _bindings(self, rule: Rule, points: _Points) -> Iterator[Binding]:
         for binding in self._steps(rule):
             for slopes in self._slopes(rule, binding):
                 open_holes = [hole for hole in rule.holes if hole not in slopes]
@@ -240,13 +171,12 @@ class Gathering:
             found = [each for each in fits if each is not None]
         return found
 
-    def _values(
-        self, rule: Rule, hole: Var, binding: Binding, points: dict[Term | None, dict[Term, None]]
-    ) -> list[Term]:
+    def _values(self, rule: Rule, hole: Var, binding: Binding, points: _Points) -> list[Term]:
+        variables = [
+            t for t in self.terms if type(t) is Var and t.sort == hole.sort and is_closed(t)
+        ]
         if hole.sort == OUTCOMES:
-            return [
-                t for t in self.terms if isinstance(t, Var) and t.sort == OUTCOMES and is_closed(t)
-            ]
+            return [*variables]
         if hole.sort == VEC:
             uses = (_use(part) for part in subterms(rule.conclusion))
             heads = [
@@ -255,32 +185,23 @@ class Gathering:
             used = [x for head in heads for x in points[head]] if heads else points[None]
             return [*dict.fromkeys(used)]
         if any(is_op(guard, "integer") and guard.args[0] is hole for guard in rule.guards):
-            indices = (index for element in self._elements for index in spine(element)[1])
-            own = [term for term in self.terms if term in self.scope.integers]
-            return [
-                *dict.fromkeys(
-                    [*(normal(tidy(i)) for i in indices if self.scope.is_index(i)), *own]
-                )
-            ]
+            indices = (i for element in self._elements for i in spine(element)[1])
+            own = [normal(tidy(index)) for index in indices if self.scope.is_index(index)]
+            return [*dict.fromkeys([*own, *(t for t in self.terms if t in self.scope.integers)])]
         if hole.sort != REAL:
             return []
         if any(part.sort == VEC and hole in part.free for part in subterms(rule.conclusion)):
-            smooth = (fact.args[1] for fact in self.facts if is_op(fact, "smooth"))
-            if steps := [normal(1 / constant) for constant in smooth]:  # of a line search
+            constants = (fact.args[1] for fact in self.facts if is_op(fact, smooth.name))
+            if steps := [normal(1 / constant) for constant in constants]:  # of a line search
                 return [*steps, Num(0)]
-        numbers = [t for t in self.terms if type(t) is Var and t.sort == REAL and is_closed(t)]
-        return _stationary(normal(substitute(rule.conclusion, binding)), hole) or [
-            *numbers,
-            Num(0),
-            Num(1),
-        ]
+        best = _stationary(normal(substitute(rule.conclusion, binding)), hole)
+        return best or [*variables, Num(0), Num(1)]
 
 
 def _use(term: Term) -> tuple[Term, Term] | None:
     """The function, without its indices, and the point."""
-    if (isinstance(term, App) or is_op(term, "grad", "is_subgradient")) and term.args[
-        1
-    ].sort == VEC:
+    is_use = isinstance(term, App) or is_op(term, "grad", "is_subgradient")
+    if is_use and term.args[1].sort == VEC:
         return spine(term.args[0])[0], term.args[1]
     return None
 
@@ -297,7 +218,7 @@ def _stationary(formula: Term, t: Var) -> list[Term]:
     """The t at which a bound that is quadratic in t says most."""
     if not is_op(formula, "le"):
         return []
-    form = linear(formula.args[1] - formula.args[0], lambda part: t in part.free, expand=True)
+    form = linear_in(t, formula.args[1] - formula.args[0], expand=True)
     if not (t * t in form and form.keys() <= {Num(1), t, t * t}):
         return []
     return [simplified(-form.get(t, Num(0)) / (2 * form[t * t]))]

@@ -17,9 +17,10 @@ from verify.logic.vocabulary.arithmetic import ZERO, integer
 from verify.logic.vocabulary.logic import all_of
 from verify.prove import rules
 from verify.prove.theorems.algebra import shifted
-from verify.prove.theorems.potentials import form_of
-from verify.prove.theorems.rules import elements_in
-from verify.prove.theorems.scope import Scope, is_plain
+from verify.prove.theorems.elements import elements_in, is_plain
+from verify.prove.theorems.forms import form_of, without_mean
+from verify.prove.theorems.rules import for_all
+from verify.prove.theorems.scope import Scope
 
 # Each further one-step inequality costs an induction its own guesses, and every step more rows.
 MAX_RECURRENCES = 3
@@ -38,12 +39,8 @@ class Hint:
         return conjuncts(self.theorem.conclusion)[-1]
 
     def rule(self) -> Theorem:
-        theorem = self.theorem
-        for guard in sorted(self.guards, key=hash):
-            theorem = kernel.discharge(guard, theorem)
-        for variable in (v for v in reversed(self.open) if v in theorem.conclusion.free):
-            theorem = kernel.generalise(variable, theorem)
-        return theorem
+        theorem = for_all(self.theorem, *sorted(self.guards, key=hash, reverse=True))
+        return for_all(theorem, *(v for v in self.open if v in theorem.conclusion.free))
 
 
 def applied(scope: Scope, task: Obligation, theorem: Theorem) -> Iterator[Hint]:
@@ -146,11 +143,7 @@ def recurrences(scope: Scope, hints: Sequence[Hint]) -> list[Hint]:
         steps = [v for v in hint.open if v.sort == REAL and integer(v) in hint.guards]
         if len(steps) == 1 and is_op(hint.relation, "le"):
             gap = hint.relation.args[1] - hint.relation.args[0]
-            atoms = [_unconditional(atom) for atom in form_of(gap) if steps[0] in atom.free]
+            atoms = [without_mean(atom) for atom in form_of(gap) if steps[0] in atom.free]
             if not set(atoms).isdisjoint(shifted(atom, steps[0], 1) for atom in atoms):
                 found.setdefault(hint.relation, hint)
     return [*found.values()][:MAX_RECURRENCES]
-
-
-def _unconditional(atom: Term) -> Term:
-    return normal(atom.args[1](OUTCOME)) if is_op(atom, "E") else atom

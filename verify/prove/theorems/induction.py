@@ -20,11 +20,14 @@ from verify.notation.text import text
 from verify.prove.interpolation import is_closed
 from verify.prove.theorems import restating, standing
 from verify.prove.theorems.algebra import is_zero
-from verify.prove.theorems.potentials import Guesses, Potential
-from verify.prove.theorems.rules import elements_in
+from verify.prove.theorems.elements import elements_in, indexed
+from verify.prove.theorems.potentials import Potential, guesses
+from verify.prove.theorems.rules import for_all
 from verify.prove.theorems.scope import Scope, Tactic, lemma
 from verify.prove.theorems.step import Step
-from verify.prove.theorems.unfolding import FOLDS, Unfolding, indexed
+from verify.prove.theorems.target import Target
+from verify.prove.theorems.unfolding import FOLDS, Unfolding
+from verify.prove.walks import has, has_vectors
 
 # A size at which the ends of the ranges are told apart, to see where an element is given.
 SAMPLE = 120
@@ -54,15 +57,13 @@ class Induction:
         if first is None:
             return
         k = scope.fresh("k", REAL, self.goal)
-        guesses = Guesses(scope, self.goal, self.size, k) if is_op(self.goal, "le", "lt") else None
-        potentials = {(p.value.digest, p.bound.digest): p for p in guesses or ()}.values()
+        target = Target(scope, self.goal, self.size, k) if is_op(self.goal, "le", "lt") else None
+        potentials = {
+            (p.value.digest, p.bound.digest): p for p in (guesses(target) if target else ())
+        }.values()
         starts = [(p, start) for p in potentials if (start := self._start(p, k, first)) is not None]
-        own = (
-            guesses.at(self.goal, everywhere=not guesses.is_tuned)
-            if guesses
-            else substitute(self.goal, {self.size: k})
-        )
-        if any(is_op(part, "least", "greatest") for part in subterms(own)):
+        own = target.at(self.goal) if target else substitute(self.goal, {self.size: k})
+        if has(own, "least", "greatest"):
             own = substitute(self.goal, {self.size: k})
         # A recurrence in numbers mostly has its bound as its invariant.
         is_first = not any(p.sort == VEC or is_op(p, *FOLDS) for p in subterms(self.goal))
@@ -75,19 +76,19 @@ class Induction:
                 if start <= first + 1:
                     yield self._from(start, self._by_potential(potential, k, start))
             yield None if is_first else self._from(first + extra, as_it_is)
-            if guesses and extra < 2 and not self.step.thorough:
-                yield from self._by_found_potentials(guesses, first, extra)
+            if target and extra < 2 and not self.step.thorough:
+                yield from self._by_found_potentials(target, first, extra)
 
     def _by_found_potentials(
-        self, guesses: Guesses, first: int, extra: int
+        self, target: Target, first: int, extra: int
     ) -> Iterator[Theorem | None]:
-        is_whole = self.size in self.scope.shared.declared or guesses.initial
-        if not (is_whole and any(part.sort == VEC for part in subterms(self.goal))):
+        is_whole = self.size in self.scope.shared.declared or target.initial
+        if not (is_whole and has_vectors(self.goal)):
             return
         from verify.prove.theorems import lyapunov  # which loads a solver
 
-        k, sure = guesses.k, replace(self, step=Step(thorough=True))
-        for template in lyapunov.templates(guesses, depth=extra):
+        k, sure = target.k, replace(self, step=Step(thorough=True))
+        for template in lyapunov.templates(target, depth=extra):
             start = None if self.scope.deadline.passed else self._start(template.any, k, first)
             if start is not None and start + extra <= first + 1:
                 start += extra
@@ -163,7 +164,7 @@ class Induction:
             *_, base, sign, change = conjuncts(rule.conclusion.args[0])
             reached = rule.conclusion.args[1]
             note = f"the potential {text(value)}"
-            last = scope.plus(kernel.assume(reached)).show(goal, self.step)
+            last = scope.assuming(reached).show(goal, self.step)
             if last is None:
                 return self._failed(f"{note} does not give the claim")
             first = scope.side(base) if rate is None else scope.show(base, self.step)
@@ -179,9 +180,10 @@ class Induction:
     def _falls(self, scope: Scope, change: Term, potential: Potential, k: Var) -> Theorem | None:
         """The step as a paper has it, without the value at the start, which cancels."""
         guard, wanted = kernel.specialise(kernel.assume(change), k).conclusion.args
-        inner = scope.plus(kernel.assume(guard))
+        inner = scope.assuming(guard)
         one_step = normal(potential.step(k))
-        squared = restating.cleared(inner, one_step)
+        squared = restating.squared(one_step) if has(one_step, "sqrt") else one_step
+        squared = restating.cleared(inner, squared)
         found = inner.show(squared, self.step)
         if found and squared is not one_step:
             exact = inner.arithmetic(one_step, [found], "normal")
@@ -200,7 +202,7 @@ class Induction:
         found = inner.by_rewriting(
             wanted, unfolding, lambda goal: inner.arithmetic(goal, facts, "normal")
         )
-        return found and kernel.generalise(k, kernel.discharge(guard, found))
+        return found and for_all(found, k, guard)
 
     def along(self, invariant: Term, first: Term, last: Term) -> Tactic:
         """The goal, from an invariant of the steps in a range."""

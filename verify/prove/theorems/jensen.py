@@ -15,7 +15,6 @@ from verify.logic.terms import Lam, Op, Term, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
 from verify.prove.interpolation import is_closed
 from verify.prove.theorems.algebra import is_heavy, linear, simplified
-from verify.prove.theorems.rules import count_of
 from verify.prove.theorems.scope import Scope, Tactic
 
 
@@ -42,12 +41,12 @@ def relaxed(scope: Scope, goal: Term, close: Tactic) -> tuple[Term, list[Theorem
 
 def _bounds(scope: Scope, atom: Term, close: Tactic) -> Iterator[Theorem | None]:
     for point in reversed([p for p in subterms(atom) if p.sort == VEC and is_closed(p)]):
-        form = linear(point, lambda _: False)
+        form = linear(point)
         if len(form) != 1 or not is_op(total := next(iter(form)), "sum") or is_op(atom, "dot"):
             continue
         low, high, terms = total.args
         j, w = scope.fresh("j", REAL, atom), scope.fresh("w", VEC, atom)
-        summand = linear(normal(apply(terms, j)), lambda _: False)
+        summand = linear(normal(apply(terms, j)))
         x, weight = next(iter(summand.items())) if len(summand) == 1 else (apply(terms, j), ONE)
         if total in set(subterms(function := Lam(w, replaced(atom, {point: w})))):
             return
@@ -63,19 +62,3 @@ def _bounds(scope: Scope, atom: Term, close: Tactic) -> Iterator[Theorem | None]
             found = same and scope.arithmetic(atom <= bound, [found, same])
         yield found
         return
-
-
-def exchanged(scope: Scope, term: Term) -> Theorem | None:
-    """The expectation of a mean over workers, as the mean of their expectations."""
-    if not is_op(term, "E") or not any(count_of(part) > 1 for part in subterms(term)):
-        return None
-    law, w, j = term.args[0], scope.fresh("ω", OUTCOMES, term), scope.fresh("j", REAL, term)
-    match normal(apply(term.args[1], w)):
-        case Op("sum", (low, high, terms)):
-            each = Lam(j, Lam(w, apply(terms, j)))
-            return scope.use("expectation.of_finite_sum", law, low, high, each)
-        case Op("mul", (weight, Op("sum", _) as total)) if w not in weight.free:
-            return scope.use("expectation.of_multiple", law, weight, Lam(w, total))
-        case Op("div", (Op("sum", _) as total, divisor)) if w not in divisor.free:
-            return scope.use("expectation.of_quotient", law, Lam(w, total), divisor)
-    return None

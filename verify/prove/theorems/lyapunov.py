@@ -18,7 +18,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.kernel import theorem as kernel
 from verify.kernel.errors import KernelError
 from verify.kernel.normal import normal
 from verify.logic.affine import ONE
@@ -28,13 +27,15 @@ from verify.logic.terms import Num, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import between
 from verify.prove.sdp.algebra import Array
 from verify.prove.theorems import numerics
-from verify.prove.theorems.algebra import Linear, factored, shifted, times, total, written
+from verify.prove.theorems.algebra import Linear, added, factored, shifted, times, total, written
+from verify.prove.theorems.elements import is_plain
+from verify.prove.theorems.forms import form_of, with_squares
 from verify.prove.theorems.numerics import Form, Reading
-from verify.prove.theorems.potentials import Guesses, Potential, form_of
-from verify.prove.theorems.scope import Scope, is_plain
-from verify.prove.theorems.squares import with_squares
+from verify.prove.theorems.potentials import Potential, itself
+from verify.prove.theorems.premises import relaxed
+from verify.prove.theorems.scope import Scope
 from verify.prove.theorems.states import State
-from verify.prove.theorems.step import relaxed
+from verify.prove.theorems.target import Target
 from verify.prove.theorems.units import Units
 from verify.prove.theorems.weights import Implication, simplest
 
@@ -47,12 +48,12 @@ MAX_DEGREE = 3
 MAX_SIZE = 14
 
 
-def templates(guesses: Guesses, depth: int) -> Iterator[Template]:
+def templates(target: Target, depth: int) -> Iterator[Template]:
     """The smallest first. A step may look `depth` steps back."""
-    state, seen = State(guesses), set[tuple[int, ...]]()
-    base, stated = guesses.itself(), state.stated()
-    if depth == 0 and any(rule.is_lemma for rule in guesses.scope.rules) and stated:
-        yield Template(guesses, base, stated, None)
+    state, seen = State(target), set[tuple[int, ...]]()
+    base, stated = itself(target), state.stated()
+    if depth == 0 and any(rule.is_lemma for rule in target.scope.rules) and stated:
+        yield Template(target, base, stated, None)
     for slopes in (False, True):
         for shift in state.shifts():
             terms = state.terms(shift, slopes=slopes)
@@ -60,7 +61,7 @@ def templates(guesses: Guesses, depth: int) -> Iterator[Template]:
             terms += [form for form in stated if not form.keys() <= atoms]
             if terms and (key := tuple(hash(written(form)) for form in terms)) not in seen:
                 seen.add(key)
-                yield Template(guesses, base, terms, depth)
+                yield Template(target, base, terms, depth)
 
 
 class _Unknown(NamedTuple):
@@ -83,13 +84,13 @@ class _Question:
 
 
 def _ask(scope: Scope, goal: Term, step: Var, depth: int | None) -> _Question:
-    same = scope.converted(goal := normal(goal), scope.tidy)
-    return _Question(*relaxed(scope, same.conclusion.args[1] if same else goal, depth), scope, step)
+    tidied, _ = scope.written(normal(goal), scope.tidy)
+    return _Question(*relaxed(scope, tidied, depth), scope, step)
 
 
 @dataclass(frozen=True, eq=False)
 class Template:
-    guesses: Guesses
+    target: Target
     base: Potential
     terms: Sequence[Linear]
     depth: int | None
@@ -106,27 +107,27 @@ class Template:
 
     def _added(self, weights: Sequence[Term], shift: int) -> Term:
         parts = (w * written(form) for w, form in zip(weights, self.terms, strict=True))
-        return shifted(total(parts), self.guesses.k, shift)
+        return shifted(total(parts), self.target.k, shift)
 
     def solved(self, start: int, least: int) -> Iterator[Potential]:
         """Those that fall from the step `start`, and give the goal from the size `least`."""
         with suppress(KernelError, np.linalg.LinAlgError):
             with np.errstate(all="ignore"):
                 unknowns, implications = self._posed(start, least)
-            ranks, time = [unknown.rank for unknown in unknowns], self.guesses.scope.deadline
+            ranks, time = [unknown.rank for unknown in unknowns], self.target.scope.deadline
             for numbers in simplest(implications, ranks, time.share(0.6)) if implications else ():
                 yield self._with(numbers, unknowns)
 
     def _posed(self, start: int, least: int) -> tuple[list[_Unknown], list[Implication]]:
-        k, base = self.guesses.k, self.base
+        k, base = self.target.k, self.base
         now, later = (self._added(weights, n) for n, weights in enumerate(self._weights))
         small, large = base.step(k).args
         rate = ONE if base.rate is None else base.rate
-        size, scope = self.guesses.size, self.guesses.scope
-        a_step = scope.plus(kernel.assume(normal(between(k, start, size - 1))))
+        size, scope = self.target.size, self.target.scope
+        a_step = scope.assuming(normal(between(k, start, size - 1)))
         falls = _ask(a_step, small + later <= large + rate * now, k, self.depth)
         begins = _ask(scope, substitute(base.value + now <= base.bound, {k: Num(start)}), k, 0)
-        at_last = scope.plus(kernel.assume(normal(Num(least) <= size)))
+        at_last = scope.assuming(normal(Num(least) <= size))
         suffices = _ask(at_last, substitute(Num(0) <= now, {k: size}), size, self.depth or 0)
         unknowns = self._unknowns(falls, begins)
         if not unknowns:
@@ -142,18 +143,20 @@ class Template:
         return unknowns, [one for some in each for one in some] if all(each) else []
 
     def _with(self, numbers: Sequence[Fraction], unknowns: Sequence[_Unknown]) -> Potential:
-        k, base = self.guesses.k, self.base
-        value = form_of(base.value)
-        for number, (place, product, power, _) in zip(numbers, unknowns, strict=True):
-            weight = Num(number) * product * (k**power if power else ONE)
-            for atom, own in self.terms[place].items() if number else ():
-                value[atom] = value.get(atom, Num(0)) + times(own, weight)
+        k, base = self.target.k, self.base
+        parts = [
+            (atom, times(own, Num(number) * product * (k**power if power else ONE)))
+            for number, (place, product, power, _) in zip(numbers, unknowns, strict=True)
+            for atom, own in self.terms[place].items()
+            if number
+        ]
+        value = added(form_of(base.value).items(), parts)
         return Potential(written(with_squares(value)), base.bound, base.rate)
 
     @cached_property
     def _degree(self) -> int:
         """That in k of the goal's own weights. Those of a sum's terms add up."""
-        k, degrees = self.guesses.k, [0]
+        k, degrees = self.target.k, [0]
 
         def degree(weight: Term) -> int:
             return sum(n for factor, n in factored(weight)[1].items() if k in factor.free)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import product
 
 from verify.kernel import theorem as kernel
 from verify.kernel.algorithms import OUTCOMES
@@ -11,16 +13,19 @@ from verify.kernel.facts import calculus, logic, measure
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.affine import ONE
+from verify.logic.classes import CLASSES
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, dot, norm
+from verify.logic.vocabulary.functions import convex, lipschitz, smooth
 from verify.logic.vocabulary.probability import E, borel, integrable
 from verify.prove.interpolation import is_closed
 from verify.prove.rules import by_logic
 from verify.prove.theorems import functions
 from verify.prove.theorems.draws import Draw, draw_of, draws_in, is_draw
 from verify.prove.theorems.gathering import Gathering
+from verify.prove.theorems.rules import for_all
 from verify.prove.theorems.scope import Scope, Tactic, lemma
 from verify.prove.theorems.unfolding import Unfolding, definition
 
@@ -75,6 +80,12 @@ class _Integrable:
     def _use(self, name: str, *values: Term) -> Theorem | None:
         return self.scope.use(f"integrability.{name}", self.law, *values, self.order)
 
+    def _as(self, same: Theorem, scope: Scope | None = None) -> Theorem | None:
+        """The left side of an equation is integrable if the right is."""
+        sides = (Lam(self.w, side) for side in same.conclusion.args)
+        values, given = (self.law, *sides, self.order), [for_all(same, self.w)]
+        return (scope or self.scope).use("conditioning.same_integrable", *values, given=given)
+
     def attempts(self, body: Term) -> Iterator[Theorem | None]:
         scope, law, w, order = self.scope, self.law, self.w, self.order
         own = Lam(w, body)
@@ -87,11 +98,9 @@ class _Integrable:
             )
         for draw in draws_in(scope, w, body):
             if draw.ends:
-                j = scope.fresh("j", REAL, body)
-                pieces = Lam(j, Lam(w, replaced(body, {draw.value(w): j})))
-                yield scope.use(
-                    measure.piecewise_is_integrable, law, draw.value, *draw.ends, pieces, order
-                )
+                terms = draw.family(scope, body)
+                values = (draw.value, *draw.ends, Lam(terms.variable, Lam(w, terms.body)), order)
+                yield scope.use(measure.piecewise_is_integrable, law, *values)
         if isinstance(body, App) and body.argument is w:
             yield from self._element(body)
         else:
@@ -99,11 +108,7 @@ class _Integrable:
 
     def _by_parts(self, body: Term) -> Iterator[Theorem | None]:
         scope, law, w, use = self.scope, self.law, self.w, self._use
-
-        def of(part: Term) -> Term:
-            return Lam(w, part)
-
-        u = scope.fresh("u", VEC, body)
+        of, u = partial(Lam, w), scope.fresh("u", VEC, body)
         match body:
             case Op("add" | "sub" as name, (a, b)):
                 yield use("of_sum" if name == "add" else "of_difference", of(a), of(b))
@@ -139,9 +144,7 @@ class _Integrable:
                 yield scope.use("conditioning.tower", law, past, inner, of(body))
             case Op("E", _) if body.sort == VEC:
                 if same := scope.converted(body, Unfolding(scope, [body], 0)):
-                    values = (law, of(body), of(same.conclusion.args[1]), self.order)
-                    given = [kernel.generalise(w, same)]
-                    yield scope.use("conditioning.same_integrable", *values, given=given)
+                    yield self._as(same)
             case Op("project" | "prox" as name, (*rest, point)) if all(
                 w not in r.free for r in rest
             ):
@@ -150,48 +153,32 @@ class _Integrable:
                     scope.note(short)
                     yield use("of_lipschitz", of(point), Lam(u, Op(name, *rest, u)), ONE)
             case Op("grad", (f, point)) if w not in f.free:
-                if smooth := functions.modulus(scope, f, "smooth"):
-                    yield use("of_gradient", of(point), *scope.note(smooth).conclusion.args)
+                if fact := functions.modulus(scope, f, smooth):
+                    yield use("of_gradient", of(point), *scope.note(fact).conclusion.args)
             case App(f, point) if w not in f.free and point.sort == VEC:
                 yield from self._value(f, point)
 
     def _in_the_case(self, choice: Term, case: Term, value: Term) -> Theorem | None:
-        assumed, w = kernel.assume(case), self.w
+        assumed = kernel.assume(case)
         same = by_logic(choice == value, assumed, lemma(logic.conditional, *choice.args))
-        values = (self.law, Lam(w, choice), Lam(w, value), self.order)
-        found = self.scope.plus(assumed).use(
-            "conditioning.same_integrable", *values, given=[kernel.generalise(w, same)]
-        )
+        found = self._as(same, self.scope.plus(assumed))
         return found and kernel.discharge(case, found)
 
     def _value(self, f: Term, point: Term) -> Iterator[Theorem | None]:
         scope, w, at = self.scope, self.w, Lam(self.w, point)
-        for name, rule in (("smooth", "of_smooth"), ("lipschitz", "of_lipschitz")):
-            for fact in functions.declared(scope, f, name):
-                yield self._use(rule, at, *scope.note(fact).conclusion.args)
-        if f.sort.parts[1] != REAL or self.order is not ONE or not scope.side(Op("convex", f)):
+        for name, record in CLASSES.items():
+            for fact in functions.declared(scope, f, name) if record.integrability else ():
+                yield self._use(record.integrability, at, *scope.note(fact).conclusion.args)
+        if f.sort.parts[1] != REAL or self.order is not ONE or not scope.side(convex(f)):
             return
         for bound in self._upper_bounds(f, point):
-            above = kernel.generalise(w, bound)
-            yield scope.use(
-                "conditioning.convex_below",
-                self.law,
-                f,
-                at,
-                Lam(w, bound.conclusion.args[1]),
-                given=[above],
-            )
+            values = (self.law, f, at, Lam(w, bound.conclusion.args[1]))
+            yield scope.use("conditioning.convex_below", *values, given=[for_all(bound, w)])
 
     def _upper_bounds(self, f: Term, point: Term) -> Iterator[Theorem]:
         """For a convex function: from a subgradient at the point, or from a known inequality."""
         scope, value = self.scope, f(point)
-        yield from (
-            t
-            for t in scope.instances(
-                lambda r: r.conclusion.args[0] if is_op(r.conclusion, "le") else None, value
-            )
-            if t.conclusion.args[0] is value
-        )
+        yield from scope.bounds(value)
         slopes = [t for t in _about(scope, value) if is_op(t.conclusion, "is_subgradient")]
         written = definition(scope, point) if isinstance(point, App) else None
         near = written.conclusion.args[1] if written else point
@@ -214,85 +201,68 @@ class _Integrable:
         if self.order is ONE:
             yield scope.use(measure.lower_order, law, own, ONE, TWO)
         if written := definition(scope, body):
-            same = kernel.generalise(w, written)
-            value = Lam(w, written.conclusion.args[1])
-            yield scope.use(
-                "conditioning.same_integrable", law, own, value, self.order, given=[same]
-            )
+            yield self._as(written)
         if written or self.order is not TWO or not scope.side(borel(own)):
             return
         if is_draw(scope, body) and (draw := draw_of(scope, own, w)):
             yield from (moment(scope, law, draw, *bound) for bound in draw.bounds)
-        for fact in _about(scope, body, means=True):
+        for fact in _lengths(scope, body):
             match fact.conclusion:
-                case Op("le", (Op("pow", (Op("norm", (v,)), Num(2))), bound)) if body in set(
-                    subterms(v)
-                ):
-                    size = bound if v is body else 2 * bound + 2 * norm(v.args[-1]) ** 2
-                    if v is body or (is_op(v, "sub") and v.args[0] is body):
-                        below = scope.arithmetic(norm(body) ** 2 <= size, [fact], "squares")
-                        given = [kernel.generalise(w, below)] if below else []
-                        yield below and scope.use(
-                            "conditioning.dominated_square", law, own, Lam(w, size), given=given
-                        )
+                case Op("le", (Op("pow", (Op("norm", (v,)), Num(2))), bound)) if v is body:
+                    yield self._dominated(body, bound, fact)
+                case Op("le", (Op("pow", (Op("norm", (Op("sub", (v, z)),)), Num(2))), bound)):
+                    if v is body:
+                        yield self._dominated(body, 2 * bound + 2 * norm(z) ** 2, fact)
+
+    def _dominated(self, vector: Term, size: Term, fact: Theorem) -> Theorem | None:
+        below = self.scope.arithmetic(norm(vector) ** 2 <= size, [fact], "squares")
+        values = (self.law, Lam(self.w, vector), Lam(self.w, size))
+        given = [for_all(below, self.w)] if below else []
+        return below and self.scope.use("conditioning.dominated_square", *values, given=given)
 
 
 def moment(
     scope: Scope, law: Term, draw: Draw, bound: Theorem, centre: Term | None
 ) -> Theorem | None:
     """That a draw is square-integrable, and the bound on its mean square under this law."""
-    w, given = draw.at, [kernel.generalise(draw.at, bound)]
-    size = Lam(w, bound.conclusion.args[1])
-    if centre is None:
-        return scope.use(
-            "conditioning.second_moment", law, draw.past, draw.value, size, given=given
-        )
-    return scope.use(
-        "conditioning.variance", law, draw.past, draw.value, Lam(w, centre), size, given=given
-    )
+    rule, about = ("second_moment", []) if centre is None else ("variance", [centre])
+    values = (Lam(draw.at, term) for term in (*about, bound.conclusion.args[1]))
+    given = [for_all(bound, draw.at)]
+    return scope.use(f"conditioning.{rule}", law, draw.past, draw.value, *values, given=given)
 
 
-def _about(scope: Scope, term: Term, *, means: bool = False) -> list[Theorem]:
+def _about(scope: Scope, term: Term) -> list[Theorem]:
     gathering = Gathering(Unfolding(scope, [term], None), lemmas=False)
     gathering.about(term)
-    facts = list(gathering.facts.values())
-    for fact in facts[:] if means else ():
-        if is_op(fact.conclusion, "is_subgradient"):
-            f, x, s = fact.conclusion.args
-            for bound in functions.declared(scope, f, "lipschitz"):
-                short = scope.use(
-                    "convexity.subgradient_is_bounded",
-                    *bound.conclusion.args,
-                    x,
-                    s,
-                    given=[bound, fact],
-                )
-                facts += [short] if short else []
-    return [*facts, *(bounded_means(scope, facts) if means else ())]
+    return list(gathering.facts.values())
+
+
+def _lengths(scope: Scope, vector: Term) -> list[Theorem]:
+    """The facts about a vector, with the bounds that it has as a subgradient or as a mean."""
+    facts = _about(scope, vector)
+    for fact in [fact for fact in facts if is_op(fact.conclusion, "is_subgradient")]:
+        f, x, s = fact.conclusion.args
+        for bound in functions.declared(scope, f, lipschitz.name):
+            short = scope.follow("convexity.subgradient_is_bounded", bound, x, s, given=[fact])
+            facts += [short] if short else []
+    return [*facts, *bounded_means(scope, facts)]
 
 
 def bounded_means(scope: Scope, facts: list[Theorem]) -> Iterator[Theorem]:
     """A mean is no longer than the draw is: in the mean square, or surely."""
-    for fact in facts:
+    bounds = [fact for fact in facts if is_op(fact.conclusion, "le")]
+    for fact, other in product(facts, bounds):
         match fact.conclusion:
             case Op("eq", (Op("E", (App() as law, value)) as mean, m)) if mean.sort == VEC:
-                square = normal(E(law, lambda y, g=value: norm(g(y)) ** 2))
-                for other in facts:
-                    left, *rest = other.conclusion.args or [other.conclusion]
-                    if not is_op(other.conclusion, "le"):
-                        continue
-                    if left is square:
-                        short = scope.use("conditioning.mean_is_shorter", law, value)
-                    elif (
-                        left is norm(value(law.argument)) ** 2 and law.argument not in rest[0].free
-                    ):
-                        short = scope.use("conditioning.mean_in_ball", law, value, rest[0])
-                    else:
-                        continue
-                    if short and (
-                        found := scope.arithmetic(norm(m) ** 2 <= rest[0], [short, fact, other])
-                    ):
-                        yield found
+                left, size = other.conclusion.args
+                if is_op(left, "E") and left is normal(E(law, lambda y, g=value: norm(g(y)) ** 2)):
+                    short = scope.use("conditioning.mean_is_shorter", law, value)
+                elif left is norm(value(law.argument)) ** 2 and law.argument not in size.free:
+                    short = scope.use("conditioning.mean_in_ball", law, value, size)
+                else:
+                    continue
+                found = short and scope.arithmetic(norm(m) ** 2 <= size, [short, fact, other])
+                yield from filter(None, [found])
 
 
 TACTICS: dict[str, Tactic] = {

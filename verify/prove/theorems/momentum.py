@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from verify.kernel.algorithms import OUTCOME, OUTCOMES
 from verify.kernel.normal import normal
 from verify.logic.affine import constant
 from verify.logic.programs import spine
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import substitute
 from verify.logic.terms import Num, Term, Var, is_op
-from verify.prove.theorems.algebra import Linear, is_zero, linear, shifted, simplified, written
-from verify.prove.theorems.rules import Rule, elements_in
+from verify.prove.theorems.algebra import (
+    Linear,
+    is_zero,
+    linear,
+    nonzero,
+    shifted,
+    simplified,
+    written,
+)
+from verify.prove.theorems.elements import elements_in
+from verify.prove.theorems.rules import Rule
 
 
 def steps(rules: Sequence[Rule], k: Var) -> dict[Term, Term]:
     """The vectors that step k gives, with their formulas."""
-    found: dict[Term, Term] = {}
-    for rule in rules:
-        indices = [hole for hole in rule.holes if hole.sort == REAL]
-        if len(indices) == 1 and rule.conclusion.args[0].sort == VEC:
-            values: dict[Var, Term] = {h: OUTCOME for h in rule.holes if h.sort == OUTCOMES}
-            element, value = normal(substitute(rule.conclusion, values | {indices[0]: k})).args
-            found[element] = value
-    return found
+    own = (rule.at_step(k).args for rule in rules if len(rule.indices) == 1)
+    return {element: value for element, value in own if element.sort == VEC}
 
 
 def _updates(rules: Sequence[Rule], k: Var) -> dict[Term, Term]:
@@ -39,7 +41,7 @@ def step_sizes(rules: Sequence[Rule], k: Var) -> Iterator[tuple[Term, int, Term]
     """For x[k + offset] = x[k + offset − 1] − η·g: the sequence, the offset, and η."""
     for element, value in _updates(rules, k).items():
         head, (index, *_) = spine(element)
-        others = [c for a, c in linear(value, lambda _: False).items() if spine(a)[0] is not head]
+        others = [c for a, c in linear(value).items() if spine(a)[0] is not head]
         if others and (offset := constant(index - k)) is not None:
             yield head, int(offset), simplified(-others[0])
 
@@ -53,21 +55,14 @@ def steady_points(rules: Sequence[Rule], k: Var) -> Iterator[tuple[Term, Term]]:
     heads = {spine(element)[0] for element in updates}
 
     def coasting(term: Term) -> Linear:
-        found: Linear = {}
-        for atom, weight in linear(later_out(term), lambda _: False).items():
-            if spine(atom)[0] in heads and not is_zero(weight):
-                found[atom] = weight
-        return found
-
-    def later_out(term: Term) -> Term:
-        while given := {a: updates[a] for a in linear(term, lambda _: False) if a in updates}:
-            term = written(
-                {given.get(a, a): c for a, c in linear(term, lambda _: False).items()}, VEC
-            )
-        return term
+        while (form := linear(term)).keys() & updates.keys():
+            term = written({updates.get(atom, atom): c for atom, c in form.items()}, VEC)
+        return nonzero({atom: c for atom, c in form.items() if spine(atom)[0] in heads})
 
     state = [*dict.fromkeys(a for value in updates.values() for a in coasting(value))]
-    for x in [*dict.fromkeys([*state, *map(_earlier(k), updates)])]:
+    for x in [
+        *dict.fromkeys([*state, *(head(k, *rest) for head, (_, *rest) in map(spine, updates))])
+    ]:
         for y in (y for y in state if y is not x and constant(spine(x)[1][0] - k) == 0):
             after, other = coasting(shifted(x, k, 1)), coasting(shifted(y, k, 1))
             a, keeps = after.get(y, Num(0)), after.get(x, Num(0))
@@ -78,14 +73,6 @@ def steady_points(rules: Sequence[Rule], k: Var) -> Iterator[tuple[Term, Term]]:
             for c in _solutions(a, b, k):
                 ahead = x + c * (y - x if is_point else y)
                 yield x, y if is_point and c is Num(1) else normal(ahead)
-
-
-def _earlier(k: Var) -> Callable[[Term], Term]:
-    def at_k(element: Term) -> Term:
-        head, (_, *rest) = spine(element)
-        return head(k, *rest)
-
-    return at_k
 
 
 def _solutions(a: Term, b: Term, k: Var) -> Iterator[Term]:

@@ -10,6 +10,7 @@ import numpy as np
 from verify.logic.sorts import REAL
 from verify.logic.terms import Num, Op, Term, Var, is_op, subterms
 from verify.prove.sdp.algebra import Array
+from verify.prove.walks import ARITHMETIC, leaves, remembered
 
 # The coefficient of the constant `()`, of a number or vector `(a,)`, and of ⟨u, v⟩ as `(u, v)`.
 Form: TypeAlias = dict[tuple[Term, ...], Array]
@@ -30,19 +31,18 @@ _FUNCTIONS: dict[str, Callable[..., Array]] = {
     "min": np.minimum,
     "max": np.maximum,
 }
-_ARITHMETIC = ("add", "sub", "neg", "mul", "div", *_FUNCTIONS)
+_OPERATIONS = (*ARITHMETIC, *_FUNCTIONS)
 
 
 class Reading:
     """Terms as forms of degree two in their vectors. What does not fit is an unknown of its own."""
 
     def __init__(self, values: Mapping[Term, Array]) -> None:
-        self._forms: dict[Term, Form] = {term: {(): value} for term, value in values.items()}
+        self._values = dict(values)
+        self._of = remembered(self._form, lambda t: is_op(t, *_OPERATIONS) and t not in values)
 
     def __call__(self, term: Term) -> Form:
-        if term not in self._forms:
-            self._forms[term] = self._form(term)
-        return self._forms[term]
+        return self._of(term)
 
     def number(self, term: Term) -> Array | None:
         form = self(term)
@@ -50,6 +50,8 @@ class Reading:
 
     def _form(self, term: Term) -> Form:
         match term:
+            case _ if term in self._values:
+                return {(): self._values[term]}
             case Num(value):
                 return {(): np.array(float(value))}
             case Op("zero"):
@@ -90,15 +92,10 @@ def _product(left: Form, right: Form) -> Form:
 
 def parameters(formulas: Sequence[Term]) -> list[Term]:
     """The declared numbers, and the elements and sums of sequences of numbers."""
-
-    def is_inner(term: Term) -> bool:
-        return not is_op(term, *_ARITHMETIC, "le", "lt", "eq", "not", "dot", "norm")
-
-    parts = list(subterms(*formulas, skip=is_inner))
-    leaves = dict.fromkeys(a for part in parts for a in part.args if is_inner(a))
+    inner = (*_OPERATIONS, "le", "lt", "eq", "not", "dot", "norm")
     return [
         leaf
-        for leaf in leaves
+        for leaf in leaves(lambda part: is_op(part, *inner), *formulas)
         if leaf.sort == REAL
         and type(leaf) is not Num
         and all(part.sort == REAL or _is_of_numbers(part) for part in subterms(leaf))

@@ -7,14 +7,14 @@ from dataclasses import replace
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 
-from verify.kernel import theorem as kernel
 from verify.kernel.normal import normal
+from verify.kernel.theorem import Theorem
 from verify.logic.affine import constant, tidy
 from verify.logic.programs import Line, Program, spine
 from verify.logic.substitution import substitute
-from verify.logic.terms import Num, Term, Var, is_op, subterms
-from verify.logic.vocabulary.logic import all_of
-from verify.prove.theorems.rules import Rule, as_element, elements_in, rules_of
+from verify.logic.terms import Num, Term, is_op, subterms
+from verify.prove.theorems.elements import as_element, elements_in
+from verify.prove.theorems.rules import Rule, rules_of
 from verify.prove.theorems.scope import Scope
 from verify.prove.theorems.unfolding import definition
 
@@ -118,24 +118,18 @@ def _states(rule: Rule, line: Line) -> bool:
 def _written_out(scope: Scope, rule: Rule, names: frozenset[str]) -> Iterator[Rule]:
     """With each name replaced by its formula, except where the rule defines it."""
     said = rule.conclusion.args[1] if rule.is_definition else rule.conclusion
-    if names.isdisjoint(variable.name for variable in said.free):
-        yield rule
-        return
-    holes: dict[Var, Var] = {
-        hole: scope.fresh(f"k{place}", hole.sort) for place, hole in enumerate(rule.holes)
-    }
-    guard = normal(substitute(all_of(*rule.guards), holes))
-    inner = scope.plus(kernel.assume(guard))
-    if (fact := rule.at(holes, inner.side)) is None:
-        yield rule
-        return
-    own = fact.conclusion.args[0] if rule.is_definition else None
 
-    def equations(term: Term) -> kernel.Theorem | None:
-        is_name = term is not own and spine(term)[0].name in names and bool(term.args)
-        return inner.tidy(term) or (definition(inner, term) if is_name else None)
+    def without_names(inner: Scope, fact: Theorem) -> Theorem:
+        own = fact.conclusion.args[0] if rule.is_definition else None
 
-    theorem = kernel.discharge(guard, inner.rewritten(fact, equations))
-    for variable in reversed(holes.values()):
-        theorem = kernel.generalise(variable, theorem)
-    yield from (replace(new, is_definition=rule.is_definition) for new in rules_of(theorem))
+        def equations(term: Term) -> Theorem | None:
+            is_name = term is not own and spine(term)[0].name in names and bool(term.args)
+            return inner.tidy(term) or (definition(inner, term) if is_name else None)
+
+        return inner.rewritten(fact, equations)
+
+    has_names = any(variable.name in names for variable in said.free)
+    if has_names and (theorem := scope.deduced(rule, without_names)):
+        yield from (replace(new, is_definition=rule.is_definition) for new in rules_of(theorem))
+    else:
+        yield rule

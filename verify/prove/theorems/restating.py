@@ -8,10 +8,22 @@ from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.affine import ONE
 from verify.logic.sorts import REAL
-from verify.logic.substitution import replaced, substitute
-from verify.logic.terms import Op, Term, Var, is_op
-from verify.prove.theorems.algebra import factored, is_heavy, linear, simplified
-from verify.prove.theorems.scope import Scope, is_plain
+from verify.logic.substitution import apply, replaced, substitute
+from verify.logic.terms import Num, Op, Term, Var, is_op, subterms
+from verify.prove.theorems.algebra import (
+    factored,
+    is_geometric,
+    is_heavy,
+    linear,
+    linear_in,
+    shifted,
+    simplified,
+    written,
+)
+from verify.prove.theorems.elements import elements_in, is_plain
+from verify.prove.theorems.scope import Scope
+from verify.prove.theorems.summing import gap_of
+from verify.prove.walks import flattened, has
 
 
 def tightened(scope: Scope, goal: Term) -> Term:
@@ -39,46 +51,80 @@ def _solved(bound: Term, name: Var) -> Iterator[tuple[Term, Term]]:
     atoms = (atom for atom in linear(large - small, is_heavy) if atom is not ONE)
     names = {atom: Var(f"atom {n}", REAL) for n, atom in enumerate(atoms)}
     for factor, power in factored(replaced(large - small, names))[1].items():
-        form = linear(factor, lambda part: name in part.free, expand=True)
+        form = linear_in(name, factor, expand=True)
         if power > 0 and form.keys() == {name, ONE}:
             value = simplified(-form[ONE] / form[name])
             yield name, substitute(value, {own: atom for atom, own in names.items()})
 
 
 def cleared(scope: Scope, goal: Term) -> Term:
-    """`norm(v/c) <= b` as `norm(v) <= c*b`, and a bound with a root and a length in squares."""
+    """`norm(v/c) <= b` as `norm(v) <= c*b`."""
     match goal:
-        case Op("le", (small, large)) if _is_a_root(small, large):
-            return normal(small**2 <= _squared(large))
         case Op("le", (Op("norm", (Op("div", (v, c)),)), bound)) if scope.side(c > 0):
             return normal(Op("norm", v) <= c * bound)
     return goal
 
 
-def _is_a_root(small: Term, large: Term) -> bool:
-    """Whether a bound is more naturally one on squares. A linear rate is as good without."""
-    factors = _factors(large)
-    names = {factor.name for factor in factors}
-    is_length = is_op(small, "norm") and is_op(large, "div") and "pow" not in names
-    has_root = any(is_op(f, "sqrt") and is_heavy(f.args[0]) for f in factors)
-    return (has_root and is_op(small, "norm", "least")) or (
-        "norm" in names and ("sqrt" in names or is_length)
-    )
+def squared(goal: Term) -> Term:
+    """With both sides squared, if the bound is a multiple of a length or of a root of such terms.
+
+    Steps are mostly known in squares. A linear rate is as good without, unless it has a root.
+    """
+    factors = flattened(goal.args[1], "mul", "div") if is_op(goal, "le") else []
+    roots = [factor.args[0] for factor in factors if is_op(factor, "sqrt")]
+    has_length = any(is_op(factor, "norm") for factor in factors) or any(map(is_heavy, roots))
+    if not has_length or (not roots and any(map(is_geometric, factors))):
+        return goal
+    squares = {f: f.args[0] if is_op(f, "sqrt") else f**2 for f in factors}
+    return normal(goal.args[0] ** 2 <= replaced(goal.args[1], squares))
 
 
 def signs(scope: Scope, goal: Term) -> list[Theorem]:
     """Of the numbers that multiply a bound."""
-    factors = (factor for factor in _factors(goal.args[1]) if type(factor) is Var)
+    factors = (factor for factor in flattened(goal.args[1], "mul", "div") if type(factor) is Var)
     return [sign for factor in factors if (sign := scope.side(factor >= 0))]
 
 
-def _factors(term: Term) -> list[Term]:
-    return (
-        [f for part in term.args for f in _factors(part)] if is_op(term, "mul", "div") else [term]
-    )
+def stronger(scope: Scope, goal: Term, relaxed: Term) -> list[Term]:
+    """The likeliest first. `relaxed` is the goal after Jensen's inequality."""
+    shapes = (tightened(scope, relaxed), relaxed)
+    plain, squares = [cleared(scope, s) for s in shapes], [squared(shape) for shape in shapes]
+    # A length, or the least of some terms, has no potential of its own. A sum has.
+    if is_op(relaxed, "le") and (is_op(relaxed.args[0], "norm") or has(relaxed.args[0], "least")):
+        plain = [cleared(scope, square) for square in squares]
+    return [
+        *dict.fromkeys(
+            [*_by_parts(scope, goal), *_with_a_power(scope, goal), *plain, relaxed, *squares]
+        )
+    ]
 
 
-def _squared(term: Term) -> Term:
-    if is_op(term, "mul", "div"):
-        return Op(term.name, *map(_squared, term.args))
-    return term.args[0] if is_op(term, "sqrt") else term**2
+def _with_a_power(scope: Scope, goal: Term) -> list[Term]:
+    """A stronger goal, with the rate (1 + a)ⁿ that the steps have in the place of exp(a·n)."""
+    for upper in subterms(goal.args[1]) if is_op(goal, "le") else ():
+        for n in sorted(upper.free & scope.integers, key=hash) if is_op(upper, "exp") else ():
+            rate = simplified(1 + upper.args[0] / n)
+            if n not in rate.free and scope.side(rate >= 0):
+                return [normal(replaced(goal, {upper: rate**n}))]
+    return []
+
+
+def _by_parts(scope: Scope, goal: Term) -> list[Term]:
+    """A stronger goal, which keeps what the last term of a weighted telescoping sum takes away."""
+    if not is_op(goal, "le") or not has(goal, "sum"):
+        return []
+    gap = gap_of(goal)
+    for total in [atom for atom in gap if is_op(atom, "sum")]:
+        j = scope.fresh("j", REAL, goal)
+        form = gap_of(Num(0) <= shifted(apply(total.args[2], j), j, 0))
+        for atom, weight in form.items():
+            if (
+                atom is not ONE
+                and j in atom.free
+                and elements_in(atom)
+                and shifted(atom, j, -1) in form
+            ):
+                at_the_end = {j: total.args[1]}
+                last = substitute(simplified(weight * gap[total]) * atom, at_the_end)
+                return [normal(last <= written(gap))]
+    return []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from verify.kernel.algorithms import DEFINED
 from verify.kernel.facts import calculus
@@ -13,33 +14,32 @@ from verify.logic.programs import spine
 from verify.logic.sorts import VEC
 from verify.logic.terms import App, Lam, Op, Term, is_op, subterms
 from verify.logic.vocabulary.arithmetic import integer
+from verify.logic.vocabulary.functions import convex, differentiable
 from verify.prove import interpolation
 from verify.prove.interpolation import is_closed
 from verify.prove.rules import by_logic
 from verify.prove.theorems import functions, measures
 from verify.prove.theorems.algebra import linear, simplified
+from verify.prove.theorems.elements import elements_in, is_flag, is_plain
 from verify.prove.theorems.gathering import Gathering
 from verify.prove.theorems.recurrences import first_given
-from verify.prove.theorems.rules import elements_in, is_flag
-from verify.prove.theorems.scope import Scope, is_plain
+from verify.prove.theorems.scope import Scope
 from verify.prove.theorems.unfolding import Unfolding, definition
+from verify.prove.walks import has
 
 
 def routine(scope: Scope, goal: Term) -> Theorem | None:
     if is_op(goal, "le", "lt") and all(map(scope.is_index, goal.args)):
         return scope.arithmetic(goal) if scope.excludes(~goal) else None
-    if is_plain(goal) and not any(is_op(part, "sum", "prod") for part in subterms(goal)):
+    if is_plain(goal) and not has(goal, "sum", "prod"):
         found = scope.arithmetic(goal)
-        if found or goal.free <= scope.integers:
-            return found or (
-                None
-                if is_op(goal, "eq", "or", "not") and _is_affine(scope, goal)
-                else scope.arithmetic(goal, effort="normal")
-            )
-        return scope.arithmetic(goal, _signs(scope), "normal")
+        is_whole = goal.free <= scope.integers
+        if found or (is_whole and is_op(goal, "eq", "or", "not") and _is_affine(scope, goal)):
+            return found
+        return scope.arithmetic(goal, () if is_whole else _signs(scope), "normal")
     if found := scope.by_rule(goal):
         return found
-    if is_op(goal, "convex", "differentiable", "smooth", "strongly_convex"):
+    if is_op(goal, convex.name, differentiable.name, *(r.symbol.name for r in functions.CLOSED)):
         return functions.membership(scope, goal)
     if tactic := measures.TACTICS.get(goal.name):
         return tactic(scope, goal) or _at_the_start(scope, goal)
@@ -70,20 +70,19 @@ def _nearby(scope: Scope, goal: Term) -> Theorem | None:
     if found := scope.arithmetic(goal):
         return found
     for depth in (None, 1) if elements_in(goal) else (None,):
-        gathering = Gathering(unfolding := Unfolding(scope, [goal], depth), lemmas=False)
-
-        def close(written: Term, gathering: Gathering = gathering) -> Theorem | None:
-            gathering.about(written, before=[goal])
-            for use in [
-                part for part in subterms(written) if is_op(part, "grad") and is_closed(part)
-            ]:
-                if type(use.args[0]) is Lam and (slope := functions.gradient(scope, *use.args)):
-                    gathering.add(slope)
-            return scope.arithmetic(written, gathering.facts.values(), "normal")
-
-        if found := scope.by_rewriting(goal, unfolding, close):
+        unfolding = Unfolding(scope, [goal], depth)
+        if found := scope.by_rewriting(goal, unfolding, partial(_gathered, unfolding, goal)):
             return found
     return None
+
+
+def _gathered(unfolding: Unfolding, goal: Term, written: Term) -> Theorem | None:
+    scope, gathering = unfolding.scope, Gathering(unfolding, lemmas=False)
+    gathering.about(written, before=[goal])
+    for use in subterms(written):
+        if is_op(use, "grad") and is_closed(use) and type(use.args[0]) is Lam:
+            gathering.add(functions.gradient(scope, *use.args))
+    return scope.arithmetic(written, gathering.facts.values(), "normal")
 
 
 def _member(scope: Scope, region: Term, point: Term) -> Theorem | None:
@@ -95,8 +94,8 @@ def _member(scope: Scope, region: Term, point: Term) -> Theorem | None:
         if is_op(fact, "minimises_on") and fact.args[1] is region and fact.args[2] is point:
             return scope.use("operators.minimiser_is_inside", *fact.args)
     if point.sort == VEC and (same := definition(scope, point)):
-        return scope.by_rewriting(goal, lambda term: same if term is point else None, scope.side)
-    form = linear(point, lambda _: False) if point.sort == VEC else {}
+        return scope.by_rewriting(goal, {point: same}.get, scope.side)
+    form = linear(point) if point.sort == VEC else {}
     if len(form) != 2:
         return None
     (x, weight), (y, _) = form.items()

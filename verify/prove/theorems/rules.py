@@ -7,38 +7,29 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from verify.kernel import theorem as kernel
-from verify.kernel.algorithms import DEFINED
+from verify.kernel.algorithms import DEFINED, OUTCOME, OUTCOMES
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.affine import affine, constant, tidy
-from verify.logic.programs import Element, arity, spine
+from verify.logic.programs import spine
 from verify.logic.sorts import REAL
 from verify.logic.substitution import apply, substitute
-from verify.logic.terms import Term, Var, conjuncts, is_op, subterms
+from verify.logic.terms import Term, Var, conjuncts, is_op
 from verify.prove.interpolation import is_closed
 from verify.prove.rules import by_logic, detach
+from verify.prove.theorems.elements import elements_in
 
 Binding = dict[Var, Term]
 
 
-def count_of(head: Term) -> int:
-    """The number of indices of a sequence, of its flag, or of a sequence of choices."""
-    return arity(Var(head.name.removesuffix(DEFINED), head.sort)) if isinstance(head, Var) else 0
-
-
-def as_element(term: Term) -> Element | None:
-    """A sequence at all its indices. A random one still lacks its outcome."""
-    head, indices = spine(term)
-    is_one = isinstance(head, Var) and 0 < count_of(head) == len(indices)
-    return (head, indices) if is_one and isinstance(head, Var) else None
-
-
-def elements_in(*terms: Term) -> list[Term]:
-    return [part for part in subterms(*terms) if as_element(part) and is_closed(part)]
-
-
-def is_flag(formula: Term) -> bool:
-    return spine(formula)[0].name.endswith(DEFINED)
+def for_all(theorem: Theorem, *steps: Term) -> Theorem:
+    """For all values of the variables among the steps, given the formulas, the first outermost."""
+    for step in reversed(steps):
+        if isinstance(step, Var):
+            theorem = kernel.generalise(step, theorem)
+        else:
+            theorem = kernel.discharge(step, theorem)
+    return theorem
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +66,17 @@ class Rule:
             part.args for part in affine(formula.args[1] - formula.args[0])
         )
 
+    @property
+    def indices(self) -> list[Var]:
+        return [hole for hole in self.holes if hole.sort == REAL]
+
+    def at_outcome(self, outcome: Term) -> Binding:
+        return {hole: outcome for hole in self.holes if hole.sort == OUTCOMES}
+
+    def at_step(self, k: Var) -> Term:
+        """What a rule with one index says."""
+        return normal(substitute(self.conclusion, self.at_outcome(OUTCOME) | {self.indices[0]: k}))
+
     def at(
         self, binding: Mapping[Var, Term], show: Callable[[Term], Theorem | None]
     ) -> Theorem | None:
@@ -109,10 +111,7 @@ def rules_of(theorem: Theorem, *, is_lemma: bool = False) -> Iterator[Rule]:
             premises = (*guards, *conjuncts(formula.args[0]))
             yield from walk(formula.args[1], (*path, None), premises, False)
         elif is_op(formula, "or") and path and all(is_op(p, "not") for p in formula.args[:-1]):
-            premises = (
-                *guards,
-                *(c for part in formula.args[:-1] for c in conjuncts(part.args[0])),
-            )
+            premises = (*guards, *(c for p in formula.args[:-1] for c in conjuncts(p.args[0])))
             yield from walk(formula.args[-1], (*path, None), premises, False)
         elif is_op(formula, "and", "true"):
             parts = conjuncts(formula)
@@ -134,28 +133,33 @@ def _flags(flag: Term, equation: Term) -> bool:
 
 def match(pattern: Term, term: Term, holes: tuple[Var, ...], binding: Binding) -> Binding | None:
     """An index such as `?k + 1` matches any index, and `?k` is solved for."""
-    if pattern.sort != term.sort:
-        return None
-    unbound = [hole for hole in holes if hole in pattern.free and hole not in binding]
-    if not unbound:
-        filled = normal(substitute(pattern, binding))
-        if filled is term or (term.sort == REAL and constant(filled - term) == 0):
-            return binding
-        if pattern.free.isdisjoint(binding) and not pattern.args:
+    pending = [(pattern, term)]
+    while pending:
+        pattern, term = pending.pop()
+        if pattern.sort != term.sort:
             return None
-    elif pattern is unbound[0]:
-        return binding | {unbound[0]: term} if is_closed(term) else None
-    elif (
-        len(unbound) == 1 and is_op(pattern, "add", "sub") and unbound[0].sort == term.sort == REAL
-    ):
-        rest = tidy(substitute(pattern, binding) - unbound[0])
-        if affine(pattern).get(unbound[0]) == 1 and unbound[0] not in rest.free and is_closed(term):
-            return binding | {unbound[0]: normal(tidy(term - rest))}
-    if type(pattern) is not type(term) or pattern.name != term.name:
-        return None
-    if len(pattern.args) != len(term.args) or not pattern.args:
-        return None
-    found: Binding | None = binding
-    for mine, theirs in zip(pattern.args, term.args, strict=True):
-        found = found if found is None else match(mine, theirs, holes, found)
-    return found
+        if (found := _outright(pattern, term, holes, binding)) is not None:
+            binding = found
+        elif (type(pattern), pattern.name) != (type(term), term.name) or not pattern.args:
+            return None
+        elif len(pattern.args) == len(term.args):
+            pending += reversed([*zip(pattern.args, term.args, strict=True)])
+        else:
+            return None
+    return binding
+
+
+def _outright(pattern: Term, term: Term, holes: tuple[Var, ...], known: Binding) -> Binding | None:
+    """A match that needs no look at the parts."""
+    match [hole for hole in holes if hole in pattern.free and hole not in known]:
+        case []:
+            filled = normal(substitute(pattern, known))
+            if filled is term or (term.sort == REAL and constant(filled - term) == 0):
+                return known
+        case [hole] if pattern is hole and is_closed(term):
+            return known | {hole: term}
+        case [hole] if is_op(pattern, "add", "sub") and hole.sort == term.sort == REAL:
+            rest = tidy(substitute(pattern, known) - hole)
+            if affine(pattern).get(hole) == 1 and hole not in rest.free and is_closed(term):
+                return known | {hole: normal(tidy(term - rest))}
+    return None

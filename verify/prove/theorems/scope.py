@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from verify.deadline import Deadline
 from verify.kernel import theorem as kernel
@@ -14,21 +14,24 @@ from verify.kernel.facts import Fact
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.affine import affine, contradictory, tidy
+from verify.logic.ordering import nonnegative_by
 from verify.logic.programs import Line, Program, spine
 from verify.logic.sorts import REAL, Sort
-from verify.logic.substitution import apply, fresh, replaced
+from verify.logic.substitution import apply, fresh, replaced, substitute
 from verify.logic.terms import Lam, Num, Op, Term, TermLike, Var, conjuncts, is_op, subterms
-from verify.prove.ground import Effort, prove_from
+from verify.logic.vocabulary.arithmetic import between
+from verify.logic.vocabulary.logic import all_of
+from verify.prove.ground import SIDE_STEPS, Effort, prove_from
 from verify.prove.interpolation import is_closed
 from verify.prove.rules import by_logic, detach, instance
-from verify.prove.theorems.rules import Rule, match, rules_of
+from verify.prove.theorems.elements import is_plain
+from verify.prove.theorems.rules import Rule, for_all, match, rules_of
 from verify.store import lemmas
 
+T = TypeVar("T")
 Tactic: TypeAlias = "Callable[[Scope, Term], Theorem | None]"
 Equations: TypeAlias = Callable[[Term], Theorem | None]
 
-# Seconds for the arithmetic of a side condition.
-QUICK = 1.0
 # Side conditions recurse on the shape of a term, so this bounds only rules that loop.
 MAX_DEPTH = 60
 
@@ -36,11 +39,6 @@ MAX_DEPTH = 60
 def lemma(source: str | Fact, *values: TermLike) -> Theorem:
     general = lemmas.theorem(lemmas.PREFIX + source) if isinstance(source, str) else source
     return instance(general, *values)
-
-
-def is_plain(formula: Term) -> bool:
-    """Whether it is about declared numbers alone."""
-    return all(variable.sort == REAL for variable in formula.free)
 
 
 @dataclass(eq=False)
@@ -87,6 +85,9 @@ class Scope:
             inner.learn(theorem)
         return inner
 
+    def assuming(self, *formulas: Term) -> Scope:
+        return self.plus(*map(kernel.assume, formulas))
+
     def learn(self, theorem: Theorem, *, is_lemma: bool = False) -> None:
         self.hypotheses |= theorem.hypotheses
         self.variables = self.variables.union(
@@ -97,15 +98,15 @@ class Scope:
             if rule.holes or rule.guards or rule.is_definition:
                 self.rules += [] if rule.is_idle else [rule]
             elif fact := rule.at({}, self.side):
-                for cached in ("integers", "plain"):
-                    vars(self).pop(cached, None)
-                self.facts[fact.conclusion] = fact
-                fact = self.tidied(fact)
-                self.facts[fact.conclusion] = fact
+                self._add(fact)
+                self._add(self.tidied(fact))
         for part in conjuncts(theorem.conclusion):
             if is_op(part, "forall", "implies"):
                 self.note(by_logic(part, theorem))
-        for cached in ("integers", "plain"):
+
+    def _add(self, fact: Theorem) -> None:
+        self.facts[fact.conclusion] = fact
+        for cached in ("integers", "plain", "_rows"):
             vars(self).pop(cached, None)
 
     def note(self, theorem: Theorem) -> Theorem:
@@ -127,6 +128,22 @@ class Scope:
         inner.variables |= {variable}
         return inner, variable
 
+    def at_an_index(self, *parts: Term) -> tuple[Scope, Var, Term]:
+        """With an arbitrary index between the first two parts, and the guard that says so."""
+        inner, j = self.fixing("j", REAL, *parts)
+        inner.learn(kernel.assume(inside := normal(between(j, *parts[:2]))))
+        return inner, j, inside
+
+    def deduced(
+        self, rule: Rule, deduce: Callable[[Scope, Theorem], Theorem | None]
+    ) -> Theorem | None:
+        """What follows from the conclusion of a rule, wherever that holds."""
+        names = {hole: self.fresh(f"k{n}", hole.sort) for n, hole in enumerate(rule.holes)}
+        inner = self.assuming(guard := normal(substitute(all_of(*rule.guards), names)))
+        fact = rule.at(names, inner.side)
+        found = fact and deduce(inner, fact)
+        return found and for_all(found, *names.values(), guard)
+
     # Taking a goal apart
 
     def show(self, goal: Term, close: Tactic) -> Theorem | None:
@@ -139,7 +156,7 @@ class Scope:
                 proved = self.each(conjuncts(goal), lambda part: self.show(part, close))
                 found = None if proved is None else by_logic(goal, *proved)
             case Op("implies", (premise, conclusion)):
-                found = self.plus(kernel.assume(premise)).show(conclusion, close)
+                found = self.assuming(premise).show(conclusion, close)
                 found = found and kernel.discharge(premise, found)
             case Op("forall", (predicate,)):
                 sort = predicate.sort.parts[0]
@@ -155,7 +172,7 @@ class Scope:
         return found
 
     @staticmethod
-    def each(goals: Iterable[Term], show: Callable[[Term], Theorem | None]) -> list[Theorem] | None:
+    def each(goals: Iterable[T], show: Callable[[T], Theorem | None]) -> list[Theorem] | None:
         proved = []
         for goal in goals:
             if (theorem := show(goal)) is None:
@@ -192,6 +209,19 @@ class Scope:
         )
         return None if shown is None else detach(theorem, *shown)
 
+    def follow(
+        self, source: str | Fact, fact: Theorem, *values: TermLike, given: Iterable[Theorem] = ()
+    ) -> Theorem | None:
+        """As `use`, for a lemma whose first values are the arguments of its premise `fact`."""
+        return self.use(source, *fact.conclusion.args, *values, given=[fact, *given])
+
+    def bounds(self, term: Term, *, side: int = 0) -> Iterator[Theorem]:
+        """The instances of the rules that have the term on this side of a `<=`."""
+        for fact in self.instances(
+            lambda rule: rule.conclusion.args[side] if is_op(rule.conclusion, "le") else None, term
+        ):
+            yield from [fact] if fact.conclusion.args[side] is term else []
+
     def instances(self, pattern_of: Callable[[Rule], Term | None], term: Term) -> Iterator[Theorem]:
         """The conclusions of the rules whose pattern fits the term."""
         for rule in reversed(self.rules):
@@ -227,15 +257,18 @@ class Scope:
 
     def excludes(self, *formulas: Term) -> bool:
         """Whether the comparisons of indices contradict what is known. This proves nothing."""
-        rows = []
-        for formula in (*self.facts, *map(normal, formulas)):
-            is_denied = is_op(formula, "not") and is_op(formula.args[0], "le", "lt")
-            relation = formula.args[0] if is_denied else formula
-            if is_op(relation, "le", "lt", "eq") and all(map(self.is_index, relation.args)):
-                a, b = relation.args[::-1] if is_denied else relation.args
-                is_strict = (relation.name == "lt") != is_denied
-                rows += [b - a, a - b] if relation.name == "eq" else [b - a - int(is_strict)]
-        return contradictory(rows)
+        return contradictory([*self._rows, *self._rows_of(map(normal, formulas))])
+
+    @cached_property
+    def _rows(self) -> list[Term]:
+        return [*self._rows_of(self.facts)]
+
+    def _rows_of(self, formulas: Iterable[Term]) -> Iterator[Term]:
+        for formula in formulas:
+            if is_op(formula, "not") and is_op(denied := formula.args[0], "le", "lt"):
+                formula = Op("gt" if denied.name == "le" else "ge", *denied.args)
+            if all(map(self.is_index, formula.args)):
+                yield from nonnegative_by(formula)
 
     def arithmetic(
         self, goal: Term, facts: Iterable[Theorem] = (), effort: Effort = "quick"
@@ -246,7 +279,7 @@ class Scope:
         near = [t for t in self.plain if not t.conclusion.free.isdisjoint(used)]
         used = used.union(*(t.conclusion.free for t in near))
         facts += [t for t in self.plain if t.conclusion.free <= used]
-        return prove_from(facts, goal, self.deadline.share(1, QUICK), effort=effort)
+        return prove_from(facts, goal, self.deadline.within(SIDE_STEPS), effort=effort)
 
     def tidy(self, term: Term) -> Theorem | None:
         if not (is_op(term, "add", "sub", "neg", "mul") and self.is_index(term)):
@@ -271,6 +304,11 @@ class Scope:
             now = chain.conclusion.args[1]
         return chain
 
+    def written(self, term: Term, equations: Equations) -> tuple[Term, list[Theorem]]:
+        """What the equations make of a term, and the proof of that if it has changed."""
+        same = self.converted(term, equations)
+        return (same.conclusion.args[1], [same]) if same else (term, [])
+
     def rewritten(self, theorem: Theorem, equations: Equations) -> Theorem:
         if (same := self.converted(theorem.conclusion, equations)) is None:
             return theorem
@@ -290,14 +328,12 @@ class Scope:
     def by_cases(self, goal: Term, index: Term, value: Term, close: Tactic) -> Theorem | None:
         """An index that is at least the value is equal to it, or else greater."""
         at_most = normal(index <= value)
-        inner = self.plus(kernel.assume(at_most))
+        inner = self.assuming(at_most)
         if (equal := inner.arithmetic(index == value)) is None:
             return None
-        first = inner.by_rewriting(
-            goal, lambda term: equal if term is index else None, lambda at: inner.show(at, close)
-        )
+        first = inner.by_rewriting(goal, {index: equal}.get, lambda at: inner.show(at, close))
         above = normal(value + 1 <= index)
-        second = first and self.plus(kernel.assume(above)).show(goal, close)
+        second = first and self.assuming(above).show(goal, close)
         if not (first and second and (either := self.arithmetic(at_most | above))):
             return None
         cases = kernel.discharge(at_most, first), kernel.discharge(above, second)

@@ -18,7 +18,7 @@ from verify.logic.terms import Lam, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.logic import all_of
 from verify.logic.vocabulary.probability import integrable
 from verify.prove.rules import by_logic
-from verify.prove.theorems.rules import Rule
+from verify.prove.theorems.rules import for_all
 from verify.prove.theorems.scope import Scope, lemma
 
 # The least value of a size is looked for in this range.
@@ -29,7 +29,11 @@ def establish(scope: Scope, program: Program, *, moments: bool) -> None:
     """Learn, for each block, that its recursions are defined, and what else is found to last."""
     _learn_least_sizes(scope, program)
     for rule in [rule for rule in scope.rules if is_op(rule.conclusion, "minimises_on")]:
-        _learn_membership(scope, rule)
+        # The minimiser over a set that each step takes lies in that set.
+        if inside := scope.deduced(
+            rule, lambda at, t: at.follow("operators.minimiser_is_inside", t)
+        ):
+            scope.learn(inside)
     named = {variable.name: variable for variable in scope.variables}
     pieces = [
         line
@@ -63,21 +67,6 @@ def _learn_least_sizes(scope: Scope, program: Program) -> None:
         value = least(scope, size) if size in scope.integers else None
         if value is not None and (bound := scope.arithmetic(size >= value, effort="normal")):
             scope.learn(bound)
-
-
-def _learn_membership(scope: Scope, rule: Rule) -> None:
-    """The minimiser over a set that each step takes lies in that set."""
-    names = {hole: Var(f"any {n}", hole.sort) for n, hole in enumerate(rule.holes)}
-    guard = normal(substitute(all_of(*rule.guards), names))
-    inner = scope.plus(kernel.assume(guard))
-    chosen = rule.at(names, inner.side)
-    if inside := chosen and inner.use(
-        "operators.minimiser_is_inside", *chosen.conclusion.args, given=[chosen]
-    ):
-        theorem = kernel.discharge(guard, inside)
-        for name in reversed(names.values()):
-            theorem = kernel.generalise(name, theorem)
-        scope.learn(theorem)
 
 
 def _at(line: Line, named: dict[str, Var], suffix: str = "") -> Term:
@@ -174,15 +163,13 @@ def _induct(scope: Scope, claims: list[Line], depth: int) -> int | None:
     """The position of the first claim that does not last. If all do, they are learnt."""
     loops, loop = claims[0].loops[: depth + 1], claims[0].loops[depth]
     statements = [normal(_always(line, line.formula, depth + 1)) for line in claims]
-    inner, guards = scope.plus(), [normal(each.guard) for each in loops]
-    for guard in guards:
-        inner.learn(kernel.assume(guard))
+    inner = scope.assuming(*(normal(each.guard) for each in loops))
     k = inner.fresh(loop.index.name, REAL)
     lasting = Lam(loop.index, all_of(*statements))
     rule = lemma("steps.by_all_earlier", lasting, loop.low, loop.index)
     step = kernel.specialise(kernel.assume(conjuncts(rule.conclusion.args[0])[-1]), k).conclusion
     premises = step.args[0], step.args[1].args[0]
-    within_step, proved = inner.plus(*map(kernel.assume, premises)), list[Theorem]()
+    within_step, proved = inner.assuming(*premises), list[Theorem]()
     for sign in (statement for statement in statements if is_op(statement, "le", "lt")):
         # Of the step before, or of the start. So nothing else has to tell those two apart.
         if before := within_step.side(substitute(sign, {loop.index: k - 1})):
@@ -202,17 +189,11 @@ def _induct(scope: Scope, claims: list[Line], depth: int) -> int | None:
             return position
         proved.append(found)
         within_step.learn(found)
-    theorem = by_logic(step.args[1].args[1], *proved)
-    for premise in reversed(premises):
-        theorem = kernel.discharge(premise, theorem)
-    always = inner.use(
-        "steps.by_all_earlier", lasting, loop.low, loop.index, given=[kernel.generalise(k, theorem)]
-    )
+    onward = for_all(by_logic(step.args[1].args[1], *proved), k, *premises)
+    always = inner.use("steps.by_all_earlier", lasting, loop.low, loop.index, given=[onward])
     last = always and kernel.specialise(always, loop.index)
     if not (last and (inside := inner.side(last.conclusion.args[0]))):
         return 0
-    theorem = kernel.modus_ponens(last, inside)
-    for each, guard in zip(reversed(loops), reversed(guards), strict=True):
-        theorem = kernel.generalise(each.index, kernel.discharge(guard, theorem))
-    scope.learn(theorem)
+    ranges = (part for each in loops for part in (each.index, normal(each.guard)))
+    scope.learn(for_all(kernel.modus_ponens(last, inside), *ranges))
     return None

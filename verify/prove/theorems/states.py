@@ -20,10 +20,9 @@ from verify.prove.theorems.algebra import (
     linear,
     shifted,
 )
-from verify.prove.theorems.potentials import Guesses, at_outcome, form_of, mean_of, without_mean
-from verify.prove.theorems.rules import as_element, elements_in
-from verify.prove.theorems.squares import inner_product
-from verify.prove.theorems.unfolding import split
+from verify.prove.theorems.elements import as_element, elements_in, offset_of
+from verify.prove.theorems.forms import at_outcome, form_of, inner_product, mean_of, without_mean
+from verify.prove.theorems.target import Target
 
 MAX_VECTORS = 5  # of a quadratic form
 
@@ -31,57 +30,57 @@ MAX_VECTORS = 5  # of a quadratic form
 class State:
     """The state at step k, where the goal is read too."""
 
-    def __init__(self, guesses: Guesses) -> None:
-        self.guesses, self.scope, self.k = guesses, guesses.scope, guesses.k
-        self.steps = momentum.steps(guesses.updates, self.k)
+    def __init__(self, target: Target) -> None:
+        self.target, self.scope, self.k = target, target.scope, target.k
+        self.steps = momentum.steps(target.updates, self.k)
         given = {spine(target)[0] for target in self.steps}
         read = map(at_outcome, elements_in(*self.steps.values()))
         self.carried = [e for e in read if spine(e)[0] in given and e not in self.steps]
-        self.left = form_of(guesses.at(guesses.goal.args[0], everywhere=not guesses.is_tuned))
+        self.left = form_of(target.at(target.goal.args[0]))
         self.own = [atom for atom in self.left if self.k in atom.free and not _has_fold(atom)]
 
     def shifts(self) -> list[int]:
         """By which the state ends with the elements of the goal, or comes after the last step."""
         newest: dict[Term, int] = {}
         for element in (e for e in self.carried if self.k in e.free):
-            head, offset = spine(element)[0], _offset(element)
+            head, offset = spine(element)[0], offset_of(element)
             newest[head] = max(offset, newest.get(head, offset))
         own = (e for e in elements_in(*self.own) if spine(e)[0] in newest and self.k in e.free)
-        found = sorted({_offset(e) - newest[spine(e)[0]] for e in own})[-1:]
+        found = sorted({offset_of(e) - newest[spine(e)[0]] for e in own})[-1:]
         program = self.scope.shared.program
         for line in program.lines if program else ():
             last = line.loops[0].high if line.loops and line.kind == "defines" else None
-            if last is not None and (after := constant(last + 1 - self.guesses.size)) is not None:
+            if last is not None and (after := constant(last + 1 - self.target.size)) is not None:
                 is_state = any(spine(line.target)[0].name == head.name for head in newest)
                 found += [int(after)] * is_state
         return [*dict.fromkeys(found or [0])]
 
     def stated(self) -> list[Linear]:
         """The two sides of the goal, and what comes again in a lemma one step later."""
-        found = [*self.guesses.bound_at_each_step()]
+        found = [*self.target.bound_at_each_step()]
         if self.own:
             found.append({a: c for a, c in self.left.items() if a is not ONE and not _has_fold(a)})
         for fact in (fact for fact in self.scope.facts if is_op(fact, "le")):
             gap = fact.args[1] - fact.args[0]
-            if is_heavy(gap) and self.guesses.size in fact.args[0].free:  # about the last step
-                found.append(form_of(self.guesses.at(gap)))
+            if is_heavy(gap) and self.target.size in fact.args[0].free:  # about the last step
+                found.append(form_of(self.target.at(gap, everywhere=True)))
         known = {atom for form in found for atom in form}
-        lemmas = [self.guesses.stated(rule, 0) or {} for rule in self.scope.rules]
+        lemmas = [self.target.stated(rule, 0) for rule in self.scope.rules]
         atoms = [*dict.fromkeys(a for form in lemmas for a in form if self.k in a.free)]
         again = [a for a in atoms if shifted(a, self.k, 1) in set(atoms) and a not in known]
-        return [*found, *map(_alone, filter(is_heavy, again))]
+        return found + [{atom: ONE} for atom in again if is_heavy(atom)]
 
     def terms(self, shift: int, *, slopes: bool) -> list[Linear]:
         """Values above the minimum, and inner products: with `slopes`, of gradients too."""
         state = [shifted(e, self.k, shift) for e in self.carried if e.sort == VEC]
         state += [at_outcome(e) for e in elements_in(*self.own) if at_outcome(e).sort == VEC]
-        state = [
-            *dict.fromkeys(sorted(state, key=lambda e: (self.k not in e.free, -_lead(e, self))))
-        ]
+        state = sorted(dict.fromkeys(state), key=self._rank)
         points = [element for element in state if spine(element)[0] in self._moving_points]
         moving = [point for point in points if self.k in point.free]
         vectors = [*self._vectors_of_the_goal()]
-        vectors += [point - anchor for point in points[:1] for anchor in self._anchors[:1]]
+        vectors += [
+            point - anchor for point in points[:1] for anchor in self.target.fixed_points[:1]
+        ]
         vectors += [point - points[0] for point in points[1:]]
         vectors += [element for element in state if element not in set(points)]
         vectors += [slope for point in moving for slope in self._slopes(point)] if slopes else []
@@ -93,17 +92,18 @@ class State:
         ]
         pairs = combinations_with_replacement(_independent(vectors)[:MAX_VECTORS], 2)
         products = [inner_product(u, v) for u, v in pairs]
-        return [*values, *(_alone(atom) for atom in products if self.k in atom.free)]
+        return values + [{atom: ONE} for atom in products if self.k in atom.free]
+
+    def _rank(self, element: Term) -> tuple[bool, bool, int]:
+        """The sequence of the goal comes first, and its newest element before the others."""
+        heads, moves = {spine(e)[0] for e in elements_in(*self.own)}, self.k in element.free
+        return not moves, spine(element)[0] not in heads, -offset_of(element) if moves else 0
 
     def _vectors_of_the_goal(self) -> Iterator[Term]:
         for atom in self.own:
             inner = without_mean(atom)
             if is_op(inner, "pow") and is_op(inner.args[0], "norm"):
                 yield inner.args[0].args[0]
-
-    @cached_property
-    def _anchors(self) -> list[Term]:
-        return self.guesses.fixed_points()
 
     @cached_property
     def _uses(self) -> list[Term]:
@@ -121,13 +121,13 @@ class State:
     def _moving_points(self) -> set[Term]:
         """The sequences of points, as against directions: a function is taken at a mean of them."""
         places = [use.args[-1] for use in self._uses]
-        places += [v for v in self._vectors_of_the_goal() if v.free & {*self._anchors}]
-        forms = [linear(place, lambda _: False) for place in places]
+        places += [v for v in self._vectors_of_the_goal() if v.free & {*self.target.fixed_points}]
+        forms = [linear(place) for place in places]
         found = {spine(next(iter(form)))[0] for form in forms if form}
-        found |= {head for atom in self.guesses.initial for head, _ in self.guesses.starts(atom)}
+        found |= {head for a in self.target.initial for head, _ in self.target.starts(a).values()}
         for rule in (rule for rule in self.scope.rules if rule.is_definition):
             target, value = rule.conclusion.args
-            if (start := self.guesses.start(value)) and start[0] in found:
+            if (start := self.target.start(value)) and start[0] in found:
                 found.add(spine(target)[0])
         return found
 
@@ -143,21 +143,6 @@ class State:
             yield point - slope if any(a.args[0] is function for a in fixed) else slope
 
 
-def _lead(element: Term, state: State) -> int:
-    """The sequence of the goal comes first, and its newest element before the others."""
-    heads = {spine(e)[0] for e in elements_in(*state.own)}
-    is_moving = state.k in element.free
-    return 100 * (spine(element)[0] in heads) + (_offset(element) if is_moving else 0)
-
-
-def _alone(atom: Term) -> Linear:
-    return {atom: ONE}
-
-
-def _offset(element: Term) -> int:
-    return int(split(spine(element)[1][0])[1])
-
-
 def _has_fold(term: Term) -> bool:
     """Along the steps. A sum over the summands of a function is a value like any other."""
     elements = (part for part in subterms(term) if as_element(part) and not is_closed(part))
@@ -168,7 +153,7 @@ def _independent(vectors: list[Term]) -> list[Term]:
     """Those that bring in a vector which none before them has."""
     seen, kept = set[Term](), list[Term]()
     for vector in map(normal, vectors):
-        atoms = linear(vector, lambda _: False).keys()
+        atoms = linear(vector).keys()
         kept += [] if atoms <= seen else [vector]
         seen |= atoms
     return kept

@@ -8,30 +8,23 @@ from verify.kernel import theorem as kernel
 from verify.kernel.facts import logic
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
-from verify.logic.sorts import REAL
 from verify.logic.substitution import apply
 from verify.logic.terms import Lam, Term, Var, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
-from verify.logic.vocabulary.arithmetic import between
 from verify.prove.interpolation import is_closed
+from verify.prove.theorems.rules import for_all
 from verify.prove.theorems.scope import Scope, Tactic, lemma
 
 Definitions = Callable[[Scope, Term], Theorem | None]
 
 
-def _each_term(scope: Scope, total: Term) -> tuple[Scope, Var, Term]:
-    inner, j = scope.fixing("j", REAL, total)
-    inner.learn(kernel.assume(inside := normal(between(j, *total.args[:2]))))
-    return inner, j, inside
-
-
 def scaled(scope: Scope, total: Term, factor: Term, terms: Term, close: Tactic) -> Theorem | None:
     """`total == factor*sum(terms)`, if `close` shows that of each term."""
-    (low, high, own), (inner, j, inside) = total.args, _each_term(scope, total)
+    (low, high, own), (inner, j, inside) = total.args, scope.at_an_index(*total.args)
     multiple = factor * apply(terms, j)
     if (each := close(inner, normal(apply(own, j) == multiple))) is None:
         return None
-    always = kernel.generalise(j, kernel.discharge(inside, each))
+    always = for_all(each, j, inside)
     same = scope.use("sums.congruent", low, high, own, Lam(j, multiple), given=[always])
     out = scope.use("sums.of_multiple", low, high, factor, terms)
     goal = total == factor * summation(low, high, terms)
@@ -40,7 +33,7 @@ def scaled(scope: Scope, total: Term, factor: Term, terms: Term, close: Tactic) 
 
 def of_a_table(scope: Scope, total: Term, defined: Definitions) -> Theorem | None:
     """A sum over a table that a step changes at one index, or that has one starting value."""
-    inner, j, inside = _each_term(scope, total)
+    inner, j, inside = scope.at_an_index(*total.args)
     body = normal(apply(total.args[2], j))
     for entry in (part for part in subterms(body) if j in part.free and is_closed(part)):
         given = defined(inner, entry)
@@ -52,12 +45,12 @@ def of_a_table(scope: Scope, total: Term, defined: Definitions) -> Theorem | Non
             each = same and inner.converted(body, {entry: same}.get)
             if each is None:
                 return None
-            always = kernel.discharge(inside, kernel.discharge(elsewhere.conclusion, each))
+            always = for_all(each, j, inside, elsewhere.conclusion)
             values = (*total.args, Lam(j, each.conclusion.args[1]), i)
-            return scope.use("steps.one_new_term", *values, given=[kernel.generalise(j, always)])
+            return scope.use("steps.one_new_term", *values, given=[always])
         is_same = given and j not in given.conclusion.args[1].free
         if given and is_same and (each := inner.converted(body, {entry: given}.get)):
-            always = kernel.generalise(j, kernel.discharge(inside, each))
+            always = for_all(each, j, inside)
             values = (*total.args, Lam(j, each.conclusion.args[1]))
             return scope.use("sums.congruent", *values, given=[always])
     return None

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from verify.kernel import theorem as kernel
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.affine import ONE, affine, constant, tidy
@@ -23,18 +22,21 @@ from verify.prove.theorems.algebra import (
     is_heavy,
     is_zero,
     linear,
-    product,
+    nonzero,
+    part_in,
     simplified,
     written,
 )
-from verify.prove.theorems.rules import elements_in
-from verify.prove.theorems.scope import Scope, Tactic, is_plain
+from verify.prove.theorems.elements import elements_in, is_plain
+from verify.prove.theorems.rules import for_all
+from verify.prove.theorems.scope import Scope, Tactic
 from verify.prove.theorems.unfolding import Unfolding
+from verify.prove.walks import has, outside_binders
 
 
 def termwise(scope: Scope, goal: Term, close: Tactic) -> Theorem | None:
     """`close` gets the relation at one index."""
-    if not is_op(goal, "le", "eq") or not any(is_op(part, "sum") for part in subterms(goal)):
+    if not is_op(goal, "le", "eq") or not has(goal, "sum"):
         return None
 
     def further(inner: Scope, simpler: Term) -> Theorem | None:
@@ -46,7 +48,7 @@ def termwise(scope: Scope, goal: Term, close: Tactic) -> Theorem | None:
 def _cleared(scope: Scope, close: Tactic, goal: Term) -> Theorem | None:
     """Without a positive sum below the line, as that of the weights of a mean is."""
     gap = normal(goal.args[1] - goal.args[0])
-    quotients = (part for part in subterms(gap, under_binders=False) if is_op(part, "div"))
+    quotients = outside_binders("div", gap)
     below = (f for part in quotients for f in factored(part.args[1])[1] if is_op(f, "sum"))
     total = next(below, None)
     if total is None or gap.sort != REAL or not (sign := scope.side(total > 0)):
@@ -71,7 +73,7 @@ class Surface:
         scope = self._scope
         match term:
             case Op("E", _) if term.sort == REAL:
-                return expected.number(scope, term, self._starts)
+                return expected.worked_out(scope, term, self._starts)
             case Op("dot", _) if sum(map(_has_sum, term.args)) == 1:
                 return self._product(term)
             case Op("sum", (low, high, terms)) if is_plain(term):
@@ -82,7 +84,7 @@ class Surface:
     def _product(self, term: Term) -> Theorem | None:
         v, y = sorted(term.args, key=_has_sum, reverse=True)
         facts, parts = list[Theorem](), list[Term]()
-        for atom, weight in linear(v, lambda _: False).items():
+        for atom, weight in linear(v).items():
             fact = self._scope.use("sums.of_dot", *atom.args, y) if is_op(atom, "sum") else None
             if _has_sum(atom) and fact is None:
                 return None
@@ -100,7 +102,7 @@ def _slopes(terms: Term) -> dict[Fraction, Term]:
 
 
 def _has_sum(term: Term) -> bool:
-    return any(is_op(part, "sum") for part in subterms(term, under_binders=False))
+    return bool(outside_binders("sum", term))
 
 
 def _form(term: Term) -> Linear:
@@ -108,7 +110,7 @@ def _form(term: Term) -> Linear:
     form = linear(normal(term), _has_sum)
     rest = form.pop(ONE, Num(0))
     form |= linear(rest, is_heavy if is_heavy(term) else lambda part: bool(elements_in(part)))
-    return {atom: weight for atom, weight in form.items() if not is_zero(weight)}
+    return nonzero(form)
 
 
 def gap_of(relation: Term) -> Linear:
@@ -165,8 +167,7 @@ class _Range:
         weights = [weight for atom, weight in gap.items() if self._is_own(atom)]
         if not weights:
             return close(scope, goal)
-        own = factored(weights[0])[1].items()
-        unit = product(Fraction(1), {f: n for f, n in own if f.free & self.count.free})
+        unit = part_in(self.count.free, weights[0])
         sign = None if unit is ONE else scope.side(unit > 0)
         gap = {atom: simplified(c / unit if sign else c) for atom, c in gap.items()}
         rest = {atom: c for atom, c in gap.items() if not self._is_own(atom)}
@@ -207,10 +208,10 @@ class _Range:
             found = inner.show(Op(relation, zero, written(gap_of(goal), sort)), close)
             return found and inner.arithmetic(goal, [found])
 
-        found = scope.plus(kernel.assume(inside)).show(Op(relation, zero, each), plainly)
+        found = scope.assuming(inside).show(Op(relation, zero, each), plainly)
         if found is None:
             return None
-        always = kernel.generalise(j, kernel.discharge(inside, found))
+        always = for_all(found, j, inside)
         rule = "sums.monotone" if relation == "le" else "sums.congruent"
         facts.append(scope.use(rule, *ends, Lam(j, zero), Lam(j, each), given=[always]))
         return [fact for fact in facts if fact] if all(facts) else None
@@ -257,8 +258,7 @@ class _Range:
                 yield step, weight, {a: c for a, c in rest.items() if a not in left}
 
     def _evaluated(self, term: Term) -> Linear:
-        same = self.scope.converted(normal(term), Surface(self.scope))
-        return _form(same.conclusion.args[1] if same else term)
+        return _form(self.scope.written(normal(term), Surface(self.scope))[0])
 
     def _is_initial(self, atom: Term) -> bool:
         if is_op(atom, "least", "greatest"):

@@ -8,7 +8,7 @@ from fractions import Fraction
 from verify.kernel.facts import analysis, logic, reals
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
-from verify.logic.affine import ONE, affine, constant, tidy
+from verify.logic.affine import ONE, constant, tidy
 from verify.logic.programs import spine
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced
@@ -18,24 +18,14 @@ from verify.prove.interpolation import is_closed
 from verify.prove.rules import by_logic
 from verify.prove.theorems import functions, summands
 from verify.prove.theorems.algebra import product
-from verify.prove.theorems.rules import Rule, count_of
+from verify.prove.theorems.elements import count_of, indexed, split
+from verify.prove.theorems.rules import Rule
 from verify.prove.theorems.scope import Scope, lemma
 
 FOLDS = ("sum", "prod", "least", "greatest")
 # A range of fixed length is written out up to this many terms.
 MAX_WRITTEN = 60
 _INDEX = Var("index of a sum", REAL)
-
-
-def split(index: Term) -> tuple[Term, Fraction]:
-    """`k + 2` is the base k, and the offset 2."""
-    offset = affine(index).get(ONE, Fraction(0))
-    return normal(tidy(index - Num(offset))), offset
-
-
-def indexed(*terms: Term) -> list[Term]:
-    """The elements, also under a sum, and the rows of a table."""
-    return [p for p in subterms(*terms) if 0 < len(spine(p)[1]) <= count_of(spine(p)[0])]
 
 
 class Unfolding:
@@ -45,7 +35,7 @@ class Unfolding:
     """
 
     def __init__(self, scope: Scope, terms: Iterable[Term], depth: int | None) -> None:
-        self.scope, self._depth = scope, depth
+        self.scope, self.depth = scope, depth
         self._floors: dict[object, Fraction] = {}
         self._found: dict[Term, Theorem | None] = {}
         # Of the sums that differ only in their length and the exponents of their terms.
@@ -118,13 +108,13 @@ class Unfolding:
     def _definition(self, term: Term) -> Theorem | None:
         head, arguments = spine(term)
         is_fixed = any(isinstance(index, Num) for index in arguments[: count_of(head)])
-        is_name = self._depth is not None and head.name in self.scope.shared.names
+        is_name = self.depth is not None and head.name in self.scope.shared.names
         return definition(self.scope, term) if is_fixed or is_name or self._is_late(term) else None
 
     def _is_late(self, element: Term) -> bool:
         head, arguments = spine(element)
-        return self._depth is not None and any(
-            self._is_above(None, i, self._depth) for i in arguments[: count_of(head)] if i.free
+        return self.depth is not None and any(
+            self._is_above(None, i, self.depth) for i in arguments[: count_of(head)] if i.free
         )
 
     def _fold(self, name: str, low: Term, high: Term, terms: Term) -> Theorem | None:

@@ -13,6 +13,7 @@ from verify.logic.sorts import REAL, VEC
 from verify.logic.terms import App, Lam, Num, Op, Term, is_op
 from verify.prove.sdp.algebra import Array
 from verify.prove.theorems.algebra import product
+from verify.prove.walks import ARITHMETIC, remembered
 
 # The power of each basic unit. Each sequence, function and declared number has one of its own.
 Unit = dict[Hashable, float]
@@ -25,7 +26,7 @@ class Units:
     """What the formulas say about units, since they add and compare only like with like."""
 
     def __init__(self, formulas: Sequence[Term]) -> None:
-        self._found: dict[Term, Unit | None] = {}
+        self._unit = remembered(self._new, lambda term: is_op(term, *ARITHMETIC))
         self._trivial: list[Unit] = []
         for formula in formulas:
             self._unit(formula)
@@ -56,13 +57,8 @@ class Units:
         spectrum, axes = np.linalg.eigh(trivial.T @ trivial)
         return np.asarray(own @ axes[:, spectrum < 1e-8])
 
-    def _unit(self, term: Term) -> Unit | None:
-        """None for 0, which has any unit."""
-        if term not in self._found:
-            self._found[term] = self._new(term)
-        return self._found[term]
-
     def _new(self, term: Term) -> Unit | None:
+        """None for 0, which has any unit."""
         match term:
             case Num(0) | Op("zero"):
                 return None

@@ -17,13 +17,12 @@ from verify.logic.claims import Claim
 from verify.logic.programs import program_of
 from verify.logic.sorts import REAL
 from verify.logic.substitution import apply
-from verify.logic.terms import Lam, Op, Term, is_op, subterms
+from verify.logic.terms import Lam, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import between
 from verify.logic.vocabulary.logic import FALSE, forall
 from verify.prove import rules
 from verify.prove.theorems import (
     citing,
-    estimates,
     expected,
     hints,
     induction,
@@ -55,7 +54,7 @@ def prove(
     """What is `offered` is asked for only if the plain attempts fail, or never if `plainly`."""
     program, declared = program_of(claim), frozenset(task.variables)
     scope = Scope(
-        Shared(program, deadline, routine, expected.vector, notes, declared, task.conclusion)
+        Shared(program, deadline, routine, expected.worked_out, notes, declared, task.conclusion)
     )
     scope.variables = declared
     for assumption in sorted(rules.assumptions(task), key=lambda t: t.conclusion.name != "integer"):
@@ -64,8 +63,7 @@ def prove(
         recurrences.adopt(scope, program)
         formulas = [task.conclusion, *(obligation(other).conclusion for other, _ in lemmas)]
         standing.establish(scope, program, moments=any(is_op(p, "E") for p in subterms(*formulas)))
-    for hint in _applied(scope, lemmas):
-        scope.learn(hint.rule(), is_lemma=True)
+    _knowing(scope, _applied(scope, lemmas))
     in_full = partial(_whole, offered=cache(lambda: _applied(scope, offered())))
     close = links.plainly if plainly else in_full
     found = _absurd(scope) if task.conclusion is FALSE else scope.show(task.conclusion, close)
@@ -74,6 +72,12 @@ def prove(
 
 def _applied(scope: Scope, lemmas: Lemmas) -> list[Hint]:
     return [h for claim, proof in lemmas for h in hints.applied(scope, obligation(claim), proof)]
+
+
+def _knowing(scope: Scope, chosen: Sequence[Hint]) -> Scope:
+    for hint in chosen:
+        scope.learn(hint.rule(), is_lemma=True)
+    return scope
 
 
 def _whole(scope: Scope, goal: Term, offered: Callable[[], list[Hint]] = list) -> Theorem | None:
@@ -93,27 +97,20 @@ def _whole(scope: Scope, goal: Term, offered: Callable[[], list[Hint]] = list) -
 
 
 def _with_hints(scope: Scope, goal: Term, offered: list[Hint]) -> Iterator[Theorem | None]:
-    def knowing(chosen: Sequence[Hint]) -> Scope:
-        inner = scope.plus()
-        for hint in chosen:
-            inner.learn(hint.rule(), is_lemma=True)
-        return inner
-
     if offered:
         yield from citing.attempts(scope, goal, hints.bounds(scope, offered), links.plainly)
-        yield knowing(offered).show(goal, Step(depths=(None,)))
+        yield _knowing(scope.plus(), offered).show(goal, Step(depths=(None,)))
     if steps := hints.recurrences(scope, offered):
-        yield from _attempts(knowing(steps), goal)
+        yield from _attempts(_knowing(scope.plus(), steps), goal)
 
 
 def _attempts(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
     yield _term_by_term(scope, goal)
     relaxed, bounds = jensen.relaxed(scope, goal, _whole)
-    shapes = (restating.tightened(scope, relaxed), relaxed)
-    goals = [*estimates.by_parts(scope, goal), *estimates.with_a_power(scope, goal)]
-    goals += [*(restating.cleared(scope, shape) for shape in shapes), *[goal] * (not bounds)]
     inner = scope.plus(*bounds)
-    for step, stronger in product((Step(), Step(thorough=True)), dict.fromkeys(goals)):
+    for step, stronger in product(
+        (Step(), Step(thorough=True)), restating.stronger(scope, goal, relaxed)
+    ):
         if stronger is goal:
             yield from _by_steps(scope, goal, step)
             continue
@@ -143,7 +140,7 @@ def _term_by_term(scope: Scope, goal: Term) -> Theorem | None:
 
 def _by_steps(scope: Scope, goal: Term, step: Step) -> Iterator[Theorem | None]:
     if is_op(goal, "le"):
-        exchange = partial(jensen.exchanged, scope)
+        exchange = partial(expected.exchanged, scope)
         yield scope.by_rewriting(
             goal, exchange, lambda new: None if new is goal else scope.show(new, step)
         )
@@ -172,16 +169,10 @@ def _at_the_first_step(scope: Scope) -> Scope:
     outcome = scope.fresh("ω", OUTCOMES)
     inner = scope.plus()
     for rule in scope.rules:
-        lows = {
-            g.args[1]: g.args[0]
-            for g in rule.guards
-            if is_op(g, "le") and g.args[1] in set(rule.holes)
-        }
-        binding = {
-            hole: outcome if hole.sort == OUTCOMES else lows.get(hole) for hole in rule.holes
-        }
-        first = {hole: value for hole, value in binding.items() if value is not None}
-        is_assumed = not (rule.is_definition or rule.is_lemma) and len(first) == len(binding)
+        guards = (guard.args for guard in rule.guards if is_op(guard, "le"))
+        lows = {k: low for low, k in guards if isinstance(k, Var)}
+        first = lows | rule.at_outcome(outcome)
+        is_assumed = not (rule.is_definition or rule.is_lemma) and first.keys() >= {*rule.holes}
         is_relation = is_op(rule.conclusion, "le", "lt", "eq", "not")
         if is_assumed and is_relation and (fact := rule.at(first, scope.side)):
             inner.learn(fact)
