@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 
 from verify.kernel.errors import KernelError
 from verify.logic.claims import Claim
@@ -104,8 +104,8 @@ def _allowed(size: Var, facts: list[Term]) -> list[int]:
     def fits(value: int) -> bool:
         return all(decided(substitute(fact, {size: Num(value)})) is not False for fact in own)
 
-    values = list(filter(fits, range(MAX_LEAST)))
-    return [*values[:2], *filter(fits, [-1]), *values[2 : MAX_GROWTH + 1]]
+    values = list(islice(filter(fits, range(MAX_LEAST)), MAX_GROWTH + 1))
+    return [*values[:2], *filter(fits, [-1]), *values[2:]]
 
 
 def _spread(total: int, lengths: list[int]) -> Iterator[tuple[int, ...]]:
