@@ -9,14 +9,18 @@ from verify.kernel.normal import normal
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, fresh
 from verify.logic.terms import Lam, Num, Op, Term, Var, conjuncts, is_op
-from verify.models.linear import RELATIONS, Bound, bound_of, excess
+from verify.models.linear import RELATIONS, Bound, bound_of, excess, linear_parts
 
 
 @lru_cache(maxsize=4096)
 def affine(term: Term, unknown: Term, relation: str = "eq") -> Bound | None:
-    """With normal parts. The slope is a number, so the term has the sort of the unknown."""
-    is_euclidean = term.sort == unknown.sort and unknown.sort in (REAL, VEC)
-    bound = bound_of(relation, term, unknown) if is_euclidean else None
+    """With normal parts, and only through terms of the unknown's own sort.
+
+    A step size that also served the conditions on the points that it gives would be made after
+    them, when they seldom leave it a value.
+    """
+    sorts = {part.sort for part in linear_parts(term, unknown)}
+    bound = bound_of(relation, term, unknown) if sorts in ({REAL}, {VEC}) else None
     return bound and Bound(relation, normal(bound.slope), normal(bound.offset))
 
 
