@@ -4,7 +4,7 @@ A run here has two steps. Each tosses a coin that shows 1 with probability 1/4.
 """
 
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from math import prod
 
@@ -15,11 +15,11 @@ from verify.kernel.obligation import in_total_logic
 from verify.language.reader import parse_claims
 from verify.logic.claims import Claim
 from verify.logic.errors import InputError
-from verify.logic.programs import sequence
+from verify.logic.programs import sequence, spine
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply
 from verify.logic.symbols import function
-from verify.logic.terms import Num, Var, is_op, rebuild, subterms
+from verify.logic.terms import Num, Var, conjuncts, is_op, rebuild, subterms
 from verify.logic.vocabulary.algorithms import defines
 from verify.logic.vocabulary.arithmetic import norm
 from verify.logic.vocabulary.logic import all_of, forall
@@ -51,6 +51,7 @@ def value_of(sort, python, *arguments):
     return (Fraction(result),) if sort == VEC else Fraction(result) if sort == REAL else result
 
 
+@cache
 def on_the_grid(term):
     if is_op(term, "borel"):  # as every function on a finite space is
         return all_of()
@@ -197,6 +198,7 @@ def test_a_random_sequence_starts_at_its_fixed_value():
     block = ["random c[k]: bernoulli(1/4)", "real a[k+1]"]
     assert judged(block, "a[T] >= 0") == (True, True)
     assert not judged(block, **{"a" + DEFINED: lambda k, outcome: k == 0})[0]
+    assert not judged(block, a=lambda k, outcome: 7)[0]
 
 
 @pytest.mark.parametrize("line", ["let b[k] = norm({})", "assume norm({}) <= 9", "real b[k]"])
@@ -233,3 +235,65 @@ def test_a_claim_that_no_reader_has_checked_is_refused_if_it_is_ill_formed():
         in_total_logic(Claim((a, k), (defines(a(0), k),), forall(k, a(0) == k)))
     with pytest.raises(InputError, match="needs all its indices"):
         in_total_logic(Claim((a,), (defines(a(0), 1),), a == a))
+
+
+def conclusion_of(text):
+    return in_total_logic(parse_claims(f"integer T\n{text}")[-1].claim).conclusion
+
+
+NOISY = (
+    "vector x[0], x[-1]\nfunction f: convex\nfor k in 0..T-1:\n"
+    "    random g[k]: mean(0)\n    let x[k+1] = x[k] + g[k]\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "is_same"),
+    [
+        ("x[0]", "x[1 - 1]", True),
+        ("x[0]", "x[1]", False),
+        ("x[0]", "x[-1]", False),
+        ("x[0]", "x[T]", False),
+        ("grad(f, x[T])", "grad(f, x[T])", True),
+        ("grad(f, x[T])", "grad(f, x[1])", False),
+        ("grad(f, x[T])", "grad(f, 2*x[T])", False),
+    ],
+)
+def test_only_terms_that_are_written_alike_mean_the_same(left, right, is_same):
+    equation = conjuncts(stripped(conclusion_of(f"{NOISY}claim c: {left} == {right}")))[-1]
+    assert (equation.args[0] is equation.args[1]) is is_same
+
+
+def stripped(formula):
+    while is_op(formula, "forall", "implies"):
+        formula = formula.args[0].body if formula.name == "forall" else formula.args[1]
+    return formula
+
+
+@pytest.mark.parametrize("point", ["x[k]", "k*x[0]", "k*v", "sum(x[j] for j in 0..k)"])
+def test_each_step_has_a_subgradient_of_its_own(point):
+    text = f"vector v\n{NOISY}claim c: grad(f, {point}) == 0 for k in 0..T"
+    chosen = conjuncts(stripped(conclusion_of(text)))[-1].args[0]
+    head, arguments = spine(chosen)
+    assert head.name.startswith("subgrad@")
+    assert {Var("k", REAL)} == {a for a in arguments if isinstance(a, Var) and a.sort == REAL}
+
+
+def test_a_declared_start_does_not_make_the_later_elements_defined():
+    conditions = conjuncts(stripped(conclusion_of(f"{NOISY}claim c: x[T] == 0")))
+    assert spine(conditions[0])[0].name == "x[]" + DEFINED
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("random i[k]: uniform(0..T) for k in 0..T\nclaim c: E(i[T] given i[0]) >= 0", "random"),
+        (
+            "function f[k]: convex for k in 0..T\nclaim c: sum(argmin(f[k]) for k in 0..T) == 0",
+            "name it with let",
+        ),
+    ],
+)
+def test_what_has_no_meaning_is_refused(lines, cause):
+    with pytest.raises(InputError, match=cause):
+        conclusion_of(lines)

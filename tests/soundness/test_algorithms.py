@@ -200,54 +200,12 @@ def test_a_moving_tail_has_to_meet_the_assumptions_for_ever(rule, kind, drift, i
     assert check(claim, Witness(values), assumptions_only=True).met is is_met
 
 
-@pytest.mark.parametrize(
-    "rule", ["a[k+1] == (1 + sqrt(1 + 4*a[k]^2))/2", "a[k] + exp(-a[k]) == a[k+1]"]
-)
-def test_an_assumed_recurrence_has_long_runs_though_its_values_are_not_exact(rule):
+def test_an_assumed_recurrence_has_long_runs_though_its_roots_nest():
     claim = read(
         f"{COUNT}real a[k] for k in 0..T\nassume a[0] == 1 and T >= 5\n"
-        f"assume {rule} for k in 0..T-1\nclaim c: a[T] <= 2"
+        "assume a[k+1] == (1 + sqrt(1 + 4*a[k]^2))/2 for k in 0..T-1\nclaim c: a[T] <= 2"
     )
     assert status(claim) == "fails"
-
-
-@pytest.mark.parametrize("rule", ["a[k] == sqrt(a[k]) - 1", "a[k] == log(-k)"])
-def test_an_equation_that_gives_no_value_is_not_met(rule):
-    claim = read(f"{COUNT}real a[k] for k in 0..T\nassume {rule} for k in 0..T\nclaim c: T < 0")
-    assert refute(claim, Deadline.after(20), quick=True) is None
-
-
-# None of these has a run with T = 1.
-NO_RUN = {
-    "an undefined number that equals itself": "assume 1/k == 1/k for k in 0..T",
-    "an undefined test": "assume if(1/k <= 1/k, 1, 0) == 1 for k in 0..T",
-    "a minimiser of a fixed function": (
-        "let F(w) = -norm(w)^2\nlet x[k] = argmin(F) for k in 1..0*T"
-    ),
-    "a minimiser in a branch that is not taken": (
-        "let F[k](w) = (k - 1)*norm(w)^2 for k in 0..T\nfunction f[k]: smooth(1) for k in 0..T\n"
-        "assume if(k > 5, norm(argmin(F[k])), 0) <= 1 for k in 0..T"
-    ),
-    "paths that drift apart": (
-        "vector x[0]\nfor k >= 0:\n    random g[k]: mean(0)\n    let x[k+1] = 2*x[k] + g[k]\n"
-        "assume E(norm(g[0])^2) == 1\nassume E(norm(x[k] - E(x[k]))^2) <= 1000 for k >= 0"
-    ),
-    "a recursion that names a minimiser": (
-        "function f[k]: strongly_convex(1) for k >= 0\nlet a[0] = 0\n"
-        "let a[k+1] = a[k] + max(k - 50, 0) + 0*norm(argmin(f[k])) for k >= 0\n"
-        "assume a[k] <= 0 for k >= 0"
-    ),
-    "an element of another piece": (
-        "real a[k, j] for k >= 0 for j in 0..k\nlet a[k, j] = 7 for k >= 0 for j >= k + 1\n"
-        "assume a[30, 29] == 0\nassume a[T + 1, 29] == 0"
-    ),
-}
-
-
-@pytest.mark.parametrize("lines", NO_RUN.values(), ids=NO_RUN)
-def test_steps_that_are_written_out_ask_all_that_the_lines_do(lines):
-    claim = read(f"integer T\nassume T == 1\n{lines}\nclaim c: sum(k for k in 1..T) < 0")
-    assert refute(claim, Deadline.after(20), quick=True) is None
 
 
 def test_a_witness_has_each_minimiser_that_a_step_names():

@@ -54,8 +54,7 @@ CLASHING = {
         4,
     ),
     "an inner range": (
-        COUNT + "integer n\nassume n >= 1\nreal a[k, j] for k in 0..T for j in 1..n\n"
-        "assume 0 <= a[k, j] <= 5 - k for k in 0..T for j in 1..n",
+        COUNT + "integer n\nassume n >= 1\nassume j <= 7 - k for k in 0..T for j in 1..n",
         6,
     ),
 }
@@ -63,9 +62,9 @@ HONEST = {
     "a stated limit": NUMBERS + "assume T <= 5\nassume 0 <= a[k] <= 5 - k for k in 0..T",
     "a limit through a parameter": NUMBERS
     + "real eta\nassume eta >= 1/10 and eta*T <= 1\nassume 0 <= a[k] <= 1 - eta*k for k in 0..T",
-    "a parameter that can grow": NUMBERS + "real c\nassume 0 <= a[k] <= c - k for k in 0..T",
-    "a size that can grow": NUMBERS
-    + "integer n\nreal b[j] for j in 0..n\nassume 0 <= a[k] <= n - 2*k for k in 0..T",
+    "a parameter that can grow": COUNT + "real c\nassume k <= c for k in 0..T",
+    "a size that can grow": COUNT
+    + "integer n\nreal b[j] for j in 0..n\nassume 2*k <= n for k in 0..T",
     "a start that can grow": NUMBERS + "assume 0 <= a[k+1] <= a[k] - 1 for k in 0..T-1",
     "an even number of steps": NUMBERS
     + "assume a[0] == 1 and a[T] == 1\nassume a[k+1] == -a[k] for k in 0..T-1",

@@ -76,7 +76,18 @@ RUNS = [
     ("assume k < T for k in 0..T\nclaim c: T < 0", {}, "unmet"),
     ("assume t^2 >= k*t - 1 for all real t for k in 0..T\nclaim c: T < 0", {}, "fails"),
     ("let F[k](real t) = k*t for k in 0..T\nclaim c: F[T](3) == 6", {}, "holds"),
+    ("claim c: if(k > 0, 1, 5) == 5 - 4*k for k in 0..T-1", {}, "holds"),
+    ("claim c: max(k for k in T..T) == 2", {}, "holds"),
+    ("assume k == 0 or 1/k < 0 for k in 0..T-2\nclaim c: T < 0", {}, "fails"),
+    ("real a[k] for k in 0..T\nclaim c: a[T^2 - 3] < 0", {}, "refused"),
+    ("integer n\nclaim c: k < 0 for k in n..T", {"n": 0, "T": Fraction(1, 2)}, "refused"),
     # An equation that gives an element
+    (
+        "for k in 0..T:\n    real y[k]\n    random c[k]: bernoulli(1/2)\n    real z[k]\n"
+        "assume z[k] == exp(c[T]) for k in 0..T\nclaim c: T < 0",
+        {},
+        "unmet",
+    ),
     (
         "real a[k] for k in 0..T\nassume a[k] == exp(k) for k in 0..T\nclaim c: a[T] > 7",
         {},
@@ -126,7 +137,36 @@ RUNS = [
         {"y[0] after 2": 0},
         "holds",
     ),
+    (DRAW.format("variance(0)") + "g[T] == 3*v", {"mean of g[2]": 3}, "holds"),
+    (DRAW.format("mean(0)") + "E(g[T]) != 0", {}, "fails"),
+    (
+        DRAW.format("mean(0)") + "E(norm(g[T])^2) == 4",
+        noise(2, **{"noise of g[2] after 1": 2}),
+        "fails",
+    ),
+    (DRAW.format("mean(0), variance(4)") + "T < 0", noise(2, **{"noise of g[1]": 2}), "fails"),
+    (COIN + "claim c: E(c[0] given T) == c[0]", QUARTER, "holds"),
+    (COIN + "claim c: E(c[0] given 0) == p and E(c[T] given T) == p", QUARTER, "holds"),
+    ("random c[k]: bernoulli(1) for k in 0..T\nclaim c: E(c[T]) == 1", {}, "holds"),
+    ("random i[k]: uniform(T..T) for k in 0..T\nclaim c: i[0] == 2", {}, "holds"),
+    (
+        "random g: mean(0)\nrandom h: mean(0)\nrandom c[k]: bernoulli(1/2) for k in 0..T\n"
+        "claim c: E(norm(h)^2) == 1",
+        noise(2, **{"noise of h after 1": 2}),
+        "holds",
+    ),
     # Tails of declared sequences
+    (ENDLESS.format("a[k]^2 >= 0"), tail(GEOMETRIC, **{"ratio after a[0]": -1}), "unmet"),
+    (ENDLESS.format("a[k] >= 0"), tail(GEOMETRIC, **{"ratio after a[0]": 0}), "unmet"),
+    (ENDLESS.format("a[k] > 0"), tail(GEOMETRIC, **{"ratio after a[0]": Fraction(1, 2)}), "fails"),
+    (ENDLESS.format("a[k] >= 1"), tail(0, 5, **{"a[4]": 0}), "unmet"),
+    (
+        "real a[k] for k >= 0\nassume a[k] > 0 for k >= 0\nreal b[k] for k >= 9\n"
+        "assume b[k] > 0 for k >= 9\nclaim c: T < 0",
+        {},
+        "fails",
+    ),
+    ("real a[k] for k >= 0\nassume T < 0 or a[k] > 0 for k >= 0\nclaim c: T < 0", {}, "fails"),
     (ENDLESS.format("a[k] >= 1"), {}, "fails"),
     (ENDLESS.format("a[k] >= 1"), tail(0, 1, **{"a[1]": 0}), "unmet"),
     (ENDLESS.format("k == 1 implies a[k] > 1"), {}, "unmet"),
@@ -177,7 +217,15 @@ RUNS = [
     ),
     ("random c[k]: bernoulli(1/2) for k >= 0\nclaim c: c[T] == 0", {}, "refused"),
     ("random c[k]: bernoulli(k/1000) for k >= 0\nclaim c: T < 0", {}, "unmet"),
+    (WALK.format("variance(0)", "g[k]") + "claim c: x[T] == 0", {}, "holds"),
     # Minimisers
+    (
+        "let F[k](w) = (k - 1)*norm(w)^2 for k in 0..T\n"
+        "assume if(k > 5, norm(argmin(F[k])), 0) <= 1 for k in 0..T\nclaim c: T < 0",
+        {},
+        "unmet",
+    ),
+    ("function f[k]: convex for k in 0..T\nclaim c: argmin(f[k]) != 0 for k in 0..T", {}, "fails"),
     ("let F(w) = -norm(w)^2\nlet x[k] = argmin(F) for k in 3..T\nclaim c: T < 0", {}, "unmet"),
     (
         "let F[k](w) = (k - 1)*norm(w)^2 for k in 0..T\n"
