@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from verify.kernel.errors import KernelError
+from verify.kernel.obligation import choices
 from verify.language.reader import parse_claims
 from verify.logic.sorts import REAL, VEC
 from verify.logic.symbols import function
@@ -49,6 +50,7 @@ COIN = "real p\nrandom c[k]: bernoulli(p) for k in 0..T\n"
 QUARTER = {"p": Fraction(1, 4)}
 DRAW = "vector v\nrandom g[k]: {} for k in 1..T\nclaim c: "
 ENDLESS = "real a[k] for k >= 0\nassume {} for k >= 0\nclaim c: a[T] < 0"
+TABLE = "real a[k, j] for k >= 0 for j in {}\nassume {} for k >= 0\nclaim c: T < 0"
 RECURSION = "real b\nlet a[0] = b\nlet a[k+1] = {} for k >= 0\nassume {} for k >= 0\nclaim c: b < 0"
 WALK = "vector x[0]\nfor k >= 0:\n    random g[k]: {}\n    let x[k+1] = {}\n"
 PROJECTED = "vector x[0]\nset C: convex\nlet x[k+1] = project(C, 2*x[k]) for k >= 0\n"
@@ -191,6 +193,11 @@ RUNS = [
         {},
         "fails",
     ),
+    (ENDLESS.format("a[k + k*k] >= 1"), {}, "refused"),
+    (TABLE.format("0..k", "a[k, 0] >= 1"), {}, "refused"),
+    (TABLE.format("0..T+9", "a[k, k] >= 1"), {}, "refused"),
+    (TABLE.format("0..T", "a[k, T] >= 1"), {}, "fails"),
+    ("real a[0]\nassume a[k - 2] > 0 or k < 2 for k >= 0\nclaim c: T < 0", {}, "refused"),
     # Tails of recursions
     (RECURSION.format("a[k]^2", "a[k] <= 1"), tail(1), "fails"),
     (RECURSION.format("a[k]^2", "a[k] <= 1"), tail(0), "unmet"),
@@ -218,6 +225,14 @@ RUNS = [
     ("random c[k]: bernoulli(1/2) for k >= 0\nclaim c: c[T] == 0", {}, "refused"),
     ("random c[k]: bernoulli(k/1000) for k >= 0\nclaim c: T < 0", {}, "unmet"),
     (WALK.format("variance(0)", "g[k]") + "claim c: x[T] == 0", {}, "holds"),
+    (RECURSION.format("a[k] + if(k == 1, 1, 0)", "a[k] <= 1"), tail(1), "unmet"),
+    (RECURSION.format("a[k] + if(k == 0, 1, 0)", "a[k] <= 2"), tail(1), "fails"),
+    (RECURSION.format("a[k] + 1/k", "k < 9 or a[k]^2 >= 0"), tail(0), "unmet"),
+    (
+        WALK.format("mean(0)", "x[k]") + "assume k < 2 or g[k-2] == 0 for k >= 0\nclaim c: T < 0",
+        {},
+        "refused",
+    ),
     # Minimisers
     (
         "let F[k](w) = (k - 1)*norm(w)^2 for k in 0..T\n"
@@ -239,3 +254,17 @@ RUNS = [
 @pytest.mark.parametrize(("text", "given", "expected"), RUNS)
 def test_a_run_is_judged_as_its_lines_say(text, given, expected):
     assert status(text, given) == expected
+
+
+def test_a_settled_run_cannot_take_another_subgradient_at_a_late_step():
+    claim = parse_claims(
+        "integer T\nvector x[0]\nfunction f: convex\n"
+        "let x[k+1] = x[k] - grad(f, x[k]) for k >= 0\n"
+        "assume x[k] == 0 for k >= 0\nclaim c: x[T] == 0"
+    )[-1].claim
+    written = unrolled(claim, (6, 0, 1))
+    given = {"T": 6, "x[0]": (0,), "f": Formula(function(lambda w: norm(w), VEC)), **tail(1)}
+    *earlier, last = choices(written).values()
+    values = {v: given[v.name] for v in written.variables} | dict.fromkeys(earlier, (0,))
+    found = [check(claim, Witness({**values, last: (slope,)})).status for slope in (0, 1)]
+    assert found == ["holds", "unmet"]

@@ -6,7 +6,7 @@ So a witness for a theorem is a witness for this claim, in which the sizes are v
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -16,7 +16,7 @@ from verify.kernel.obligation import choices, in_total_logic
 from verify.logic.affine import affine, tidy
 from verify.logic.claims import Claim
 from verify.logic.errors import InputError
-from verify.logic.programs import Line, Loop, Program, lines_of, program_of, stem, within
+from verify.logic.programs import Line, Loop, Program, lines_of, program_of, spine, stem, within
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import replaced, substitute
 from verify.logic.terms import Lam, Num, Op, Term, Var, conjuncts, is_op, subterms
@@ -138,12 +138,13 @@ class _Unrolling(Steps):
         conclusion = [
             formula
             for line in lines_of(self.claim.conclusion)
-            for step in self.run(line.loops, self.fixed)
-            for _, formula in self.leaves(line.formula, step)
+            for formula in self._on_each_path(line.formula, self.run(line.loops, self.fixed))
         ]
         assumed = [size == value for size, value in self.fixed.items()]
-        assumed += map(self._closed, [*self._assumptions(), *self.conditions])
-        assumed += self._minimisers(set(subterms(*assumed, *conclusion)))
+        written, minimisers = list(self._steps()), list(self._minimisers())
+        assumed += map(self._closed, [*written, *self._later_steps(), *self.conditions])
+        met = set(subterms(*assumed, *conclusion))
+        assumed += [minimiser == minimiser for minimiser in minimisers if minimiser not in met]
         for name, term in self.claim.lets:
             if not self.program.sources(term) and term.free.isdisjoint(self.program.pieces):
                 self.lets[name] = self.term(term, self.fixed, ())
@@ -152,23 +153,31 @@ class _Unrolling(Steps):
         kept = tuple(formula for formula in dict.fromkeys(assumed) if not decided(formula))
         return Claim(variables, kept, all_of(*conclusion), tuple(self.lets.items()))
 
-    def _minimisers(self, met: set[Term]) -> Iterator[Term]:
+    def _minimisers(self) -> Iterator[Term]:
         """Those that vary with no step have to exist, even if this run takes no step."""
         declared = set(self.claim.variables)
         for part in subterms(*self.claim.assumptions, self.claim.conclusion):
             if is_op(part, *MINIMISERS) and part.free <= declared:
-                own = (minimiser for _, minimiser in self.leaves(part, self.fixed))
-                yield from (minimiser == minimiser for minimiser in own if minimiser not in met)
+                yield from self._on_each_path(part, [self.fixed])
 
-    def _assumptions(self) -> Iterator[Term]:
+    def _steps(self) -> Iterator[Term]:
         for line, demand in self._demands:
-            for step in self.run(line.loops, self.fixed, whole(self._tail.low) - 1):
-                yield from (formula for _, formula in self.leaves(demand, step))
+            steps = self.run(line.loops, self.fixed, whole(self._tail.low) - 1)
+            yield from self._on_each_path(demand, steps)
+
+    def _later_steps(self) -> Iterator[Term]:
         for line, demand in self._pending:  # which grows by the recursions that the tail meets
             outer, *inner = line.loops
             require(all(loop.high is not None for loop in inner), "an inner range has no end")
-            for step in self.run(inner, {**self.fixed, outer.index: LATER}):
-                yield from (formula for _, formula in self.leaves(demand, step))
+            after = whole(outer.low, self.fixed) + self.free_steps + 1
+            is_still = self._settled and line in self._recursions
+            unwritten = range(after, whole(self._tail.low)) if is_still else ()
+            for k in (*map(Num, unwritten), LATER):
+                steps = self.run(inner, {**self.fixed, outer.index: k})
+                yield from self._on_each_path(demand, steps)
+
+    def _on_each_path(self, term: Term, steps: Iterable[Step]) -> Iterator[Term]:
+        return (value for step in steps for _, value in self.leaves(term, step))
 
     def _closed(self, formula: Term) -> Term:
         """For all later steps. There the subgradients are gradients, which needs no choice."""
@@ -200,14 +209,30 @@ class _Unrolling(Steps):
         formula = piece.formula.args[1]
         if self.program.abbreviation(variable):
             return self.term(formula, step, path)
+        self._follow(piece)
+        if self._settled:
+            return self.given(piece, first, path)
+        for k in range(last_free, whole(self._tail.low)):
+            value = self.given(piece, {**first, outer: Num(k)}, path)
+            self.conditions[value == value] = None
+        return self._point(variable, indices, formula, path)
+
+    def given(self, piece: Line, step: Step, path: Path) -> Term:
+        """A settled recursion stays the same term, and so makes the same choices as in the tail."""
+        is_other = piece.kind != "defines" or self.program.abbreviation(spine(piece.target)[0])
+        for outer in piece.loops[:1] if self._settled and not is_other else ():
+            last = whole(outer.low, step) + self.free_steps
+            if outer.high is None and whole(outer.index, step) > last:
+                self._follow(piece)
+                step = {**step, outer.index: Num(last)}
+        return super().given(piece, step, path)
+
+    def _follow(self, piece: Line) -> None:
+        """Ask that a recursion stays where it is after the free steps, or else stays defined."""
         if piece not in self._recursions:
             self._recursions.add(piece)
+            formula = piece.formula.args[1]
             self._pending.append((piece, (piece.target if self._settled else formula) == formula))
-        before = range(last_free, whole(self._tail.low))
-        values = [self.given(piece, {**first, outer: Num(k)}, path) for k in before]
-        for value in values:
-            self.conditions[value == (values[0] if self._settled else value)] = None
-        return values[0] if self._settled else self._point(variable, indices, formula, path)
 
     def _along(self, variable: Var, indices: Sequence[Term]) -> tuple[Line, Step, Step]:
         """The piece that gives an element at every later step: its first step, and any step."""
