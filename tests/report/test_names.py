@@ -88,3 +88,18 @@ def test_the_subgradients_of_two_functions_have_two_names(cli, write):
     """
     proof = cli("explain", "c", write("a.claims", source)).out.partition("Proof:")[2]
     assert set(re.findall(r"(subgrad\w*)\[", proof)) == {"subgrad_1", "subgrad_2"}
+
+
+@pytest.mark.slow
+def test_a_potential_gets_a_name_that_the_claim_does_not_have(cli, write):
+    source = """
+        real V
+        integer T
+        vector x[0]
+        function Phi: convex, smooth(V)
+        assume V > 0 and T >= 1
+        let best = argmin(Phi)
+        let x[k+1] = x[k] - grad(Phi, x[k])/V for k in 0..T-1
+        claim c: Phi(x[T]) - Phi(best) <= V*norm(x[0] - best)^2/(2*T)
+    """
+    assert "Take the potential Phi'[k] ==" in cli("explain", "c", write("a.claims", source)).out

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import cast
 
 from verify.kernel.normal import normal
@@ -46,10 +46,14 @@ class Induction(Certificates):
     def __init__(self, claim: Claim, theorem: Theorem) -> None:
         super().__init__(claim, theorem)
         self.names = _step_names(theorem) | _choice_names(theorem) | self.names
+        names = (*(variable.name for variable in claim.variables), *self.names.values())
+        taken = [Var(family_name(name), REAL) for name in names]
+        unused = fresh("V" if all(v.name != "V" for v in taken) else "Phi", REAL, taken)
+        self._potential = sequence(unused.name, 1, REAL)
         self._means: dict[Term, Term] = {}  # for each that the step multiplies out, as it was
 
     def lines(self) -> Iterator[Line]:
-        yield from _outline(self.theorem, self.formula)
+        yield from _outline(self.theorem, self._potential, self.formula)
         yield from super().lines()
 
     def without_steps(self) -> Line:
@@ -118,7 +122,7 @@ def _expands(premise: Term, conclusion: Term) -> bool:
     return short < long and any(variable.sort == OPERATOR for variable in premise.free)
 
 
-def _outline(theorem: Theorem, shown: Callable[[Term], Formula]) -> Iterator[Line]:
+def _outline(theorem: Theorem, potential: Var, shown: Callable[[Term], Formula]) -> Iterator[Line]:
     seen: set[Term] = set()
     for step in proofs.steps(theorem):
         general = applying.source(step)
@@ -137,18 +141,16 @@ def _outline(theorem: Theorem, shown: Callable[[Term], Formula]) -> Iterator[Lin
                 if each.free:
                     yield Line(0, words, shown(Op(_TERMWISE[rule], apply(zero, k), each)))
             elif rule == "steps.by_potential":
-                yield from _potential(k, lambda term: shown(normal(term)), *values)
+                yield from _potential(potential, k, lambda term: shown(normal(term)), values)
             else:
                 claim = shown(normal(apply(values[0], k)))
                 yield Line(0, f"By induction on {k.name} from {text(values[1])},", claim)
 
 
 def _potential(
-    k: Var, shown: Callable[[Term], Formula], value: Term, bound: Term, rate: Term, *ends: Term
+    own: Var, k: Var, shown: Callable[[Term], Formula], values: Sequence[Term]
 ) -> Iterator[Line]:
-    taken = value.free | bound.free | rate.free
-    name = "V" if all(variable.name.partition("[")[0] != "V" for variable in taken) else "Phi"
-    own = sequence(name, 1, REAL)
+    value, bound, rate, *ends = values
     factor = normal(apply(rate, k))
     yield Line(0, "Take the potential", shown(own(k) == apply(value, k)))
     step = one_step(own(k), normal(apply(bound, k)), factor, k)

@@ -30,10 +30,12 @@ def in_symbols(text: str) -> str:
 
 
 def lettering(outcomes: Iterable[Outcome]) -> Callable[[str], str]:
-    """`in_symbols`, unless it would write two names of a statement alike, as lam and lambda."""
+    """`in_symbols`, unless it would write two names of an entry alike, as lam and lambda."""
     for outcome in outcomes:
-        read = (check.statement for check in (outcome.check, outcome.standing))
-        words = {word for each in read if each.latex for word in _WORD.findall(each.text)}
+        statements = (outcome.check.statement, outcome.standing.statement)
+        texts = [statement.text for statement in statements if statement.latex]
+        texts += [line.formula.text for line in outcome.standing.proof if line.formula]
+        words = set(_WORD.findall(" ".join(texts)))
         if len(set(in_symbols(" ".join(words)).split())) < len(words):
             return str
     return in_symbols
