@@ -13,16 +13,13 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from numpy.typing import NDArray
 
 from verify.logic.terms import Num, Term, is_op
+from verify.prove.simplex import as_fraction
 
 Poly: TypeAlias = fmpq_mpoly
 Ring: TypeAlias = fmpq_mpoly_ctx
 Array: TypeAlias = NDArray[np.float64]
 # A sparse vector or linear form, without zero entries.
 Form: TypeAlias = dict[int, Poly]
-
-
-def fraction(number: fmpq) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
 
 
 def rational(number: Fraction) -> fmpq:
@@ -56,7 +53,7 @@ def linear_term(parts: Iterable[tuple[Poly, Term]], names: Sequence[Term]) -> Te
             continue
         for powers, value in coefficients(poly):
             factors = [_power(name, n) for name, n in zip(names, powers, strict=False) if n]
-            signed.append((value > 0, product([Num(abs(fraction(value))), *factors, term])))
+            signed.append((value > 0, product([Num(abs(as_fraction(value))), *factors, term])))
     added = [term for positive, term in signed if positive]
     taken = [term for positive, term in signed if not positive]
     total = reduce(add, added) if added else -taken.pop(0) if taken else Num(0)

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 from verify.kernel.certificate import Product, Quotient, Signed, Sum, Value
 from verify.logic.terms import Num
-from verify.prove.sdp.algebra import Poly, coefficients, fraction
-from verify.prove.simplex import combination
+from verify.prove.sdp.algebra import Poly, coefficients
+from verify.prove.simplex import as_fraction, combination
 
 ONE = Value(Num(1))
 
@@ -53,7 +53,7 @@ def vanishing(columns: Sequence[tuple[Poly, bool]]) -> dict[int, Fraction] | Non
     marked: tuple[int, ...] = ()
     sparse = [
         {
-            **{m: fraction(c) for m, c in coefficients(poly)},
+            **{m: as_fraction(c) for m, c in coefficients(poly)},
             **({marked: Fraction(1)} if mark else {}),
         }
         for poly, mark in columns

@@ -17,8 +17,9 @@ from flint import fmpq
 
 from verify.kernel.certificate import Signed, Square, Sum
 from verify.logic.terms import Term
-from verify.prove.sdp.algebra import Poly, as_term, fraction, variables_of
+from verify.prove.sdp.algebra import Poly, as_term, variables_of
 from verify.prove.sdp.bounds import Bound, number, times
+from verify.prove.simplex import as_fraction
 
 # Decimal places of the fractions, tried in turn. A pivot of a nearly singular matrix needs many.
 DIGITS = (4, 12, 30, 80, 200)
@@ -66,8 +67,8 @@ class _SquareRoot(Root):
         if (inner := radicals.positive(high**2 - self.radicand, 2 * digits)) is None:
             return None
         square = Square(as_term(high - ring.gen(self.index), radicals.names))
-        gap = times(number(fraction(1 / (2 * high))), Sum((square, inner)))
-        below = End(self.radicand / high, times(number(fraction(1 / high)), self.sign, gap))
+        gap = times(number(as_fraction(1 / (2 * high))), Sum((square, inner)))
+        below = End(self.radicand / high, times(number(as_fraction(1 / high)), self.sign, gap))
         return below, End(ring.constant(high), gap)
 
 
@@ -131,7 +132,7 @@ class Radicals:
         poly = min(self._simplify(poly), poly, key=degrees)
         if poly.is_constant():
             value = poly.leading_coefficient()
-            return number(fraction(value)) if value > 0 else None
+            return number(as_fraction(value)) if value > 0 else None
         index = [index for index in self.roots if poly.degrees()[index]][-1]
         slope, rest = divmod(poly, poly.context().gen(index))
         for end, sign in zip(self._ends(self.roots[index], digits) or (), (1, -1), strict=False):

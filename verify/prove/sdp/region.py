@@ -10,19 +10,12 @@ from itertools import combinations, combinations_with_replacement, product as ch
 from verify.deadline import Deadline
 from verify.kernel.certificate import Signed, Square
 from verify.logic.terms import Term
-from verify.prove.sdp.algebra import (
-    Poly,
-    Ring,
-    as_term,
-    complexity,
-    fraction,
-    values_at,
-    variables_of,
-)
+from verify.prove.sdp.algebra import Poly, Ring, as_term, complexity, values_at, variables_of
 from verify.prove.sdp.bounds import ONE, Bound, distinct, number, over, times, vanishing, weighted
 from verify.prove.sdp.radicals import Radicals
 from verify.prove.sdp.sampling import Samples, sample
 from verify.prove.sdp.solver import check_time
+from verify.prove.simplex import as_fraction
 
 # An exact linear programme with more products than this takes longer than a case split.
 MAX_PRODUCTS = 2000
@@ -103,9 +96,9 @@ class Region:
         """A bound on `poly` or on its negative, factor by factor. Raises `Undecided`."""
         if poly.is_constant():
             size = abs(poly.leading_coefficient())
-            return Bound(self.ring.constant(size), number(fraction(size)), size != 0)
+            return Bound(self.ring.constant(size), number(as_fraction(size)), size != 0)
         constant, factors = poly.factor()
-        value, proofs = self.ring.constant(abs(constant)), [number(abs(fraction(constant)))]
+        value, proofs = self.ring.constant(abs(constant)), [number(abs(as_fraction(constant)))]
         for factor, power in factors:
             if power % 2 == 0 and not strict:
                 value *= factor**power
@@ -168,7 +161,7 @@ class Region:
         for bound in self.reduced_bounds:
             ratio = abs(factor.leading_coefficient() / bound.poly.leading_coefficient())
             if bound.poly * ratio in (factor, -factor) and bound.strict >= strict:
-                proof = times(number(fraction(ratio)), bound.proof)
+                proof = times(number(as_fraction(ratio)), bound.proof)
                 return Bound(bound.poly * ratio, proof, bound.strict)
         if self.radicals.suits(factor):
             return self.radicals.sign(factor)

@@ -19,6 +19,7 @@ from verify.logic.substitution import replaced, substitute
 from verify.logic.terms import Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, dot
 from verify.prove.interpolation import is_closed
+from verify.prove.simplex import as_fraction
 from verify.prove.walks import ARITHMETIC, flattened, has_vectors, leaves, remembered
 
 # The coefficient of each part. That of `ONE` is the rest.
@@ -171,7 +172,7 @@ def factored(term: Term) -> tuple[Fraction, dict[Term, int]]:
     number, factors = Fraction(1), dict[Term, int]()
     for poly, sign in ((value.terms[()], 1), (value.denominator, -1)):
         unit, parts = poly.factor()
-        number *= Fraction(int(unit.p), int(unit.q)) ** sign
+        number *= as_fraction(unit) ** sign
         for factor, power in parts:
             is_turned = sum(factor.coeffs()) == 0 and factor.coeffs()[-1] > 0  # 1 − a, not a − 1
             number *= (-1) ** (power * is_turned)
@@ -181,7 +182,7 @@ def factored(term: Term) -> tuple[Fraction, dict[Term, int]]:
 
 def _polynomial(poly: fmpq_mpoly, atoms: list[Term]) -> Term:
     parts = [
-        (Fraction(int(c.p), int(c.q)), dict(zip(atoms, map(int, powers), strict=False)))
+        (as_fraction(c), dict(zip(atoms, map(int, powers), strict=False)))
         for powers, c in poly.terms()
     ]
     first, *rest = sorted(parts, key=lambda part: part[0] < 0)

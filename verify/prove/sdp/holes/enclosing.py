@@ -13,21 +13,14 @@ from functools import cached_property
 from flint import fmpq
 
 from verify.kernel.certificate import Sum
-from verify.prove.sdp.algebra import (
-    Array,
-    Form,
-    Poly,
-    fraction,
-    mix,
-    rational,
-    variables_of,
-)
+from verify.prove.sdp.algebra import Array, Form, Poly, mix, rational, variables_of
 from verify.prove.sdp.bounds import Bound, number, over, times
 from verify.prove.sdp.problem import Equation, Problem
 from verify.prove.sdp.radicals import End, Radicals, Root
 from verify.prove.sdp.region import Region, Undecided
 from verify.prove.sdp.rounding import to_digits
 from verify.prove.sdp.squares import Upper, WeightedSquare, decomposed
+from verify.prove.simplex import as_fraction
 
 # Decimal digits of the constants, and of the rational matrix.
 CONSTANT_DIGITS, ENTRY_DIGITS = 96, 18
@@ -125,4 +118,4 @@ class Enclosed(Region):
 
 
 def _rounded(value: fmpq, digits: int) -> fmpq:
-    return rational(to_digits(fraction(value), digits))
+    return rational(to_digits(as_fraction(value), digits))

@@ -16,11 +16,12 @@ import numpy as np
 from verify.kernel.polynomials import Monomial
 from verify.logic.terms import Term
 from verify.prove.sdp import solver
-from verify.prove.sdp.algebra import Array, Poly, Table, coefficients, fraction
+from verify.prove.sdp.algebra import Array, Poly, Table, coefficients
 from verify.prove.sdp.faces import STAYS, lasting_range
 from verify.prove.sdp.holes.optimum import Optimum
 from verify.prove.sdp.problem import Row
 from verify.prove.sdp.rounding import simplest
+from verify.prove.simplex import as_fraction
 from verify.witness.evaluation import Value, numbers
 from verify.witness.evaluation.numbers import ZERO, Number
 
@@ -66,10 +67,10 @@ def worst_case(optimum: Optimum, point: Sequence[Number]) -> tuple[dict[Term, Va
 
 def evaluated(poly: Poly, point: Sequence[Number]) -> Number:
     if poly.is_constant():
-        return fraction(poly.leading_coefficient())
+        return as_fraction(poly.leading_coefficient())
     terms = (
         math.prod(
-            (x for x, n in zip(point, powers, strict=True) for _ in range(n)), start=fraction(c)
+            (x for x, n in zip(point, powers, strict=True) for _ in range(n)), start=as_fraction(c)
         )
         for powers, c in coefficients(poly)
     )

@@ -16,7 +16,6 @@ from verify.prove.sdp.algebra import (
     Array,
     Poly,
     Table,
-    fraction,
     linear_term,
     monomials_of,
     product,
@@ -28,6 +27,7 @@ from verify.prove.sdp.fitting import polynomial_vectors
 from verify.prove.sdp.holes.estimate import Estimate
 from verify.prove.sdp.problem import Problem
 from verify.prove.sdp.solver import check_time
+from verify.prove.simplex import as_fraction
 
 MAX_CASES = 3
 # The value may be one of these powers of a rational function, which then has a lower degree.
@@ -150,7 +150,7 @@ def written(term: Term, problem: Problem) -> Term:
     """A rational function of the parameters in factors, each positive if it can be."""
     value, names = problem.lift(term), problem.lift.parameters
     (above, rising), (below, falling) = value.numerator.factor(), value.denominator.factor()
-    number, powers = fraction(above / below), list[tuple[Term, int]]()
+    number, powers = as_fraction(above / below), list[tuple[Term, int]]()
     points = np.array(problem.region.samples.inner if problem.region.samples else [])
     points[:, [*problem.units]] = 1
 

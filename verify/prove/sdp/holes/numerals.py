@@ -11,8 +11,9 @@ from flint import fmpz
 
 from verify.logic.terms import Num, Term, as_term
 from verify.logic.vocabulary.arithmetic import sqrt
-from verify.prove.sdp.algebra import Poly, fraction, linear_term, monomials_of
+from verify.prove.sdp.algebra import Poly, linear_term, monomials_of
 from verify.prove.sdp.rounding import NumberField, relations, simplest_between
+from verify.prove.simplex import as_fraction
 
 # A closed form is worth a proof if one so close is less likely than this to be chance.
 COINCIDENCE = 0.02
@@ -27,7 +28,7 @@ def closed_forms(value: float, error: float, field: NumberField) -> Iterator[Ter
     if abs(value) <= error:
         yield from [Num(0)] * (error <= COINCIDENCE**3)
         return
-    plain = as_fraction(value, error)
+    plain = _recognised(value, error)
     found = [*_powers(value, error, plain)] if plain is None or plain.denominator > LONG else []
     if plain is not None:
         yield from found or [as_term(plain)]
@@ -36,7 +37,7 @@ def closed_forms(value: float, error: float, field: NumberField) -> Iterator[Ter
     yield from (*found, *sorted(roots, key=lambda term: len(repr(term)))[:1])
 
 
-def as_fraction(value: float, error: float, rivals: int = 1) -> Fraction | None:
+def _recognised(value: float, error: float, rivals: int = 1) -> Fraction | None:
     near = simplest_between(Fraction(value - error), Fraction(value + error))
     return near if rivals * error * near.denominator**2 <= COINCIDENCE else None
 
@@ -45,7 +46,7 @@ def _powers(value: float, error: float, plain: Fraction | None) -> Iterator[Term
     found = []
     for power in range(2, MAX_POWER + 1) if value > 0 else ():
         root = value ** (1 / power)
-        base = as_fraction(root, root * max(error / value / power, 1e-15), MAX_POWER)
+        base = _recognised(root, root * max(error / value / power, 1e-15), MAX_POWER)
         if base is not None and plain in (None, base**power) and base != 1:
             found.append((base.denominator, power, base))
     for _, power, base in sorted(found)[:1]:
@@ -53,7 +54,7 @@ def _powers(value: float, error: float, plain: Fraction | None) -> Iterator[Term
 
 
 def _root(value: float, error: float) -> Iterator[Term]:
-    if (square := as_fraction(value**2, 2 * abs(value) * error)) is not None:
+    if (square := _recognised(value**2, 2 * abs(value) * error)) is not None:
         yield sqrt(as_term(square)) if value > 0 else -sqrt(as_term(square))
 
 
@@ -66,7 +67,7 @@ def _in_the_field(value: float, error: float, field: NumberField) -> Iterator[Te
 
 
 def _cleared(poly: Poly, field: NumberField) -> tuple[Term, Term]:
-    below = math.lcm(*(fraction(c).denominator for c in poly.coeffs()))
+    below = math.lcm(*(as_fraction(c).denominator for c in poly.coeffs()))
     return linear_term(monomials_of(poly * below)[::-1], field.region.names), Num(below)
 
 
