@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from verify import REAL, VEC, Fun, Var
+from verify.kernel.numbers import at_most
 from verify.models import functions, vectors
 from verify.models.functions import Shape, function_in, model, moved, tilted
 from verify.models.maps import lipschitz_map
 from verify.models.tape import Tape, seeds
 from verify.witness.evaluation import Evaluator, Witness
 from verify.witness.evaluation.classes import shape
-from verify.witness.evaluation.numbers import at_most
 
 WRITTEN_OUT = {
     functions.HUBER: lambda t: t * t / 2 if abs(t) <= 1 else abs(t) - 1 / 2,

@@ -13,6 +13,7 @@ from functools import cache, reduce
 from operator import add
 
 from verify.kernel.normal import normal
+from verify.kernel.numbers import Real
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.substitution import apply, fresh, substitute_sorts
 from verify.logic.terms import Lam, Num, Op, Term, Var, as_term
@@ -24,7 +25,6 @@ from verify.models.scalars import ONE, ZERO, coordinate, magnitude, proportion, 
 from verify.models.tape import Tape
 from verify.models.vectors import Vector
 from verify.witness.evaluation import Formula, Value, points
-from verify.witness.evaluation.numbers import Real
 
 W = Var("w", VEC)
 

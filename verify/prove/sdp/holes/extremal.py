@@ -13,6 +13,8 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from verify.kernel import numbers
+from verify.kernel.numbers import ZERO, Number
 from verify.kernel.polynomials import Monomial
 from verify.logic.terms import Term
 from verify.prove.sdp import solver
@@ -22,8 +24,7 @@ from verify.prove.sdp.holes.optimum import Optimum
 from verify.prove.sdp.problem import Row
 from verify.prove.sdp.rounding import simplest
 from verify.prove.simplex import as_fraction
-from verify.witness.evaluation import Value, numbers
-from verify.witness.evaluation.numbers import ZERO, Number
+from verify.witness.evaluation import Value
 
 # What the equations leave free is rounded to this share of its size.
 ROUNDING = 1e-6
