@@ -24,7 +24,7 @@ from verify.logic.vocabulary.logic import all_of
 from verify.prove.ground import SIDE_STEPS, Effort, prove_from
 from verify.prove.interpolation import is_closed
 from verify.prove.rules import by_logic, detach, instance
-from verify.prove.theorems.elements import is_plain
+from verify.prove.theorems.elements import is_flag, is_plain
 from verify.prove.theorems.rules import Rule, for_all, match, rules_of
 from verify.store import lemmas
 
@@ -34,6 +34,8 @@ Equations: TypeAlias = Callable[[Term], Theorem | None]
 
 # Side conditions recurse on the shape of a term, so this bounds only rules that loop.
 MAX_DEPTH = 60
+# An element is defined if the one before it is, which from a symbolic index leads to no start.
+MAX_DESCENT = 4
 
 
 def lemma(source: str | Fact, *values: TermLike) -> Theorem:
@@ -185,7 +187,7 @@ class Scope:
         goal, under_way = normal(goal), self.shared.under_way
         if found := self.lookup(goal):
             return found
-        if goal in self._failed or any(goal is g for g in under_way) or len(under_way) > MAX_DEPTH:
+        if goal in self._failed or _loops(goal, under_way):
             return None
         under_way.append(goal)
         try:
@@ -338,6 +340,14 @@ class Scope:
             return None
         cases = kernel.discharge(at_most, first), kernel.discharge(above, second)
         return by_logic(goal, either, *cases)
+
+
+def _loops(goal: Term, under_way: list[Term]) -> bool:
+    head, indices = spine(goal)
+    is_symbolic = is_flag(goal) and any(index.free for index in indices)
+    if is_symbolic and sum(spine(other)[0] is head for other in under_way) >= MAX_DESCENT:
+        return True
+    return len(under_way) > MAX_DEPTH or any(goal is other for other in under_way)
 
 
 def _first(root: Term, equations: Equations) -> Theorem | None:
