@@ -21,8 +21,8 @@ from verify.witness.evaluation.values import Witness
 PREMISE_SECONDS = 1.0
 
 
-def find(q: Inquiry, deadline: Deadline) -> None:
-    if all(map(q.evidence.take_instance, _candidates(q, q.claim, deadline))):
+def find(q: Inquiry, deadline: Deadline, *, briefly: bool = False) -> None:
+    if all(map(q.evidence.take_instance, _candidates(q, q.claim, deadline))) and not briefly:
         proof = "" if q.evidence.theorem is None else ", which the proof needs to count"
         q.evidence.tried(f"no instance of the assumptions found{proof}")
 

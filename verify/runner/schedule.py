@@ -70,6 +70,10 @@ def _lacks_an_instance(q: Inquiry) -> bool:
     return q.is_open and q.evidence.instance is None and not q.is_spared
 
 
+def _lacks_a_plain_instance(q: Inquiry) -> bool:
+    return _lacks_an_instance(q) and not q.is_algorithm
+
+
 def _stands(q: Inquiry) -> bool:
     return q.verdict in ("proved", "cited")
 
@@ -105,6 +109,10 @@ TO_ESTABLISH = (
 
     Stage("proof search", 0.6, _sought, engines.prove, PROVER),
     Stage("refutation", 0.7, _sought, engines.refute, REFUTER),
+    # A plain contradiction should not wait out the search for an instance.
+    Stage("brief instance search", 0.03, _lacks_a_plain_instance,
+          partial(instances.find, briefly=True), REFUTER),
+    Stage("brief vacuity", 0.03, _lacks_a_plain_instance, engines.prove_vacuous, PROVER),
     Stage("instance search", 0.25, _lacks_an_instance, instances.find),
     Stage("vacuity", 0.4, _lacks_an_instance, engines.prove_vacuous, PROVER),
     Stage("longer instance search", 0.5, lambda q: q.is_open and not q.is_unproved, instances.find),
