@@ -99,6 +99,7 @@ def test_sharpen_gives_the_best_factor(cli, write):
     assert refused.err.startswith("a.claims:13:")
 
 
+@pytest.mark.slow
 def test_a_report_is_the_same_from_search_and_from_the_store(cli, tmp_path):
     def report(out, *flags):
         cli("report", "a.claims", "--out", out, "--jobs", 1, *flags)

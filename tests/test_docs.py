@@ -55,12 +55,14 @@ def test_the_latex_page(cli, write):
     assert [*cli("check", write("a.tex", text), "--json").verdicts.values()] == ["proved"] * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("block", blocks("claims.md", "claims"), ids=lambda _: "")
 def test_the_claims_page(engines, block):
     for outcome in verify.check(verify.claims(block[1])).outcomes:
         assert outcome.passed and outcome.standing.verdict == "proved", outcome.standing
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", sorted((DOCS / "examples").glob("*.claims")), ids=lambda f: f.stem)
 def test_a_worked_example_is_proved(cli, file):
     finished = cli("check", file, "--json", "--fresh", "--require", "proved")

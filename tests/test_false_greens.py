@@ -84,6 +84,7 @@ def test_a_guard_keeps_the_case_that_it_names():
     assert outcome("real x; claim c: x == 0 or x/x == 1").verdict == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "setting",
     [
@@ -248,6 +249,7 @@ HIDDEN = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", HIDDEN)
 def test_both_runners_find_every_claim(cli, write, pytester, way):
     os.chdir(pytester.path)

@@ -27,6 +27,7 @@ def run(project, *words):
     return project.runpytest_subprocess("-p", "no:hypothesispytest", *words)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "names"),
     [
@@ -42,6 +43,7 @@ def test_each_claim_is_collected_once(project, words, names):
     assert [line.partition("::")[2] for line in listed if "::" in line] == names
 
 
+@pytest.mark.slow
 def test_a_failure_shows_its_witness_and_is_remembered(project):
     result = run(project, "--junitxml=out.xml")
     result.assert_outcomes(passed=3, failed=1)
@@ -51,6 +53,7 @@ def test_a_failure_shows_its_witness_and_is_remembered(project):
     run(project, "--lf").assert_outcomes(failed=1)
 
 
+@pytest.mark.slow
 def test_the_workers_of_xdist_share_a_new_seed(project):
     result = run(project, "paper.claims", "-n", "2", "--verify-seed=new")
     result.assert_outcomes(passed=1, failed=1)

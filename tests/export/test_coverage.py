@@ -33,6 +33,7 @@ def _is_plain(theorem):
     return coverage._are_plain(table.rows)
 
 
+@pytest.mark.slow
 def test_only_an_entry_in_doubt_is_translated(engines, write, monkeypatch):
     translated = []
 

@@ -174,6 +174,7 @@ def test_an_edited_file_is_kept(cli, write):
     assert (cli("export", "a.claims", "--coq", "out").status, contents("out")) == (2, before)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
     [

@@ -37,6 +37,7 @@ def test_a_claims_file_at_a_limit(limit, line):
         parse_claims(f"real a\n{line(limit + 1)}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("limit", "side"), DISPLAYS.values(), ids=DISPLAYS)
 def test_a_display_at_a_limit(write, limit, side):
     assert link(write, side(limit)).fault is None

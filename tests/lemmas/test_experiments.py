@@ -12,6 +12,8 @@ from verify.runner.files import bundled_paper
 from verify.runner.importing import import_file
 from verify.runner.loading import load
 
+pytestmark = pytest.mark.slow
+
 
 @cache
 def measured(id):

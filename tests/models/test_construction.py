@@ -126,6 +126,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_instances_are_constructed(name):
     declared, assumptions, edge = CASES[name]

@@ -35,6 +35,7 @@ def test_a_fact_holds(name):
     assert trial.passed, trial.summary
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NO_FINITE_MODEL)
 def test_an_exception_is_needed_and_does_not_fail(name):
     trial = tester.test(FACTS[name].claim, examples=EXAMPLES, ties=True)

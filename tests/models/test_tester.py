@@ -116,6 +116,7 @@ TIGHT = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("statement", TIGHT)
 def test_a_tight_bound_passes(statement):
     assert tester.test(statement(0)).summary == "held on 100 instances"
@@ -193,6 +194,7 @@ def test_what_exists_only_sometimes_is_not_tested():
     assert not tester.test(scope.claim("d", exists(x, norm(x - v) == a)).entry.claim).passed
 
 
+@pytest.mark.slow
 def test_stationary_laws_are_varied_enough_to_show_a_sharp_constant():
     scope, m, lam, G, H, loss = losses()
     eta, D = scope.real("eta", positive=True), scope.variable("D", Dist(VEC))
@@ -205,6 +207,7 @@ def test_stationary_laws_are_varied_enough_to_show_a_sharp_constant():
     Refutation(false, tester.test(false, shrinking=False).witness)
 
 
+@pytest.mark.slow
 def test_a_limit_is_tested_through_its_rate_and_not_refuted_by_it():
     scope, n = Section("").context(), Var("n", REAL)
     line = scope.claim("c", tends(lambda n: 1 / n, 0))
@@ -240,6 +243,7 @@ def test_a_deadline_ends_the_test():
     assert trial.summary == "held on only 0 instances: the time ran out"
 
 
+@pytest.mark.slow
 def test_a_run_depends_on_the_seed_alone_and_writes_nothing(tmp_path):
     script = (
         "from verify.language.reader import parse_claims; from verify.models import tester;"

@@ -90,6 +90,7 @@ def test_a_step_states_the_inequality_that_it_uses_and_where(cli):
     assert ">= norm(g - h)^2, at L := H, x := x⋆, g := 0, y := x, h := grad(f, x)\n" in proof
 
 
+@pytest.mark.slow
 def test_a_derivation_cites_by_number_and_in_the_letters_of_the_paper(cli):
     proof = cli("explain", "theorem-9").out
     steps = [line for line in proof.splitlines() if re.match(r" +(\(\d+\)|by )", line)]

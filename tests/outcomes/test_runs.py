@@ -56,6 +56,7 @@ def test_a_step_that_rests_on_one_fact_about_an_operator_is_shown(tmp_path):
     assert any(line.words.startswith("Add") for line in proof)
 
 
+@pytest.mark.slow
 def test_the_report_has_the_run_and_its_plot_and_diff_sees_a_weaker_bound(tmp_path, capsys):
     file = tmp_path / "descent.claims"
     for name, text in (("old", DESCENT), ("new", DESCENT.replace("^2/(2*T)\n", "^2/T\n"))):

@@ -25,6 +25,7 @@ RUNS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", RUNS)
 def test_a_long_run_is_proved_in_few_frames(kind):
     declared, start, step, conclusion = RUNS[kind]

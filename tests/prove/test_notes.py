@@ -74,6 +74,7 @@ def soon():
     return Deadline.after(SECONDS, process_time)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", PLAIN)
 def test_a_step_of_a_usual_kind_needs_no_induction(kind):
     own = claim(*PLAIN[kind])
@@ -102,6 +103,7 @@ def test_a_theorem_follows_from_a_link_that_declares_a_step_in_vain():
     assert links("nesterov-step")[92].id in theorem.lemmas
 
 
+@pytest.mark.slow
 def test_a_corollary_puts_its_step_size_into_a_chain():
     chain = offer("nonconvex-sgd", 55, 56, 57, 58)
     theorem = prove(claim("nonconvex-sgd", 66), [], soon(), None, chain)

@@ -64,6 +64,7 @@ def test_a_proof_survives_being_stored():
     assert replay(proofs.dump(theorem), pytest.fail).conclusion is theorem.conclusion
 
 
+@pytest.mark.slow
 def test_an_easy_claim_loads_no_numerical_library():
     script = f"""
 import sys

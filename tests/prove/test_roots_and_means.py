@@ -51,6 +51,7 @@ BOUNDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", BOUNDS)
 def test_a_bound_is_proved_and_a_stronger_one_refuted(case):
     lines, small, large, factor = BOUNDS[case]
@@ -61,6 +62,7 @@ def test_a_bound_is_proved_and_a_stronger_one_refuted(case):
     assert refute(false.claim, Deadline.after(120))
 
 
+@pytest.mark.slow
 def test_jensen_needs_convexity():
     (entry,) = parse_claims("random g\nfunction f: lipschitz(1)\nclaim a: f(E(g)) <= E(f(g))")
     assert prove(entry.claim, (), Deadline.after(2)) is None

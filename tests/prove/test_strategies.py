@@ -76,6 +76,7 @@ PROVED_BY = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PROVED_BY)
 def test_a_claim_is_proved_by_the_strategy_that_is_meant_for_it(name, monkeypatch):
     winners = []

@@ -1,5 +1,6 @@
 """The search on whole theorems whose answers are known."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -40,35 +41,38 @@ OF_THE_WIDER = [
     "projected-strong",
     "estimate-sequence",
 ]
-FILES = {
-    name: read_claims(FOLDER / f"{name}.claims")
-    for name in ("true", "further", "false", "undefined", "vacuous")
-}
-FILES["wider"] = [
-    entry
-    for block in (FOLDER / "wider.claims").read_text().split("\n\n")
-    if block.split()[1] in OF_THE_WIDER
-    for entry in parse_claims(block)
-]
-ENTRIES = {entry.id: entry for entries in FILES.values() for entry in entries}
+FILES = ("true", "further", "false", "undefined", "vacuous")
 SECONDS = 240
 
 
 def theorems(*files):
-    ids = (entry.id for file in files for entry in FILES[file])
-    return [id for id in ids if "." not in id]
+    """Their names, found without the reader so that collecting the tests is quick."""
+    text = "\n".join((FOLDER / f"{file}.claims").read_text() for file in files)
+    return re.findall(r"^claim ([\w-]+)[ :]", text, re.MULTILINE)
+
+
+@cache
+def entries():
+    blocks = (FOLDER / "wider.claims").read_text().split("\n\n")
+    wider = (parse_claims(block) for block in blocks if block.split()[1] in OF_THE_WIDER)
+    files = (read_claims(FOLDER / f"{name}.claims") for name in FILES)
+    return {entry.id: entry for read in (*files, *wider) for entry in read}
 
 
 @cache
 def proved(id):
-    entry = ENTRIES[id]
-    lemmas = [(ENTRIES[used].claim, label(used, proved(used))) for used in entry.uses]
+    entry = entries()[id]
+    lemmas = [(entries()[used].claim, label(used, proved(used))) for used in entry.uses]
     return prove(entry.claim, lemmas, Deadline.after(SECONDS))
+
+
+def test_every_theorem_of_the_files_has_its_test():
+    assert {id for id in entries() if "." not in id} == {*theorems(*FILES), *OF_THE_WIDER}
 
 
 @pytest.mark.parametrize("id", [*theorems("true", "further"), *OF_THE_WIDER])
 def test_a_true_theorem_is_proved_and_has_an_instance(id):
-    claim = ENTRIES[id].claim
+    claim = entries()[id].claim
     proof = Proof(claim, proved(id), find_instance(claim, Deadline.after(SECONDS)))
     assert not proof.theorem.hypotheses
 
@@ -79,7 +83,7 @@ def test_a_true_theorem_is_proved_and_has_an_instance(id):
     + [(id, "undefined") for id in theorems("undefined")],
 )
 def test_a_wrong_theorem_has_a_witness(id, status):
-    claim = ENTRIES[id].claim
+    claim = entries()[id].claim
     assert check(claim, refute(claim, Deadline.after(SECONDS))).status == status
 
 
@@ -94,5 +98,5 @@ def test_a_sum_over_a_table_follows_its_one_new_entry():
 
 @pytest.mark.parametrize("id", theorems("vacuous"))
 def test_assumptions_that_no_run_meets_are_shown_to_clash(id):
-    claim = ENTRIES[id].claim
+    claim = entries()[id].claim
     assert Vacuity(claim, prove_vacuous(claim, Deadline.after(SECONDS))).claim is claim

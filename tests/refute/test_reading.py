@@ -115,6 +115,7 @@ def bound(name, constant):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*BOUNDS, *TEXTS])
 def test_a_constant_just_below_the_least_is_refuted(name):
     least = (BOUNDS | TEXTS)[name][-1]

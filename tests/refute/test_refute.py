@@ -58,6 +58,7 @@ def test_false_claims_are_refuted(claim):
     assert Refutation(claim, witness).link is not None
 
 
+@pytest.mark.slow
 @known("margins/undefined")
 def test_undefined_claims_get_a_point_outside_the_domain(claim):
     witness = refute(claim, Deadline.after(SECONDS))
@@ -65,17 +66,20 @@ def test_undefined_claims_get_a_point_outside_the_domain(claim):
     assert Undefinedness(claim, witness).condition is not None
 
 
+@pytest.mark.slow
 @known("literature/true", "traps/true")
 def test_true_claims_have_an_instance_and_no_quick_witness(claim):
     assert check(claim, find_instance(claim, Deadline.after(SECONDS))).met
     assert refute(claim, Deadline.after(SECONDS), quick=True) is None
 
 
+@pytest.mark.slow
 @known("traps/vacuous")
 def test_contradictory_assumptions_have_no_instance(claim):
     assert find_instance(claim, Deadline.after(0.5)) is None
 
 
+@pytest.mark.slow
 def test_the_solvers_offer_nothing_against_a_tight_bound():
     assert refute(read(GRADIENT_STEPS.format(steps=1, factor=1)), Deadline.after(2)) is None
 
@@ -119,6 +123,7 @@ def test_a_random_vector_gets_a_finite_law():
     assert sum(weight * point[0] for point, weight in found["g"].atoms) == 0
 
 
+@pytest.mark.slow
 def test_a_law_gets_more_than_two_atoms_where_it_must():
     text = "vector a, b\nrandom g: mean(0)\n"
     text += "assume E(dot(a, g)*dot(b, g)) == 0 and E(dot(a, g)^2) > 0\n"

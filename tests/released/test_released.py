@@ -41,6 +41,7 @@ def test_a_proof_replays_that_asked_mpmath_about_a_tie_or_a_fine_difference(id):
     assert "mpmath" in proved.theorem.relies_on
 
 
+@pytest.mark.slow
 def test_the_old_report_can_be_compared_with_a_new_one(project, cli):
     cli("report", ".", "--out", "new")
     assert cli("diff", str(HERE / "report.json"), "new/report.json").status == 0

@@ -76,6 +76,7 @@ def test_a_derivation_keeps_names_that_would_become_one_letter(cli, module, writ
     assert r"(1) $\displaystyle \mathrm{eps} + 1 > 0$" in proof
 
 
+@pytest.mark.slow
 def test_the_subgradients_of_two_functions_have_two_names(cli, write):
     source = """
         integer T

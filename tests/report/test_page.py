@@ -30,6 +30,7 @@ def unpacked(parts, number):
     return part if isinstance(part, str) else "".join(unpacked(parts, n) for n in part)
 
 
+@pytest.mark.slow
 def test_every_formula_of_the_paper_is_typeset_and_survives_packing():
     results = [e for e in load([]).entries.values() if e.kind == "result" and e.standing]
     statements = [describing.statement(entry.standing) for entry in results]
@@ -93,6 +94,7 @@ def test_a_drawing_is_one_line_with_no_id_date_or_fixed_colour():
     assert {"t", "0.1"} <= {text.text for text in fromstring(svg).iter("text")}
 
 
+@pytest.mark.slow
 def test_proofs_give_way_when_the_page_is_too_large(monkeypatch):
     proof = (Line(0, "Indeed " * 2000),)
     run = Run((outcome("whole", proof=proof), outcome("part", result="whole", proof=proof)))

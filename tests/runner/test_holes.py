@@ -93,6 +93,7 @@ FALLS = "claim c: f(x - eta*grad(f, x)) <= f(x)"
 THEOREM = DESCENT.replace("let N = 3, ", "integer N\nassume N >= 1\nlet ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "value", "tight"),
     [
@@ -170,6 +171,7 @@ def test_a_theorem_gets_the_constant_of_its_proof(checked):
     assert found(outcome) == ("1/2", False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["1/2", "(1/sqrt(3))"])
 def test_without_a_closed_form_the_value_is_within_a_millionth(checked, step):
     source = HEAVY_BALL.replace("grad(f, x[k])/2", f"{step}*grad(f, x[k])")
@@ -187,6 +189,7 @@ def test_a_step_that_an_equation_fixes_gets_a_near_fraction():
     assert float(Fraction(repr(filling.value))) == pytest.approx(0.734825, abs=2e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "verdict", "reason"),
     [
@@ -306,6 +309,7 @@ def test_a_hole_from_python():
     assert run["plain"].passed and not run["plain"].holes
 
 
+@pytest.mark.slow
 def test_the_page_on_holes_shows_what_its_example_gives(checked):
     text = (Path(__file__).parents[2] / "docs" / "holes.md").read_text("utf-8")
     source, shown = re.findall(r"^```\w+\n(.*?)^```", text, re.M | re.S)

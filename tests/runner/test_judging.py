@@ -116,6 +116,7 @@ def test_a_wrong_step_fails_where_it_stands(check, write):
     assert "0 <= y" in failure or "y >= 0" in failure
 
 
+@pytest.mark.slow
 def test_a_derivation_that_does_not_finish_is_pointed_out(check, write):
     write("proofs/a.py", DERIVATION.format(step="__import__('time').sleep(600)"))
     run = check(SQUARE + CITING.format(uses=[]), "--only", "lemma-2", "--timeout", 2)

@@ -48,6 +48,7 @@ def test_lemma_15_does_not_need_a_step_below_one():
     assert "eta < 1" in unneeded(result)
 
 
+@pytest.mark.slow
 def test_the_links_of_a_chain_count_separately():
     result = sharpened("real t\nassume 0 < t < 3\nclaim c: t/(1 + t)^2 <= 1")
     assert (result.factor, result.attained, unneeded(result)) == (Fraction(1, 4), True, ["t < 3"])
@@ -80,6 +81,7 @@ def test_a_factor_may_be_negative():
     assert sharpened("real x\nclaim c: -2*x^2 <= x^2").factor == -2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bound", "reason"),
     [

@@ -172,6 +172,7 @@ def test_an_assumed_recurrence_with_no_solution_has_no_instance():
     assert find_instance(claim, Deadline.after(1), quick=True) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rule", ["a[k+1] >= a[k] + 1", "0 < a[k+1] <= a[k]/2", "a[k+1] >= 2*a[k] > 0"]
 )

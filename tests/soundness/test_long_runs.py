@@ -103,6 +103,7 @@ def test_a_claim_may_be_that_the_run_ends(bound):
     assert not complaint(f"{FALLING}\nclaim c: {bound}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("limit", "passes"), [("", False), ("assume T <= 2", True)])
 def test_a_rate_that_rests_on_a_negative_variance_fails(tmp_path, limit, passes):
     file = tmp_path / "noisy.claims"

@@ -122,6 +122,7 @@ def test_no_damage_to_a_proof_of_the_paper_crashes_its_reader(library):
     assert fates["rejected"] > 3 * fates["accepted"]
 
 
+@pytest.mark.slow
 def test_no_damage_to_a_witness_of_the_paper_crashes_or_refutes_a_true_statement(library):
     statuses = Counter()
     for task, stored in stored_in(library):
@@ -144,6 +145,7 @@ def test_no_damage_to_a_witness_of_the_paper_crashes_or_refutes_a_true_statement
     assert {"malformed", "unmet", "holds"} <= statuses.keys()
 
 
+@pytest.mark.slow
 def test_a_certificate_that_takes_for_ever_is_stopped(cli, write):
     write("a.claims", "real a\nclaim square: a^2 >= 0")
     squarings = [["mul", row, row] for row in range(1, 60)]

@@ -45,9 +45,9 @@ def is_lemma_module(file: Path) -> bool:
     if module.error:
         return not is_test(file) and bool(_LOOKS_LIKE_ONE.search(module.source))
     checked = (call.args for name, call in module.calls(module.tree) if name == "check")
-    if is_test(file) and any(getattr(a, "id", "") in module.defining for c in checked for a in c):
-        return False
-    return _states(module, list(module.run_on_import), set())
+    return _states(module, list(module.run_on_import), set()) and not (
+        is_test(file) and any(getattr(a, "id", "") in module.defining for c in checked for a in c)
+    )
 
 
 def _states(module: Module, code: list[ast.AST], seen: set[tuple[Path, str]]) -> bool:

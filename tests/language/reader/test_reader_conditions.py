@@ -97,6 +97,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_a_form_means_no_more_and_no_less(engines, case):
     lines, true, false = CASES[case]

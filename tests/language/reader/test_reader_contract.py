@@ -116,6 +116,7 @@ def test_no_other_name_is_reserved(name):
     assert last(as_function).conclusion is (Var(name, f.sort)(x) > 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", KNOWN, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_the_known_claims_are_read(path):
     lines = path.read_text(encoding="utf-8").splitlines()

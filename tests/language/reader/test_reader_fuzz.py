@@ -5,6 +5,7 @@ import random
 import re
 from fractions import Fraction
 
+import pytest
 from latex2mathml.converter import convert
 
 from verify.language.reader import parse_claims, read_claims
@@ -48,6 +49,7 @@ def mutated(rng):
     return "".join(words)
 
 
+@pytest.mark.slow
 def test_any_text_gives_claims_or_a_located_error(tmp_path):
     rng, path, read, rounds = random.Random(0), tmp_path / "f.claims", 0, 600 * SCALE
     for _ in range(rounds):
@@ -110,6 +112,7 @@ def random_term(rng, sort, depth):
     return rng.choice(choices + (of_numbers if sort == REAL else of_vectors))()
 
 
+@pytest.mark.slow
 def test_a_printed_term_reads_back_as_itself():
     rng, compared, rounds = random.Random(0), 0, 400 * SCALE
     for _ in range(rounds):

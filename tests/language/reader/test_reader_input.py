@@ -181,6 +181,7 @@ PAST_A_LIMIT = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", PAST_A_LIMIT)
 def test_limits(case):
     text, cause = PAST_A_LIMIT[case]
@@ -195,6 +196,7 @@ def test_real_use_is_within_the_limits():
     assert len(parse_claims(text)) == 3
 
 
+@pytest.mark.slow
 def test_claims_do_not_grow_with_the_file():
     lines = (f"let z{i} = {i}*x\nclaim p{i}: f(z{i}) > 0\n" for i in range(2_000))
     entries = parse_claims(HEAD + "".join(lines))

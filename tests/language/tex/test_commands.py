@@ -208,6 +208,7 @@ def test_a_link_may_use_an_earlier_one_only_if_that_is_proved(cli, write, monkey
     assert list(cli("check", paper, "--json").verdicts.values()) == ["proved", "refuted", "proved"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [["main.tex"], []])
 def test_pytest_has_an_item_for_each_link(pytester, words):
     pytester.makefile(".tex", main=PAPER, steps=STEPS, slides=r"\[ 1 = 2 \]")
@@ -215,6 +216,7 @@ def test_pytest_has_an_item_for_each_link(pytester, words):
     result.assert_outcomes(passed=2, failed=2)
 
 
+@pytest.mark.slow
 def test_after_a_save_only_what_changed_is_decided_again(engines, paper, write, monkeypatch):
     def verdicts():
         asked.clear()

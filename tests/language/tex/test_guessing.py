@@ -63,6 +63,7 @@ def test_the_guess_has_the_sorts_and_lets_every_link_be_read(read, displays, lin
     assert {entry.fault for entry in read(block + body).entries} == {None}
 
 
+@pytest.mark.slow
 def test_the_guess_is_valid_input_whatever_the_displays_are(read):
     tables = ("terms.txt", "doubts.txt")
     rows = [

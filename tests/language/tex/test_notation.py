@@ -47,6 +47,7 @@ def said(line):
     return parse_claims(f"{SETTING}claim c: {line}")[0].claim.conclusion
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("typed", "meant"), rows("terms"))
 def test_a_term_is_read_as_it_is_meant(read, typed, meant):
     (entry,) = links(read, rf"0 \leqslant {typed}.")
@@ -61,6 +62,7 @@ def test_what_has_two_readings_or_none_is_unreadable(read, typed, cause):
     assert cause in entry.fault.cause
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("typed", "meant"), rows("displays"))
 def test_each_relation_sign_is_one_link(read, typed, meant):
     found = [e.claim and normal(e.claim.conclusion) for e in links(read, typed)]

@@ -1,5 +1,6 @@
 """A term that is printed as LaTeX and read back is the same term."""
 
+import pytest
 from hypothesis import HealthCheck, given, settings, strategies as st
 
 from verify.language.reader import parse_claims
@@ -61,6 +62,7 @@ def as_printed(term):
     return as_printed((left * right.args[0]) * right.args[1]) if is_op(right, "mul") else term
 
 
+@pytest.mark.slow
 @settings(
     max_examples=150,
     derandomize=True,

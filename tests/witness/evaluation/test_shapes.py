@@ -187,6 +187,7 @@ def random_function(rng):
     return on_vectors(lambda w: term(w) + term(w))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_a_confirmed_class_meets_its_definition_at_random_points(seed):
     rng = random.Random(seed)
