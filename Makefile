@@ -48,6 +48,7 @@ picture: $(VENV)/.installed-dev
 soundness: $(VENV)/.installed-dev
 	VERIFY_LONG=1 $(BIN)/pytest -q -s tests/soundness tests/prove/test_notes.py tests/export/test_coverage.py
 	$(BIN)/python -m tests.soundness.mutation proofs
+	$(BIN)/python -m tests.soundness.mutation algorithms
 	$(BIN)/python -m tests.soundness.mutation evaluation
 
 # ROWS chooses among the rows of docs/performance.md.

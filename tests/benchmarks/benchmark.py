@@ -6,6 +6,7 @@ import json
 import os
 import platform
 import re
+import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -25,7 +26,9 @@ ANSWERS = {"true": "proved", "false": "refuted", "undefined": "undefined", "vacu
 KNOWN_ANSWER_SECONDS = 20
 # Runs of about a second are repeated, and the median is kept.
 REPEATS = 3
-PEPIT_SECONDS, Z3_SECONDS = 60, 10
+PEPIT_SECONDS, Z3_SECONDS, SUITE_SECONDS = 60, 10, 900
+ONE_STEP = "PEPit, N = 1"
+RELEASE = "2c704be"
 
 DESCENT = """\
 real L
@@ -105,7 +108,7 @@ def times(ours, theirs):
 
 def against_one_step(work, run, right):
     result = times(run, pepit(1)) + ("" if right else ", **not all pass**")
-    return Row(work, run, f"PEPit, N = 1: {pepit(1)}", result)
+    return Row(work, run, ONE_STEP, result)
 
 
 def holes(folder):
@@ -151,7 +154,7 @@ def stored(folder):
     check(file, "--store")
     run = check(file, "--json", repeats=2 * REPEATS - 1)
     result = f"`{entries(run)[0]['verdict']}`, {times(run, pepit(40))}"
-    yield Row("N = 40 from a stored certificate", run, f"PEPit: {pepit(40)}", result)
+    yield Row("N = 40 from a stored certificate", run, "PEPit, N = 40", result)
 
 
 def z3(folder):
@@ -173,8 +176,6 @@ def paper(_):
     run = check("--json")
     passed = all(entry["passed"] for entry in entries(run))
     yield against_one_step("The whole paper, stored certificates", run, passed)
-    busy = run.cpu / run.wall
-    yield Row("Cores that it keeps busy", "", "", f"{busy:.2f}")
 
 
 def only(_):
@@ -201,9 +202,9 @@ def links(folder):
     few, many = (check(paper_of(folder, count), "--json", "--fresh") for count in (20, 200))
     result = times(many, few) + ("" if all_proved(many) else ", **not all pass**")
     yield Row("A paper of 200 links", many, f"20 links: {few}", result)
-    seconds, theirs = seconds_after_a_save(paper_of(folder, 100), REPEATS), pepit(1)
-    work, result = "A save under `--watch`: 100 links, one edited", seconds / theirs.wall
-    yield Row(work, f"{seconds:.2f} s", f"PEPit, N = 1: {theirs}", f"{result:.2f}× time")
+    seconds = seconds_after_a_save(paper_of(folder, 100), REPEATS)
+    work, result = "A save under `--watch`: 100 links, one edited", seconds / pepit(1).wall
+    yield Row(work, f"{seconds:.2f} s", ONE_STEP, f"{result:.2f}× time")
 
 
 def known_answers(work, verdicts):
@@ -224,7 +225,7 @@ def theorems(folder):
         runs.append(check(file, "--json"))
     median = sorted(runs, key=lambda run: run.wall)[len(runs) // 2]
     result = f"{times(median, pepit(1))}; {sum(map(all_proved, runs))} of {len(runs)} `proved`"
-    yield Row("The median whole theorem", median, f"PEPit, N = 1: {pepit(1)}", result)
+    yield Row("The median whole theorem", median, ONE_STEP, result)
 
 
 def literature(_):
@@ -258,6 +259,19 @@ def recheck(_):
     yield Row(work, proofs, theirs, times(proofs, tests))
 
 
+def suite(folder):
+    """The quick tests of this tree beside all those of version 0.1, each already compiled."""
+    subprocess.run(["git", "clone", "-qn", ROOT, released := folder / "released"], check=True)
+    subprocess.run(["git", "-C", released, "checkout", "-q", RELEASE], check=True)
+    runs = []
+    for tree in (ROOT, released):
+        measure("make", "-C", tree, "test", "PYTEST_ADDOPTS=--collect-only", limit=SUITE_SECONDS)
+        runs.append(measure("make", "-C", tree, "test", limit=SUITE_SECONDS))
+    ours, theirs = runs
+    result = times(ours, theirs) + ("" if "failed" not in ours.output else ", **not all pass**")
+    yield Row("`make test`", f"{ours.wall:.0f} s", f"Version 0.1: {theirs.wall:.0f} s", result)
+
+
 GROUPS = (
     holes,
     steps,
@@ -273,6 +287,7 @@ GROUPS = (
     literature,
     traps,
     recheck,
+    suite,
 )
 
 
