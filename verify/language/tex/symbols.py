@@ -32,8 +32,11 @@ _LENGTH = re.compile(r"[-+\d.\s]*(pt|mm|cm|ex|em|in|mu|\\[a-z]+)")
 _WEAKENING = re.compile(r"\\(sim|approx)|law|dist.*|w\.?(h\.?)?p\b.*|.*(prob|\\to∞|arrow∞).*")
 _DEFINING = re.compile(r"def(n|inition)?\.?|Delta|\\triangle", re.IGNORECASE)
 _SUPPOSING = re.compile(
-    r"\b(if|when(ever)?|provided|suppos(e|ing)|assum(e|ing)|choos(e|ing))\b.*\$", re.IGNORECASE
+    r"\b(if|when(ever)?|provided|suppos(e|ing)|assum(e|ing)|choos(e|ing)|case|unless|long as)\b"
+    r".*\$",
+    re.IGNORECASE,
 )
+_INLINE = ("\\(", "\\)", "\\begin{math}", "\\end{math}")
 _JOINED = {("<", "="): "<=", (">", "="): ">=", (":", "="): ":=", ("=", ":"): "=:"}
 _SIDES = {"l": {"|": "|(", "‖": "‖(", "<": "⟨"}, "r": {"|": "|)", "‖": "‖)", ">": "⟩"}}
 _PACKAGED = {"\\norm": "‖", "\\abs": "|"}  # as the packages that have them define them
@@ -251,7 +254,7 @@ class _Group:
         return [Symbol("row", "", token)]
 
     def _sentence(self, token: Token) -> list[Symbol]:
-        supposing = _SUPPOSING.search(spelled(self._stream.argument()))
+        supposing = _SUPPOSING.search(spelled(self._words()))
         doubt = [Symbol("text", f"{supposing[1]} …", token)] if supposing else []
         return [Symbol("row", "intertext", token), *doubt]
 
@@ -342,13 +345,16 @@ class _Group:
                 return [fault(f"{token.text} on one symbol may be a note or a new name", token)]
         return self._grouped(inner, token)
 
+    def _words(self) -> list[Token]:
+        """An argument in text mode, with $ around each of its formulas."""
+        return [t.saying("$") if t.text in _INLINE else t for t in self._stream.argument()]
+
     def _text(self, token: Token) -> list[Symbol]:
         """Words, and the formulas between them."""
         found: list[Symbol] = []
         for _ in range(commands.BOXES.get(token.text, 0)):
             self._stream.argument()
-        inside = self._stream.argument()
-        stream = Stream(t.saying("$") if t.text in ("\\(", "\\)") else t for t in inside)
+        stream = Stream(inside := self._words())
         while stream:
             prose = [t for t in stream.until("$") if t.text not in ("{", "}")]
             letters = (
