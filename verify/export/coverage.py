@@ -17,7 +17,7 @@ from verify.logic.terms import SYMBOLS, Num, Op, Term, is_op
 from verify.outcomes.results import Check, Run
 from verify.runner.loading import Paper
 from verify.runner.stack import with_deep_stack
-from verify.store.terms import load_claim, load_terms
+from verify.store.terms import load_terms, unpacked_claim
 
 # A certificate multiplies its numbers out, so those that come near the limit need a closer look.
 MOST_BITS = MAX_DIGITS
@@ -83,10 +83,8 @@ def _is_spelt(symbol: str) -> bool:
 
 def _can_be_stated(check: Check) -> bool:
     """Whether its theorem, with any hole filled, prints and follows from the obligation."""
-    rows, stated = check.statement.data
-    claim = load_claim(stated, load_terms(rows))
     try:
-        statement = Statement(claim)
+        statement = Statement(unpacked_claim(check.statement.data))
         statement.require_bridge()
         Printer(statement).text(())
     except Exception:  # the translation will meet it too, and knows what to make of it

@@ -14,7 +14,7 @@ from verify.notation.layout import layout, let_names
 from verify.notation.text import claim_text, text
 from verify.notation.typography import Spelling
 from verify.outcomes.results import Formula, Instance, Statement
-from verify.store.terms import TermTable
+from verify.store.terms import packed
 
 if TYPE_CHECKING:
     from verify.witness.evaluation.values import Witness
@@ -33,15 +33,14 @@ def definition(name: str, term: Term, names: Mapping[Term, str]) -> Formula:
 
 def defining(name: str, term: Term) -> Statement:
     """Its data is that of a claim which only names the term."""
-    line, table = definition(name, term, {}), TermTable()
-    data = table.rows, table.add_claim(Claim((), (), TRUE, ((name, term),)))
+    line, data = definition(name, term, {}), packed(Claim((), (), TRUE, ((name, term),)))
     return Statement(line.text, line.latex, conclusion=line, data=data)
 
 
 def statement(claim: Claim) -> Statement:
     names, parts, written = let_names(claim), layout(claim), claim_text(claim)
     hypotheses = {term: formula(term, names) for term in claim.assumptions}
-    typeset, table = claim_parts(claim), TermTable()
+    typeset = claim_parts(claim)
     declarations = zip(written.splitlines(), typeset.declarations, strict=False)
     return Statement(
         written,
@@ -51,7 +50,7 @@ def statement(claim: Claim) -> Statement:
         formula(claim.conclusion, names),
         tuple(Formula(*declaration) for declaration in declarations),
         tuple(hypotheses[term] for term in parts.assumptions),
-        (table.rows, table.add_claim(claim)),
+        packed(claim),
     )
 
 

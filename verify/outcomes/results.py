@@ -41,7 +41,7 @@ class Statement:
     conclusion: Formula = Formula()
     declarations: tuple[Formula, ...] = ()
     conditions: tuple[Formula, ...] = ()  # the hypotheses that the declarations do not state
-    data: Any = field(default=None, repr=False)  # the rows of its terms, and the claim in those
+    data: Any = field(default=None, repr=False)  # its claim, as `store.terms` packs it
 
     def _repr_latex_(self) -> str:
         return f"$${self.latex}$$"

@@ -11,7 +11,7 @@ from verify.outcomes import wording
 from verify.outcomes.results import Check, Hole, Instance, Outcome, Run
 from verify.report import measurements
 from verify.report.errata import findings
-from verify.store.terms import TermTable, load_claim, load_terms
+from verify.store.terms import TermTable, unpacked_claim
 
 FORMAT = 1
 
@@ -54,8 +54,7 @@ def _terms(run: Run) -> dict[str, object]:
         checks = {"statement": outcome.check, "repair": outcome.erratum and outcome.erratum.repair}
         for part, check in checks.items():
             if check and check.statement.data:
-                rows, claim = check.statement.data
-                own = table.add_claim(load_claim(claim, load_terms(rows)))
+                own = table.add_claim(unpacked_claim(check.statement.data))
                 claims.setdefault(outcome.id, {})[part] = own
     return {"rows": table.rows, "claims": claims}
 

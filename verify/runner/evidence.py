@@ -21,9 +21,10 @@ from verify.logic.terms import Num, is_op, subterms
 from verify.notation.layout import let_names
 from verify.outcomes import describing
 from verify.outcomes.results import Check, Hole, Instance
-from verify.runner.holes.filling import Filling, dump_value
+from verify.runner.holes.filling import Filling
 from verify.runner.library import Proved
 from verify.store import lemmas, proofs
+from verify.store.terms import packed
 from verify.witness import evaluation
 from verify.witness.evaluation.values import Witness
 from verify.witness.verdicts import Attainment, Proof, Refutation, Undefinedness, Vacuity
@@ -99,7 +100,7 @@ class Evidence:
             for term, name in let_names(self.claim).items()
             if term.sort == REAL and any(is_op(part, "sqrt") for part in subterms(term))
         }
-        value, data = describing.formula(filling.value, roots), dump_value(filling.value)
+        value, data = describing.formula(filling.value, roots), packed(filling.value)
         numbers = tuple(v.name for v in self.claim.variables if v in filling.value.free)
         hole = Hole(name_of(opened.hole), value, tuple(shown), filling.estimate, data, numbers)
         self.note(statement=describing.statement(self.claim), hole=hole)

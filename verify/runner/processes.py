@@ -27,7 +27,11 @@ from verify.logic.claims import Claim
 from verify.logic.errors import InputError
 from verify.logic.terms import Term
 from verify.runner.stack import with_deep_stack
-from verify.store.terms import TermTable, load_claim, load_terms
+from verify.store.terms import (
+    packed,
+    unpacked_claim,
+    unpacked_term,
+)
 
 Work: TypeAlias = Callable[[Connection], None]
 
@@ -177,21 +181,11 @@ def _pickled(work: Work) -> bytes:
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, value: object) -> Any:
-            table = TermTable()
-            if isinstance(value, Claim):
-                return _claim, (table.rows, table.add_claim(value))
-            if isinstance(value, Term):
-                return _term, (table.rows, table.add(value))
+            if isinstance(value, Claim | Term):
+                unpacked = unpacked_claim if isinstance(value, Claim) else unpacked_term
+                return unpacked, (packed(value),)
             return super().reducer_override(value)
 
     with io.BytesIO() as parcel:
         Pickler(parcel).dump(work)
         return parcel.getvalue()
-
-
-def _claim(rows: object, claim: object) -> Claim:
-    return load_claim(claim, load_terms(rows))
-
-
-def _term(rows: object, row: int) -> Term:
-    return load_terms(rows)[row]

@@ -86,6 +86,22 @@ class TermTable:
         return [head, *[self._numbers[arg] for arg in term.args]]
 
 
+def packed(value: Term | Claim) -> list[object]:
+    """With a table of its own, for `unpacked_term` or `unpacked_claim`."""
+    table = TermTable()
+    return [table.rows, table.add_claim(value) if isinstance(value, Claim) else table.add(value)]
+
+
+def unpacked_term(data: Any) -> Term:
+    rows, row = data
+    return earlier(load_terms(rows), row)
+
+
+def unpacked_claim(data: Any) -> Claim:
+    rows, claim = data
+    return load_claim(claim, load_terms(rows))
+
+
 def load_claim(data: Any, terms: Sequence[Term]) -> Claim:
     with reading():
         variables, assumptions, conclusion, lets = data

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from verify.kernel.errors import KernelError, require
 from verify.kernel.theorem import Theorem
@@ -14,7 +14,7 @@ from verify.logic.claims import Claim
 from verify.logic.sorts import REAL
 from verify.logic.terms import Term, Var
 from verify.store.store import Material
-from verify.store.terms import TermTable, earlier, load_terms, reading
+from verify.store.terms import reading, unpacked_term
 from verify.witness.evaluation import Witness
 
 Cause: TypeAlias = Literal[
@@ -59,20 +59,10 @@ class Unfilled:
         return _REASONS[self.cause].format(hole=hole.name, reach=f"{self.reach + 0.0:.7g}")
 
 
-def dump_value(value: Term) -> object:
-    table = TermTable()
-    return [table.rows, table.add(value)]
-
-
-def load_value(data: Any) -> Term:
-    rows, row = data
-    return earlier(load_terms(rows), row)
-
-
 def stored_value(claim: Claim, material: Material) -> tuple[Term, Claim] | None:
     """The value and the filled claim, if the value is a formula in the declared numbers."""
     with suppress(KernelError), reading():
-        value = load_value(material["hole"]["value"])
+        value = unpacked_term(material["hole"]["value"])
         require(value.sort == REAL and value.free <= numbers_of(claim), "this is no value")
         return value, filled(claim, value)
     return None

@@ -13,9 +13,8 @@ from verify.logic.terms import Term, Var, conjuncts, subterms
 from verify.notation.showing import show
 from verify.outcomes.plots import Plot, Series
 from verify.outcomes.results import Check, Run
-from verify.runner.holes.filling import load_value
 from verify.store import witnesses
-from verify.store.terms import load_claim, load_terms
+from verify.store.terms import unpacked_claim, unpacked_term
 from verify.witness.evaluation import Evaluator, Undecided, Value, Witness
 
 POINTS = 48
@@ -32,8 +31,7 @@ def curve(check: Check) -> Plot | None:
     """Against the number that is declared last. The others stay as at the proof's instance."""
     if not (check.hole and check.hole.value and check.instance):
         return None
-    rows, data = check.statement.data
-    claim, value = load_claim(data, load_terms(rows)), load_value(check.hole.data)
+    claim, value = unpacked_claim(check.statement.data), unpacked_term(check.hole.data)
     known = witnesses.load(check.instance.data).values
     numbers = {v: known[v] for v in claim.variables if v.sort == REAL and v in known}
     for moving in [v for v in numbers if v in value.free and type(numbers[v]) is Fraction][::-1]:
