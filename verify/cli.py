@@ -125,8 +125,10 @@ def _sharpen(options: argparse.Namespace) -> int:
     from verify.report import sharpened
     from verify.runner.sharpening import sharpen_entry
 
-    found = sharpen_entry(_paper(options), options.id, options.timeout)
-    print(sharpened.as_json(found) if options.json else sharpened.as_text(found))
+    paper = _paper(options)
+    id = paper.find(options.id).id
+    found = sharpen_entry(paper, id, options.timeout)
+    print((sharpened.as_json if options.json else sharpened.as_text)(id, found))
     return PASSED if found.holds else FAILED
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
@@ -217,6 +218,22 @@ class Outcome:
 
     def _repr_markdown_(self) -> str:
         return shown("outcome_markdown", self)
+
+
+@dataclass(frozen=True)
+class Sharpening:
+    """`factor` is the least c for which `left <= c*right` was proved, and `sharper` that claim.
+
+    Where it is `attained`, that is an equality with right > 0, so no smaller c holds. The claim is
+    proved without all of `unneeded` at once, as stated and with the factor.
+    """
+
+    factor: Fraction | None = None
+    sharper: Statement | None = None
+    attained: Instance | None = None
+    unneeded: tuple[str, ...] = ()
+    note: str = ""  # what could not be shown
+    holds: bool = False  # whether the claim is proved as it is stated
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from __future__ import annotations
 import json
 
 from verify.outcomes import wording
+from verify.outcomes.results import Sharpening
 from verify.report.data import FORMAT
-from verify.runner.sharpening import Sharpening
 
 
-def as_json(found: Sharpening) -> str:
+def as_json(id: str, found: Sharpening) -> str:
     return json.dumps(
         {
             "format": FORMAT,
-            "id": found.id,
+            "id": id,
             "factor": None if found.factor is None else str(found.factor),
             "attained": found.attained is not None,
             "unneeded": found.unneeded,
@@ -24,8 +24,8 @@ def as_json(found: Sharpening) -> str:
     )
 
 
-def as_text(found: Sharpening) -> str:
-    lines = [f"{found.id}: {_summary(found)}"]
+def as_text(id: str, found: Sharpening) -> str:
+    lines = [f"{id}: {_summary(found)}"]
     if found.sharper:
         lines += ["Proved:", f"  {found.sharper.conclusion.text}"]
     if found.attained:

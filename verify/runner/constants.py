@@ -6,8 +6,7 @@ The constant is a hole in front of the right side, which has to be filled with a
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from dataclasses import replace
 from typing import Literal, TypeAlias, cast
 
 from verify.deadline import Deadline
@@ -16,6 +15,10 @@ from verify.language import holes
 from verify.logic.claims import Claim
 from verify.logic.errors import InputError
 from verify.logic.terms import Num, Op, Term, conjuncts, is_op
+from verify.notation.layout import let_names
+from verify.notation.text import text
+from verify.outcomes import describing
+from verify.outcomes.results import Sharpening
 from verify.prove.search import prove
 from verify.refute import covers, find_instance, probe
 from verify.runner.holes.bracketing import ENORMOUS
@@ -39,84 +42,54 @@ _NO_FACTOR: dict[Cause, str] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Sharpened:
-    """What is known about the least c for which `left <= c*right`.
-
-    `proof` is for c = `factor`. `attainment` makes that an equality with right > 0, so that no
-    smaller c holds. `estimate` is the largest left/right at a witness. The claim is proved without
-    all of `unneeded` at once, as stated and with the factor. `note` says what could not be shown.
-    """
-
-    factor: Fraction | None = None
-    proof: Proof | None = None
-    attainment: Attainment | None = None
-    estimate: float | None = None
-    unneeded: tuple[Term, ...] = ()
-    note: str = ""
-    holds: bool = False  # whether the claim is proved as it is stated
-
-    @property
-    def attained(self) -> bool:
-        return self.attainment is not None
-
-
-def sharpen(claim: Claim, deadline: Deadline, lemmas: Lemmas = ()) -> Sharpened:
+def sharpen(claim: Claim, deadline: Deadline, lemmas: Lemmas) -> Sharpening:
     """For `left <= right` or `right >= left`. Any other conclusion is an `InputError`."""
     if (hole := holes.hole_of(claim)) is not None:
         raise InputError(f"this claim has the hole {hole.name}, which verify check fills")
     match claim.conclusion:
         case Op("le", (left, right)) | Op("ge", (right, left)):
-            result = _least_factor(claim, left, right, lemmas, deadline.share(0.6))
+            factor = holes.hole("factor")
+            variables, bound = (*claim.variables, factor), left <= factor * right
         case _:
             raise InputError("only a single bound can be sharpened; write it as left <= right")
-    if result.proof is None and not covers(claim):
-        return result
-    if (result.estimate or 0) > 1 or probe(claim, deadline, rounds=0, seed=0):
-        note = f"The claim does not hold as stated. {result.note}".strip()
-        return replace(result, note=note)
-    if result.proof is not None:  # a smaller factor gives the claim only where right >= 0
-        holds = result.factor == 1 or _proof(claim, deadline.share(0.4), lemmas) is not None
-        doubt = "" if holds else "The claim is not proved as it is stated."
-        result = replace(result, holds=holds, note=f"{doubt} {result.note}".strip())
-    forms = [claim]
-    if result.proof is not None and result.factor != 1:
-        forms.append(result.proof.claim)
+    if not covers(claim):
+        return Sharpening(note="The search for witnesses does not cover claims of this kind.")
+    scaled = replace(claim, variables=variables, conclusion=bound)
+    search = Search(Opening(scaled, factor, 1), lemmas, rational=True)
+    result, sharper, reached = _least_factor(search, deadline.share(0.6))
+    if reached > 1 or probe(claim, deadline, rounds=0, seed=0):
+        return replace(result, note=f"The claim does not hold as stated. {result.note}".strip())
+    forms, notes, holds = [claim], [result.note], result.factor == 1
+    if sharper and not holds:  # a smaller factor gives the claim only where right >= 0
+        forms.append(sharper)
+        if not (holds := _proof(claim, deadline.share(0.4), lemmas) is not None):
+            notes.insert(0, "The claim is not proved as it is stated.")
     found = _needs(forms, deadline, lemmas)
-    notes = [result.note]
     for need, sentence in _SENTENCES.items():
         if links := [repr(link) for link in found if found[link] == need]:
             notes.append(sentence.format(", ".join(links)))
-    unneeded = tuple(link for link in found if found[link] == "unneeded")
-    return replace(result, unneeded=unneeded, note=" ".join(notes).strip())
+    unneeded = tuple(text(link, let_names(claim)) for link in found if found[link] == "unneeded")
+    return replace(result, unneeded=unneeded, note=" ".join(filter(None, notes)), holds=holds)
 
 
-def _least_factor(
-    claim: Claim, left: Term, right: Term, lemmas: Lemmas, deadline: Deadline
-) -> Sharpened:
-    if not covers(claim):
-        return Sharpened(note="The search for witnesses does not cover claims of this kind.")
-    factor = holes.hole("factor")
-    scaled = replace(claim, variables=(*claim.variables, factor), conclusion=left <= factor * right)
-    search = Search(Opening(scaled, factor, 1), lemmas, rational=True)
+def _least_factor(search: Search, deadline: Deadline) -> tuple[Sharpening, Claim | None, float]:
+    """With the claim that is proved, and the largest left/right at a witness, or else 0."""
     found, low = search.run(deadline), search.bracket.low
-    estimate = None if low is None else float(min(low, Fraction(ENORMOUS)))
+    reached = float(min(low or 0, ENORMOUS))
     if isinstance(found, Unfilled):
-        note = _NO_FACTOR[found.cause].format(f"{found.reach:.7g}")
-        return Sharpened(estimate=estimate, note=note)
+        return Sharpening(note=_NO_FACTOR[found.cause].format(f"{found.reach:.7g}")), None, reached
     if (instance := found.instance or find_instance(found.claim, deadline)) is None:
-        return Sharpened(note="No instance of the assumptions was found.")
-    proof, value = (
-        Proof(found.claim, found.theorem, instance),
-        cast("Num", normal(found.value)).value,
-    )
+        return Sharpening(note="No instance of the assumptions was found."), None, 0
+    claim = Proof(found.claim, found.theorem, instance).claim
+    value = cast("Num", normal(found.value)).value
+    result = Sharpening(value, describing.statement(claim))
     for witness in found.witnesses:
-        return Sharpened(value, proof, Attainment(found.claim, witness), float(value))
-    best = estimate if found.estimate is None else found.estimate
-    reached = "" if best is None else f"; the least one seems to be {best:.7g}"
-    return Sharpened(
-        value, proof, None, estimate, note=f"No witness was found that attains the factor{reached}."
-    )
+        attained = describing.instance(claim, Attainment(claim, witness).witness)
+        return replace(result, attained=attained), claim, float(value)
+    best = reached if found.estimate is None and low is not None else found.estimate
+    seems = "" if best is None else f"; the least one seems to be {best:.7g}"
+    note = f"No witness was found that attains the factor{seems}."
+    return replace(result, note=note), claim, reached
 
 
 def _proof(claim: Claim, deadline: Deadline, lemmas: Lemmas) -> Proof | None:

@@ -144,7 +144,7 @@ class Library:
         """An automatic proof, from those of the entry's citations and `hints` that are proved."""
         from verify.prove.search import prove
 
-        lemmas = list(self.lemmas(entry, deadline).values())
+        lemmas = self.lemmas(entry, deadline)
         offered = partial(self._hints, entry, deadline) if hints else tuple
         theorem = prove(claim, lemmas, deadline, notes, offered)
         if theorem is None:
@@ -157,7 +157,7 @@ class Library:
     ) -> tuple[Opening | None, Filling | Unfilled]:
         from verify.runner.holes.search import fill
 
-        return fill(claim, list(self.lemmas(entry, deadline).values()), deadline)
+        return fill(claim, self.lemmas(entry, deadline), deadline)
 
     def _hints(self, entry: Entry, deadline: Deadline) -> list[tuple[Claim, Theorem]]:
         """Those that are proved. One that has not had its turn yet gets a brief search."""
@@ -171,7 +171,7 @@ class Library:
 
     def fingerprint(self, entry: Entry, deadline: Deadline) -> str:
         """Changes with anything that the automatic search for this entry is given."""
-        given = [theorem.conclusion for _, theorem in self.lemmas(entry, deadline).values()]
+        given = [theorem.conclusion for _, theorem in self.lemmas(entry, deadline)]
         terms = [obligation(claim_of(entry, STATEMENT)).formula, *given]
         return blake2b(str([term.digest for term in terms]).encode(), digest_size=8).hexdigest()
 
@@ -237,18 +237,18 @@ class Library:
                 return Proved.of(found.theorem)
         return None
 
-    def lemmas(self, entry: Entry, deadline: Deadline) -> dict[str, tuple[Claim, Theorem]]:
+    def lemmas(self, entry: Entry, deadline: Deadline) -> list[tuple[Claim, Theorem]]:
         """The fact that the entry quotes, and those of its citations that are proved."""
-        lemmas = {}
+        lemmas = []
         if entry.quotes:
             try:
-                lemmas[entry.quotes] = (facts.lookup(entry.quotes).claim, cite(entry.quotes))
+                lemmas.append((facts.lookup(entry.quotes).claim, cite(entry.quotes)))
             except KernelError as error:
                 raise InputError(str(error), entry.location) from None
         with self._proving(entry):
             for id in entry.uses:
                 with suppress(Unproved):
-                    lemmas[id] = self.cited(id, entry, deadline)
+                    lemmas.append(self.cited(id, entry, deadline))
         return lemmas
 
     @contextmanager
