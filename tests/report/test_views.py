@@ -14,6 +14,7 @@ from verify.outcomes.results import (
     Hole,
     Instance,
     Line,
+    Need,
     Outcome,
     Run,
     Statement,
@@ -186,3 +187,15 @@ def test_every_full_view_of_an_entry_says(check, said):
     run = Run((outcome("a", check=check),))
     for view in (plain.explanation(run, "a"), latex.explanation(run, "a"), page.report(run)):
         assert said in view
+
+
+@pytest.mark.parametrize("caveat", ["added", "unproved"])
+def test_only_what_holds_as_printed_is_green(capsys, monkeypatch, caveat):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    green, need = "\x1b[32m", Need(STATEMENT.conclusion, "Why.", None)
+    terminal.show(Run((outcome("whole"),)))
+    assert green in capsys.readouterr().out
+    terminal.show(Run((outcome("less", **{caveat: (need,)}),)))
+    assert green not in capsys.readouterr().out

@@ -209,6 +209,13 @@ class Outcome:
         return all(check.verdict in ("refuted", "undefined", "unreadable") for check in due)
 
     @property
+    def caveat(self) -> Literal["erratum", "in part", "amended", ""]:
+        """The gravest way in which what stands differs from what is printed."""
+        if self.erratum:
+            return "erratum"
+        return "in part" if self.unproved else "amended" if self.added else ""
+
+    @property
     def standing(self) -> Check:
         """The check of what others may rely on: the repair of an erratum, else the statement."""
         return self.erratum.repair if self.erratum else self.check

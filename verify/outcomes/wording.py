@@ -46,8 +46,7 @@ def status(outcome: Outcome) -> str:
     """A bare "pass" is kept for what is true as it is printed."""
     if not outcome.passed:
         return "FAIL"
-    caveats = {"erratum": outcome.erratum, "in part": outcome.unproved, "amended": outcome.added}
-    return next((f"pass ({word})" for word, present in caveats.items() if present), "pass")
+    return f"pass ({outcome.caveat})" if outcome.caveat else "pass"
 
 
 def verdict(outcome: Outcome) -> str:
@@ -69,8 +68,7 @@ def verdict(outcome: Outcome) -> str:
 
 def _tightness(hole: Hole) -> str:
     """A number takes one witness. A formula would need one for each setting of its numbers."""
-    count = len(hole.tight_at)
-    return "tight" if hole.tight else f"tight at {count} setting{'s' * (count > 1)}"
+    return "tight" if hole.tight else f"tight at {counted(len(hole.tight_at), 'setting')}"
 
 
 def filling(outcome: Outcome) -> str:
@@ -253,7 +251,7 @@ def totals(run: Run) -> list[str]:
         ending = f"FAIL: {len(failed)} of {counted(len(run.outcomes), 'entry', 'entries')}."
     elif exceeded := [figure.title for figure in run.figures if not figure.passed]:
         ending = f"FAIL: a measurement exceeds its bound in: {printable('; '.join(exceeded))}."
-    elif any(outcome.erratum or outcome.added or outcome.unproved for outcome in stated):
+    elif any(outcome.caveat for outcome in stated):
         ending = "All pass, some only as corrected: see the errata."
     else:
         ending = "All pass."

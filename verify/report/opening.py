@@ -30,20 +30,17 @@ def answers(run: Run) -> list[Answer]:
 
 def changed_conclusions(run: Run) -> str:
     """Nothing for a run that records no erratum."""
-    found = findings(run)
-    changing = [finding.outcome for finding in found if finding.effect == "conclusions"]
-    if not found:
+    if not (found := findings(run)):
         return ""
-    count = wording.counted(len(changing), "error changes", "errors change")
-    sentence = (
-        f"{count} a conclusion: {_listed(changing)}."
-        if changing
-        else "No error changes a conclusion."
-    )
+    changing = [finding.outcome for finding in found if finding.effect == "conclusions"]
     slips = [f.outcome for f in found if f.effect == "misprints" and f.outcome.kind == "result"]
-    return sentence + (
-        f" There is a misprint in the statement of {_listed(slips)}." if slips else ""
-    )
+    sentence = "No error changes a conclusion."
+    if changing:
+        count = wording.counted(len(changing), "error changes", "errors change")
+        sentence = f"{count} a conclusion: {_listed(changing)}."
+    if slips:
+        sentence += f" There is a misprint in the statement of {_listed(slips)}."
+    return sentence
 
 
 def _holds(main: Outcome) -> str:
@@ -54,7 +51,7 @@ def _holds(main: Outcome) -> str:
     if main.check.verdict in ("refuted", "undefined") and main.erratum:
         printed = "false" if main.check.verdict == "refuted" else "undefined"
         return f"{subject} is {printed} as printed; its repair is {verdict}."
-    if not main.passed and verdict in ("proved", "cited", "tested"):
+    if not main.passed and verdict in PASSING:
         return f"{subject} fails its check: {main.failures[0].splitlines()[0]}."
     if main.erratum:
         return f"{subject} cannot be read as printed; its repair is {verdict}."
@@ -86,8 +83,7 @@ def _danger(run: Run, main: Outcome, found: Sequence[Finding]) -> str:
         if on_the_way:
             return f"{passes}, and no checked proof shows that it survives."
         return "Its printed proof passes through no error, but no checked proof confirms it."
-    is_corrected = main.erratum or main.added or main.unproved
-    safe = "No other error endangers its repair" if is_corrected else "No error endangers it"
+    safe = "No other error endangers its repair" if main.caveat else "No error endangers it"
     mended = [outcome for outcome in errors if outcome.id in checked]
     ours = f"uses {_listed(mended)} only as corrected" if mended else "uses none"
     return f"{safe}. {passes}; the checked proof {ours}."

@@ -149,7 +149,7 @@ def _table(outcomes: Sequence[Outcome], width: int, *, in_full: bool) -> Iterato
 def _colour(outcome: Outcome) -> str:
     if not outcome.passed:
         return "bold red"
-    return "yellow" if outcome.erratum or outcome.added else "green"
+    return "yellow" if outcome.caveat else "green"
 
 
 def _finding(finding: Finding, width: int) -> str:

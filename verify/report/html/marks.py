@@ -51,8 +51,7 @@ def mark(outcome: Outcome) -> Mark:
         return MARKS["unchecked"]
     if not outcome.passed:
         return MARKS["fails" if outcome.erratum or verdict in PASSING else verdict]
-    caveats = {"erratum": outcome.erratum, "partial": outcome.unproved, "amended": outcome.added}
-    return MARKS[next((key for key, present in caveats.items() if present), verdict)]
+    return MARKS["partial" if outcome.caveat == "in part" else outcome.caveat or verdict]
 
 
 def number(outcome: Outcome) -> int:
