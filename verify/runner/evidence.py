@@ -81,8 +81,7 @@ class Evidence:
         self.theorem = proved.theorem
         self.material.update(proved.material)
         if self.instance is not None:
-            with suppress(KernelError):
-                self.offer_instance(self.instance)
+            self.offer_instance(self.instance)
 
     def offer_filling(self, opened: Opening, filling: Filling, proved: Proved) -> None:
         """From here on the claim is the filled one. Witnesses count only if all of them do."""
@@ -111,48 +110,46 @@ class Evidence:
         }
         self.offer_proof(proved)
         if filling.instance is not None:
-            with suppress(KernelError):
-                self.offer_instance(filling.instance)
+            self.offer_instance(filling.instance)
 
     def offer_no_value(self, opened: Opening, witness: Witness) -> None:
         """A witness at which the hole plays no part, and the claim is false or undefined."""
-        hopeless, verdict = opened.hopeless(), ""
+        if (hopeless := opened.hopeless()) is None:
+            return
         for claim, wanted in ((hopeless, "refuted"), (opened.at(Num(0)), "undefined")):
-            if claim and hopeless and not verdict:
-                (own := Evidence(claim, self.check)).offer_witness(witness)
-                if own.check.verdict == wanted and (shown := own.check.witness):
-                    stated = self.check.statement.conclusion
-                    shown = replace(shown, broken=stated, sides=()) if claim is hopeless else shown
-                    self.check, verdict = replace(own.check, witness=shown), wanted
+            (own := Evidence(claim, self.check)).offer_witness(witness)
+            if own.check.verdict == wanted and (shown := own.check.witness):
+                if claim is hopeless:
+                    shown = replace(shown, broken=self.check.statement.conclusion, sides=())
+                self.check = replace(own.check, witness=shown)
+                return
 
-    def offer_instance(self, instance: Witness) -> None:
-        """With a theorem, an instance of the assumptions completes the proof."""
-        self.instance = None
-        if self.theorem is not None:
-            proof = Proof(self.claim, self.theorem, instance, self.helpers)
-            shown = describing.instance(self.claim, proof.instance)
-            self._rest_on(self.theorem)
-            if self.quotes in self.theorem.relies_on:
-                self.note(verdict="cited", method="fact", instance=shown)
-            else:
-                method = "derivation" if "outline" in self.material else "certificate"
-                self.note(verdict="proved", method=method, instance=shown)
-            self._keep(instance=shown.data)
-        self.instance = instance
-
-    def take_instance(self, witness: Witness) -> str:
-        """Why the witness is no instance of the assumptions; nothing if it is one."""
+    def offer_instance(self, instance: Witness) -> str:
+        """Why it is no instance of the assumptions, if it is none. One completes a proof."""
         try:
-            if self.theorem is None:
+            if self.theorem is not None:
+                self.instance = None
+                self._complete(Proof(self.claim, self.theorem, instance, self.helpers))
+            else:
                 finding = evaluation.check(
-                    self.claim, witness, theorems=self.helpers, assumptions_only=True
+                    self.claim, instance, theorems=self.helpers, assumptions_only=True
                 )
                 if not finding.met:
                     return str(finding.reason) or "it does not meet the assumptions"
-            self.offer_instance(witness)
         except KernelError as error:
             return str(error)
+        self.instance = instance
         return ""
+
+    def _complete(self, proof: Proof) -> None:
+        shown = describing.instance(self.claim, proof.instance)
+        self._rest_on(proof.theorem)
+        if self.quotes in proof.theorem.relies_on:
+            self.note(verdict="cited", method="fact", instance=shown)
+        else:
+            method = "derivation" if "outline" in self.material else "certificate"
+            self.note(verdict="proved", method=method, instance=shown)
+        self._keep(instance=shown.data)
 
     def offer_vacuity(self, theorem: Theorem) -> None:
         Vacuity(self.claim, theorem)

@@ -29,7 +29,7 @@ def offer(purpose: str, q: Inquiry, deadline: Deadline) -> None:
         example = _example(purpose, q, deadline)
         refusal = q.evidence.offer_witness(example, prefer_undefined=undefined)
         if refusal and purpose == INSTANCE:
-            refusal = q.evidence.take_instance(example)
+            refusal = q.evidence.offer_instance(example)
     except (KernelError, InputError, Unproved) as error:
         refusal = str(error)
     if refusal:

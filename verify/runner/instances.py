@@ -22,7 +22,7 @@ PREMISE_SECONDS = 1.0
 
 
 def find(q: Inquiry, deadline: Deadline, *, briefly: bool = False) -> None:
-    if all(map(q.evidence.take_instance, _candidates(q, q.claim, deadline))) and not briefly:
+    if all(map(q.evidence.offer_instance, _candidates(q, q.claim, deadline))) and not briefly:
         proof = "" if q.evidence.theorem is None else ", which the proof needs to count"
         q.evidence.tried(f"no instance of the assumptions found{proof}")
 
@@ -62,7 +62,7 @@ def free_moduli(q: Inquiry, deadline: Deadline) -> None:
         found = _candidates(q, claim, deadline.share(share))
         witness = next((w for w in found if _meets(q, claim, w)), None)
         if witness and len(constants) == len(every) and not examples.purposes(q):
-            q.evidence.take_instance(witness)
+            q.evidence.offer_instance(witness)
         return witness is not None
 
     def is_proved(claim: Claim) -> bool:

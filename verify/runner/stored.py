@@ -35,8 +35,7 @@ def recheck(q: Inquiry, deadline: Deadline) -> None:
     elif proved := library.replayed(q.entry, q.claim, stored, deadline):
         evidence.offer_proof(proved)
         if instance := _witness(stored.get("instance")):
-            with suppress(KernelError):
-                evidence.offer_instance(instance)
+            evidence.offer_instance(instance)
 
 
 def _recheck_value(q: Inquiry, hole: Var, deadline: Deadline) -> None:
