@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from verify.language.restating import is_about
-from verify.logic.claims import Entry
+from verify.logic.claims import AddedHypothesis, Entry
 from verify.notation.layout import let_names
 from verify.outcomes import describing
 from verify.outcomes.results import (
@@ -26,11 +27,16 @@ from verify.runner.loading import Paper
 from verify.runner.tasks import ATTAINS, PRINTED, STATEMENT, WITHOUT, Settings
 
 UNCHECKED = " That it is needed is not checked by machine."
+# The fields that an outcome has from its entry.
+_HEADING = (
+    *("id", "kind", "location", "title", "section", "result"),
+    *("same_as", "uses", "note", "gap", "main", "typed"),
+)
 
 
 def judge(entry: Entry, checks: Mapping[str, Check], settings: Settings, seconds: float) -> Outcome:
     """`checks` has a check for each of the entry's tasks, by part."""
-    outcome = replace(_heading(entry), seconds=seconds)
+    outcome = Outcome(check=Check(), seconds=seconds, **_heading(entry))
     if entry.defines:
         return replace(outcome, check=Check(describing.defining(*entry.defines)))
     if entry.fault and entry.standing is None:
@@ -46,18 +52,15 @@ def judge(entry: Entry, checks: Mapping[str, Check], settings: Settings, seconds
         correction = Correction(erratum.explanation, erratum.severity, erratum.fails_as, check)
         check = checks.get(PRINTED, _unreadable(erratum.printed or entry.typed))
     names = let_names(entry.standing)
+
+    def described(need: AddedHypothesis, remark: str = "", without: Check | None = None) -> Need:
+        return Need(describing.formula(need.formula, names), need.explanation + remark, without)
+
     added = tuple(
-        Need(
-            describing.formula(need.formula, names),
-            need.explanation + UNCHECKED * need.is_premise,
-            checks.get(f"{WITHOUT}{index}"),
-        )
+        described(need, UNCHECKED * need.is_premise, checks.get(f"{WITHOUT}{index}"))
         for index, need in enumerate(entry.added)
     )
-    unproved = tuple(
-        Need(describing.formula(part.formula, names), part.explanation, None)
-        for part in entry.unproved
-    )
+    unproved = tuple(map(described, entry.unproved))
     outcome = replace(outcome, check=check, erratum=correction, added=added, unproved=unproved)
     failures = [*_faults(outcome), *_against_options(entry, outcome, settings)]
     if erratum and entry.claim and not is_about(erratum.repair.conclusion, entry.claim.conclusion):
@@ -71,15 +74,7 @@ def judge(entry: Entry, checks: Mapping[str, Check], settings: Settings, seconds
 
 def shared(entry: Entry, original: Outcome) -> Outcome:
     """The outcome of an entry that has another's statement and check."""
-    return replace(
-        _heading(entry),
-        check=original.check,
-        erratum=original.erratum,
-        added=original.added,
-        unproved=original.unproved,
-        attained=original.attained,
-        failures=original.failures,
-    )
+    return replace(original, seconds=0.0, **_heading(entry))
 
 
 def with_printed_proofs(paper: Paper, outcomes: Sequence[Outcome]) -> list[Outcome]:
@@ -102,22 +97,8 @@ def with_printed_proofs(paper: Paper, outcomes: Sequence[Outcome]) -> list[Outco
     return [completed(outcome) if outcome.kind == "result" else outcome for outcome in outcomes]
 
 
-def _heading(entry: Entry) -> Outcome:
-    return Outcome(
-        entry.id,
-        entry.kind,
-        entry.location,
-        Check(),
-        title=entry.title,
-        section=entry.section,
-        result=entry.result,
-        same_as=entry.same_as,
-        uses=entry.uses,
-        note=entry.note,
-        gap=entry.gap,
-        main=entry.main,
-        typed=entry.typed,
-    )
+def _heading(entry: Entry) -> dict[str, Any]:
+    return {name: getattr(entry, name) for name in _HEADING}
 
 
 def _unreadable(printed: str) -> Check:
