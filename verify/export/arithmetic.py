@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from operator import add, mul
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq_mpoly
 
 from verify.export.limits import Uncovered
 from verify.export.propositions import Knowledge
@@ -19,6 +19,7 @@ from verify.kernel.normal import normal
 from verify.kernel.polynomials import Polynomial
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.terms import Num, Op, Term, is_op, subterms
+from verify.prove.simplex import as_fraction
 
 # A longer expression that may occur again gets a step of its own, and is worked out once.
 LONGEST_REPEATED = 80
@@ -42,14 +43,9 @@ class _Lifting(Lifting):
         return value
 
 
-def _fraction(number: fmpq) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
-
-
 def _constant(value: Polynomial) -> Fraction:
-    return (
-        _fraction((value.numerator / value.denominator).coeffs()[0]) if value.terms else Fraction()
-    )
+    quotient = value.numerator / value.denominator
+    return as_fraction(quotient.coeffs()[0]) if value.terms else Fraction()
 
 
 def _nested(head: str, items: Sequence[str]) -> str:
@@ -228,7 +224,7 @@ class Refutation:
     def _polynomial(self, polynomial: fmpq_mpoly) -> Term:
         products = (
             [
-                Num(_fraction(c)),
+                Num(as_fraction(c)),
                 *(p for p, n in zip(self._lift.parameters, powers, strict=False) for _ in range(n)),
             ]
             for powers, c in polynomial.terms()
@@ -241,7 +237,7 @@ class Refutation:
         powers = [(self._term(self._polynomial(f)), n) for f, n in factors]
         powers += [(self._inverse(f), n) for f, n in divisors]
         items = [base if n == 1 else f"(Pow {base} {n})" for base, n in powers]
-        return _nested("Mul", [self._term(Num(_fraction(scale / divisor))), *items])
+        return _nested("Mul", [self._term(Num(as_fraction(scale / divisor))), *items])
 
     def _inverse(self, factor: fmpq_mpoly) -> str:
         if str(factor) not in self._inverses:

@@ -404,19 +404,13 @@ class Printer(ABC):
     def _abbreviate(self, root: Term, *, opened: bool = False) -> None:
         """Choose the parts that are shown by a short name."""
         bound = _bound_in(root)
-        named, parts, pending = set[Term](), dict[Term, None](), [(root, False)]
-        while pending:  # children before parents, and nothing inside a part that has a name
-            part, expanded = pending.pop()
-            if (
-                part in self._names
-                and part.free.isdisjoint(bound)
-                and not (opened and part is root)
-            ):
-                named.add(part)
-            if expanded or part in named:
-                parts[part] = None
-            elif part not in parts:
-                pending += [(part, True), *((arg, False) for arg in reversed(part.args))]
+
+        def is_named(part: Term) -> bool:
+            is_hidden = not part.free.isdisjoint(bound) or (opened and part is root)
+            return part in self._names and not is_hidden
+
+        parts = list(subterms(root, into=lambda part: not is_named(part)))
+        named = set(filter(is_named, parts))
         uses = Counter(arg for part in parts if part not in named for arg in part.args)
         size: dict[Term, int] = {}
         for part in parts:

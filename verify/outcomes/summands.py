@@ -27,6 +27,7 @@ from verify.kernel.normal import normal
 from verify.kernel.polynomials import Polynomial
 from verify.logic.sorts import VEC
 from verify.logic.terms import Num, Op, Term, is_op
+from verify.prove.simplex import as_fraction
 
 # A weight, and the other factors of one term of the sum.
 _Weighted: TypeAlias = tuple[Polynomial, tuple[Signed, ...]]
@@ -222,7 +223,7 @@ def _weight(weight: Polynomial, parameters: Sequence[Term]) -> Term | None:
 
 def _factored(polynomial: fmpq_mpoly, parameters: Sequence[Term]) -> tuple[Fraction, list[Term]]:
     content, factors = polynomial.factor()
-    number, terms = Fraction(int(content.p), int(content.q)), []
+    number, terms = as_fraction(content), []
     for factor, power in factors:
         monomials = list(zip(factor.monoms(), factor.coeffs(), strict=True))
         if monomials[-1][1] < 0:  # 1 - x reads better than x - 1, and is more often positive
@@ -230,7 +231,7 @@ def _factored(polynomial: fmpq_mpoly, parameters: Sequence[Term]) -> tuple[Fract
         total: Term | None = None
         for exponents, coefficient in reversed(monomials):
             powers = [_power(p, int(n)) for p, n in zip(parameters, exponents, strict=False) if n]
-            term = _product(abs(Fraction(int(coefficient.p), int(coefficient.q))), powers)
+            term = _product(abs(as_fraction(coefficient)), powers)
             total = term if total is None else total + term if coefficient > 0 else total - term
         if total is not None:
             terms.append(_power(total, power))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -17,14 +18,13 @@ STACK_BYTES = 512 * 2**20
 
 def with_deep_stack(work: Callable[[], T]) -> T:
     """Call `work` on a thread whose stack is large, and return or raise what it does."""
-    returned: list[T] = []
-    raised: list[BaseException] = []
+    outcome = Future[T]()
 
     def run() -> None:
         try:
-            returned.append(work())
+            outcome.set_result(work())
         except BaseException as error:
-            raised.append(error)
+            outcome.set_exception(error)
 
     frames, size = sys.getrecursionlimit(), threading.stack_size(STACK_BYTES)
     sys.setrecursionlimit(max(frames, MAX_FRAMES))
@@ -35,6 +35,4 @@ def with_deep_stack(work: Callable[[], T]) -> T:
     finally:
         threading.stack_size(size)
         sys.setrecursionlimit(frames)
-    if raised:
-        raise raised[0]
-    return returned[0]
+    return outcome.result()

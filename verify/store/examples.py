@@ -18,6 +18,7 @@ from verify.logic.symbols import domains, function
 from verify.logic.terms import Lam, Term, Var
 from verify.logic.vocabulary.arithmetic import dot
 from verify.logic.vocabulary.logic import all_of
+from verify.notation.printing import parameters
 from verify.witness.evaluation import FiniteSpace, Formula, Law, Pair, Point, Table, Value, Witness
 
 
@@ -160,9 +161,7 @@ def _function(body: Any, sort: Sort) -> Term:
         if (term := function(body, *sorts)).sort == sort:
             return term
     on_numbers = function(body, *(REAL if domain == VEC else domain for domain in sorts))
-    bound = [
-        Var(name, domain) for name, domain in zip(_parameters(on_numbers), sorts, strict=False)
-    ]
+    bound = [Var(v.name, own) for v, own in zip(parameters(on_numbers)[0], sorts, strict=False)]
     term, result = on_numbers, sort
     for variable in bound:
         term = apply(term, dot(unit, variable) if variable.sort == VEC else variable)
@@ -171,7 +170,3 @@ def _function(body: Any, sort: Sort) -> Term:
     for variable in reversed(bound):
         term = Lam(variable, term)
     return term
-
-
-def _parameters(term: Term) -> list[str]:
-    return [term.variable.name, *_parameters(term.body)] if isinstance(term, Lam) else []

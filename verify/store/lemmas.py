@@ -23,10 +23,10 @@ from verify.kernel.normal import normal
 from verify.kernel.obligation import Obligation
 from verify.kernel.theorem import Theorem, label
 from verify.logic.claims import Claim
-from verify.logic.terms import Var, conjuncts
+from verify.logic.terms import conjuncts
 from verify.logic.vocabulary.logic import all_of
 from verify.store import proofs
-from verify.store.terms import load_terms
+from verify.store.terms import load_claim, load_terms
 
 # A lemma is called `theory:topic.name`. No id of a claim starts so, and no name of a fact.
 PREFIX = "theory:"
@@ -94,10 +94,8 @@ def _topic(topic: str) -> dict[str, Compiled]:
     terms, found = load_terms(stored["terms"]), {}
     for name, _, *stated in stored["statements"]:
         if stated:
-            title, variables, given, then = stated
-            declared = tuple(cast("Var", terms[k]) for k in variables)
-            claim = Claim(declared, tuple(terms[k] for k in given), terms[then])
-            found[name] = Compiled(name, title, claim)
+            title, *claim = stated
+            found[name] = Compiled(name, title, load_claim([*claim, ()], terms))
     return found
 
 

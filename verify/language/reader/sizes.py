@@ -13,7 +13,7 @@ from typing import Any
 
 from verify.language.reader import limits
 from verify.logic.errors import InputError
-from verify.logic.terms import Num, Term
+from verify.logic.terms import Num, Term, subterms
 
 # Arithmetic on fewer digits than this costs no more than reading the operator.
 FREE_DIGITS = 1_000
@@ -68,13 +68,9 @@ class Sizes:
             if term.depth > limits.MAX_DEPTH:
                 cause = f"with its lets written out, a term may be at most {limits.MAX_DEPTH:,}"
                 raise InputError(f"{cause} operations deep")
-            pending = [term]
-            while pending:
-                parts = pending[-1].args if pending[-1].name in _MEASURED else ()
-                if new := [part for part in parts if part not in self._known]:
-                    pending += new
-                elif (last := pending.pop()) not in self._known:
-                    self._known[last] = self._measure(last)
+            known = self._known
+            for part in subterms(term, skip=known.__contains__, into=lambda p: p.name in _MEASURED):
+                known[part] = self._measure(part)
         return self._known[term]
 
     def _measure(self, term: Term) -> Size:

@@ -12,10 +12,10 @@ from verify.language.tex.names import Names, Reference, letter_of
 from verify.language.tex.pieces import Unreadable, call, token, tree
 from verify.language.tex.runs import Symbols, split
 from verify.language.tex.symbols import Symbol, within, written
-from verify.logic.affine import tidy
+from verify.logic.affine import constant
 from verify.logic.errors import InputError
 from verify.logic.programs import Program, program_of, spine, stem
-from verify.logic.terms import Num, Term
+from verify.logic.terms import Term
 from verify.logic.vocabulary.logic import TRUE
 
 _ADVICE = r"write \mathbb{E}_k or \mathcal{F}_k for all that is drawn before step k"
@@ -114,8 +114,8 @@ def _program(context: Context) -> Program | None:
 def _offset(program: Program, found: Reference) -> set[object]:
     """For each line in a range that gives the sequence, its index less that of the range."""
     lines = [] if found.meaning.term is None else program.pieces.get(found.meaning.term, [])
-    steps = (tidy(spine(line.target)[1][0] - line.loops[0].index) for line in lines if line.loops)
-    return {step.value if isinstance(step, Num) else None for step in steps}
+    steps = (spine(line.target)[1][0] - line.loops[0].index for line in lines if line.loops)
+    return set(map(constant, steps))
 
 
 def _is_the_state(program: Program, found: Reference) -> bool:
