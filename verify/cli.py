@@ -9,6 +9,7 @@ import os
 import shlex
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TextIO
@@ -178,15 +179,12 @@ def _init(options: argparse.Namespace) -> int:
 
 def _paper(options: argparse.Namespace) -> Paper:
     """Without a path, say what is checked. That goes apart from output that is data."""
-    paper = load(options.paths or [source := default_source()])
-    if not options.paths:
-        is_data = vars(options).get("json") or vars(options).get("latex")
-        which = (
-            "the claims in this folder" if source == Path() else f"the bundled paper, {paper.title}"
-        )
-        print(
-            printable(f"Checking {which}."), file=sys.stderr if is_data else sys.stdout, flush=True
-        )
+    if options.paths:
+        return load(options.paths)
+    paper = load([source := default_source()])
+    is_data = vars(options).get("json") or vars(options).get("latex")
+    which = "the claims in this folder" if source == Path() else f"the bundled paper, {paper.title}"
+    print(printable(f"Checking {which}."), file=sys.stderr if is_data else sys.stdout, flush=True)
     return paper
 
 
@@ -222,11 +220,9 @@ def _settings(options: argparse.Namespace) -> Settings:
 
 
 def _seconds(word: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 < float(word) < math.inf:
             return float(word)
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(f"expected a positive number of seconds, not {word!r}")
 
 
@@ -251,12 +247,11 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
         added.set_defaults(command=run)
         return added
 
+    only = "just this entry and its steps"
     check = command(_check, "decide every claim and print the table")
     _add_paths(check)
     check.add_argument("--json", action="store_true", help="print JSON and nothing else")
-    check.add_argument(
-        "--only", action="append", default=[], metavar="ID", help="just this entry and its steps"
-    )
+    check.add_argument("--only", action="append", default=[], metavar="ID", help=only)
     check.add_argument("--all", action="store_true", help="every step, claim and erratum too")
     check.add_argument("--watch", action="store_true", help="check again after each save")
     _add_run_options(check)
@@ -280,9 +275,7 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     export = command(_export, "write the proofs for Coq to check; fail if one is not covered")
     _add_paths(export)
     export.add_argument("--coq", type=Path, required=True, metavar="DIR", help="where to write")
-    export.add_argument(
-        "--only", action="append", default=[], metavar="ID", help="just this entry and its steps"
-    )
+    export.add_argument("--only", action="append", default=[], metavar="ID", help=only)
     export.add_argument("--jobs", type=_count, metavar="N", help="worker processes")
 
     diff = command(_diff, "list what changed between two reports; fail if anything got weaker")

@@ -88,8 +88,8 @@ def test_the_nodes_of_a_wide_graph_do_not_overlap():
 
 
 def test_a_drawing_is_one_line_with_no_id_date_or_fixed_colour():
-    svg = drawing.svg(replace(PLOT, log_y=True))
-    assert svg == drawing.svg(replace(PLOT, log_y=True))
+    svg = drawing.svg(replace(PLOT, log_y=True), str)
+    assert svg == drawing.svg(replace(PLOT, log_y=True), str)
     assert not re.search(r"\n| id=|#\w|http|\d\.\d\d+ ", svg)
     assert {"t", "0.1"} <= {text.text for text in fromstring(svg).iter("text")}
 

@@ -68,10 +68,8 @@ def instance(
         from verify.witness.unrolling import at_sizes_of
 
         names = let_names(at_sizes_of(claim, witness.values))
-        run, plot = (
-            runs.table(claim, witness),
-            None if broken is None else runs.plot(claim, witness),
-        )
+        run = runs.table(claim, witness)
+        plot = None if broken is None else runs.plot(claim, witness)
         whole = {v.name for v in witness.values if v.sort.kind == "Fun" or v.name in declared}
         values = {
             name: value for name, value in values.items() if name in whole or _is_choice(name)

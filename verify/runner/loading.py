@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -121,7 +122,6 @@ class Paper:
             return self._known[ids[0]]
         if ids:
             raise InputError(f"{reference} could be {' or '.join(ids)}; give the id", cited_at)
-        from difflib import get_close_matches
 
         nearest = get_close_matches(reference, self._known, n=1, cutoff=0.5)
         advice = f"; did you mean {nearest[0]}?" if nearest else ""
@@ -262,7 +262,7 @@ def default_source() -> Path:
     return Path() if holds_claims(Path()) else bundled_paper()
 
 
-def load(sources: Iterable[str | Path | Section] = (), *, may_be_empty: bool = False) -> Paper:
+def load(sources: Iterable[str | Path | Section], *, may_be_empty: bool = False) -> Paper:
     """The paper in these files, folders and sections; without any, the bundled one."""
     forget_edited()
     try:
@@ -294,8 +294,6 @@ def _files(path: Path) -> list[Path]:
         cause = "this folder has no .claims file, no .tex file with a % verify: comment, "
         cause += "and no Python module that makes a Section"
     elif not path.exists():
-        from difflib import get_close_matches
-
         beside = [other.name for other in path.parent.iterdir()] if path.parent.is_dir() else []
         nearest = get_close_matches(path.name, beside, n=1)
         advice = f"; did you mean {path.with_name(nearest[0])}?" if nearest else ""

@@ -118,22 +118,12 @@ def _sweep(claim: Claim, witness: Witness, link: Term, variable: Var) -> Plot | 
         if len(known) >= LEAST_POINTS and len(set(known)) > 1:
             name = variable.name
             name = name if len(coordinates) == 1 else f"coordinate {axis + 1} of {name}"
-            left, right = (
-                Series(_label(side, term, claim), values)
-                for side, term, values in zip(
-                    ("left", "right"), link.args, zip(*sides, strict=True), strict=True
-                )
-            )
+            lefts, rights = zip(*sides, strict=True)
+            left = Series(_label("left", link.args[0], claim), lefts)
+            right = Series(_label("right", link.args[1], claim), rights)
             title = f"It claims left {SIGNS[link.name]} right. As {name} moves:"
-            return Plot(
-                title,
-                name,
-                tuple(map(float, xs)),
-                left,
-                (right,),
-                witness=REACH,
-                y_label="the two sides",
-            )
+            places = tuple(map(float, xs))
+            return Plot(title, name, places, left, (right,), witness=REACH, y_label="the two sides")
     return None
 
 

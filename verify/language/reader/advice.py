@@ -12,6 +12,7 @@ from verify.language.reader.syntax import MAX_SUGGESTED_LENGTH, Node, nearest, t
 from verify.logic.sorts import BOOL
 from verify.logic.terms import Term
 
+_LACKING = "a .claims file does not have it"
 _ELSEWHERE = {
     "E": "an expectation needs a random vector, as in random g: mean(m), variance(s)",
     "sum": "a sum needs a range, as in sum(a[k] for k in 1..5)",
@@ -24,26 +25,9 @@ _ELSEWHERE = {
     "expm1": "write exp(a) - 1",
     "sqr": "write a^2 for a square, or sqrt(a) for a root",
     **dict.fromkeys(("sinh", "cosh", "tanh"), "write it with exp"),
-    **dict.fromkeys(
-        [
-            "sin",
-            "cos",
-            "tan",
-            "arcsin",
-            "arccos",
-            "arctan",
-            "asin",
-            "acos",
-            "atan",
-            "sign",
-            "sgn",
-            "floor",
-            "ceil",
-            "det",
-            "trace",
-        ],
-        "a .claims file does not have it",
-    ),
+    **dict.fromkeys(("sin", "cos", "tan", "arcsin", "arccos", "arctan"), _LACKING),
+    **dict.fromkeys(("asin", "acos", "atan"), _LACKING),
+    **dict.fromkeys(("sign", "sgn", "floor", "ceil", "det", "trace"), _LACKING),
     "argmax": "write argmin of the negated function",
 }
 # Declared as a variable, one of these would stand for any number.

@@ -22,13 +22,10 @@ from verify.logic.errors import InputError
 _STRUCTURE = re.compile(
     r"\\(begin|end|label|(eq|auto|[cC])?ref|(sub)*section|tag|input|par|stackrel|(ov|und)erset|\\)"
 )
-_THEOREM_MAKERS: tuple[str, ...] = (
-    "\\newtheorem",
-    "\\spnewtheorem",
-    "\\newsiamthm",
-    "\\newsiamremark",
+_THEOREM_MAKERS = (
+    *("\\newtheorem", "\\spnewtheorem", "\\newsiamthm", "\\newsiamremark"),
+    *("\\newmdtheoremenv", "\\newtcbtheorem", "\\newshadetheorem"),
 )
-_THEOREM_MAKERS += ("\\newmdtheoremenv", "\\newtcbtheorem", "\\newshadetheorem")
 # Where its definition cannot be followed, \norm is taken to be the usual one, but for this.
 _OTHER_NORM = re.compile(r"_[\s{]*[^\s{#2]")
 CALL_WORK = 6  # in tokens
@@ -235,12 +232,8 @@ class Expansion:
         if _STRUCTURE.fullmatch(name) or name in self._commands:
             return
         before = self._macros.get(name)
-        if (
-            name == "\\norm"
-            and macro
-            and not macro.is_plain
-            and _OTHER_NORM.search(spelled(macro.body))
-        ):
+        is_opaque_norm = name == "\\norm" and macro and not macro.is_plain
+        if macro and is_opaque_norm and _OTHER_NORM.search(spelled(macro.body)):
             macro = Macro((macro.body[0].saying("\\norm, as it is defined,"),))
         if None in self._conditions or (self._in_preamble and self._outer):
             is_global = True

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from verify.outcomes.legend import in_symbols
 from verify.outcomes.plots import Plot, Series
 from verify.outcomes.wording import printable
 
@@ -54,7 +53,7 @@ def pens(plot: Plot) -> list[tuple[Series, Pen]]:
     return [(plot.measured, _MEASURED), *bounds, *((other, _OTHER) for other in plot.others)]
 
 
-def svg(plot: Plot, lettered: Callable[[str], str] = in_symbols) -> Markup:
+def svg(plot: Plot, lettered: Callable[[str], str]) -> Markup:
     from matplotlib import figure, style
 
     with style.context(["default", _SETTINGS]):  # a user's matplotlibrc must not change the bytes

@@ -104,10 +104,8 @@ class Bracket:
             if (low := self.low) is None or deadline.passed or self.is_endless:
                 break
             if high is None or high <= low:
-                high, trial = (
-                    None,
-                    next(rung for rung in rungs if rung > low + abs(low) / 8 or rung == rungs[-1]),
-                )
+                beyond = (rung for rung in rungs if rung > low + abs(low) / 8)
+                high, trial = None, next(beyond, rungs[-1])
             elif high - low <= RESOLUTION * max(abs(high), RESOLUTION):
                 break
             else:
