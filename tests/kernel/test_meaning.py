@@ -10,14 +10,14 @@ from math import prod
 
 import pytest
 
-from verify.kernel.algorithms import DEFINED, LAW, OUTCOMES, PAST
+from verify.kernel.algorithms import DEFINED, LAW, OUTCOME, OUTCOMES, PAST, Reading
 from verify.kernel.obligation import in_total_logic
 from verify.language.reader import parse_claims
 from verify.logic.claims import Claim
 from verify.logic.errors import InputError
-from verify.logic.programs import sequence, spine
+from verify.logic.programs import program_of, sequence, spine
 from verify.logic.sorts import REAL, VEC
-from verify.logic.substitution import apply
+from verify.logic.substitution import apply, replaced
 from verify.logic.symbols import function
 from verify.logic.terms import Num, Var, conjuncts, is_op, rebuild, subterms
 from verify.logic.vocabulary.algorithms import defines
@@ -227,6 +227,66 @@ def test_no_more_integrability_is_assumed_than_is_stated(line, orders):
     assert {part.args[2].value for part in parts if is_op(part, "integrable")} == orders
 
 
+def assumed_by(text):
+    claim = in_total_logic(parse_claims(f"integer T\n{text}")[-1].claim)
+    return [part for formula in claim.assumptions for part in conjuncts(stripped(formula))]
+
+
+@pytest.mark.parametrize(
+    ("law", "low", "high"), [("uniform(2..5)", 2, 5), ("bernoulli(1/4)", 0, 1)]
+)
+def test_every_outcome_of_a_draw_lies_in_its_range(law, low, high):
+    """Its law alone would leave the null outcomes free."""
+    parts = assumed_by(f"random c[k]: {law} for k in 0..T\nclaim c: T >= 0")
+    (drawn,) = (p for p in parts if is_op(p, "between"))
+    assert [end.value for end in drawn.args[1:]] == [low, high]
+
+
+@pytest.mark.parametrize(("p", "is_met"), [("1/4", True), ("5/4", False), ("-1/4", False)])
+def test_the_chance_of_a_coin_lies_between_0_and_1(p, is_met):
+    parts = assumed_by(f"random c[k]: bernoulli({p}) for k in 0..T\nclaim c: T >= 0")
+    assert Evaluator(Witness({})).value(all_of(*(p for p in parts if not p.free))) is is_met
+
+
+def test_conditioning_on_more_of_the_past_keeps_each_earlier_law():
+    def forgetful(block, step, place, outcome):  # right on average, but lacks the first coin later
+        return past(BLOCK, 0, 0, outcome) if step else past(block, step + 1, place, outcome)
+
+    text = "random c[k]: bernoulli(1/4) for k in 0..T\nclaim c: T >= 0"
+    claim = parse_claims(f"integer T\n{text}")[-1].claim
+    *_, tower = Reading(claim, program_of(claim)).conditioning()
+    (own,) = tower.free
+    for model, is_met in ((past, True), (forgetful, False)):
+        witness = Witness({own: value_of(own.sort, model)}, spaces={OUTCOMES: SPACE})
+        assert Evaluator(witness, lenient=True).value(on_the_grid(tower)) is is_met
+
+
+def test_what_is_declared_before_the_draws_is_not_random():
+    text = (
+        "real y[k] for k in -T..0\nfor k in 0..T:\n    random c[k]: bernoulli(1/4)\n"
+        "    let y[k+1] = c[k]\nclaim c: T >= 0"
+    )
+    equations = [part for part in assumed_by(text) if is_op(part, "eq")]
+    (fixed,) = (e.args[1] for e in equations if spine(e.args[1])[0].name.startswith("y["))
+    assert (spine(fixed)[0].name, spine(fixed)[1]) == ("y[·]", (Var("k", REAL),))
+    assert OUTCOME not in fixed.free
+
+
+def test_without_draws_there_is_no_outcome():
+    text = "integer T\nreal a[k] for k in 0..T\nclaim c: a[T] == a[T]"
+    claim = in_total_logic(parse_claims(text)[-1].claim)
+    assert [variable.name for variable in claim.variables] == ["T", "a[]"]
+    assert OUTCOME not in set(subterms(*claim.assumptions, claim.conclusion))
+
+
+def test_a_property_that_no_draw_has_is_refused():
+    claim = parse_claims("integer T\nrandom g[k]: mean(0) for k in 0..T\nclaim c: T >= 0")[-1].claim
+    (mean,) = (part for part in subterms(*claim.assumptions) if is_op(part, "has_mean"))
+    odd = tuple(replaced(formula, {mean: Num(1) > 0}) for formula in claim.assumptions)
+    with pytest.raises(InputError, match="no property of a draw"):
+        in_total_logic(Claim(claim.variables, odd, claim.conclusion))
+
+
 def test_a_claim_that_no_reader_has_checked_is_refused_if_it_is_ill_formed():
     a, k = sequence("a", 1, REAL), Var("k", REAL)
     with pytest.raises(InputError, match="may both give"):
@@ -244,6 +304,9 @@ def conclusion_of(text):
 NOISY = (
     "vector x[0], x[-1]\nfunction f: convex\nfor k in 0..T-1:\n"
     "    random g[k]: mean(0)\n    let x[k+1] = x[k] + g[k]\n"
+)
+NOISY_TABLE = (
+    "for k in 0..T-1:\n    random g[k]: mean(0)\n    let x[k+1, j] = x[k, j] + g[k] for j in 1..T\n"
 )
 
 
@@ -277,6 +340,59 @@ def test_each_step_has_a_subgradient_of_its_own(point):
     head, arguments = spine(chosen)
     assert head.name.startswith("subgrad@")
     assert {Var("k", REAL)} == {a for a in arguments if isinstance(a, Var) and a.sort == REAL}
+
+
+def test_only_a_start_outside_every_range_is_replaced_by_its_fixed_value():
+    text = (
+        "for j in 1..T:\n    vector x[0, j]\n" + NOISY_TABLE + "claim c: x[0, j] == 0 for j in 1..T"
+    )
+    conditions = conjuncts(stripped(conclusion_of(text)))
+    assert spine(conditions[0])[0].name == "x[,]" + DEFINED
+
+
+def test_a_start_without_draws_stays_an_element():
+    text = "vector x[0]\nlet x[k+1] = x[k] for k in 0..T\nclaim c: x[0] == 0"
+    assert spine(conjuncts(conclusion_of(text))[-1].args[0])[0].name == "x[]"
+
+
+@pytest.mark.parametrize(("index", "name"), [("0", "x[0]"), ("1 - 1", "x[0]"), ("-1", "x[-1]")])
+def test_a_declared_start_of_a_random_sequence_is_a_plain_variable(index, name):
+    assert conclusion_of(f"{NOISY}claim c: x[{index}] == 0").free == {Var(name, VEC)}
+
+
+def test_each_start_of_a_table_is_its_own_variable():
+    text = (
+        "vector x[0, 1], x[0, 2]\nfor k in 0..T-1:\n    random g[k]: mean(0)\n"
+        "    let x[k+1, j] = x[k, j] + g[k] for j in 1..2\nclaim c: x[0, 2] == 0"
+    )
+    assert conclusion_of(text).free == {Var("x[0, 2]", VEC)}
+
+
+def test_a_start_that_a_let_gives_keeps_its_value():
+    text = NOISY.replace("vector x[0], x[-1]", "vector v\nlet x[0] = v") + "claim c: x[0] == v"
+    assert {"x[]", "v"} <= {variable.name for variable in conclusion_of(text).free}
+
+
+@pytest.mark.parametrize("point", ["x[{}]", "2*x[{}] + v", "sum(x[{}] + j*v for j in 1..T)"])
+@pytest.mark.parametrize("lines", [NOISY, "vector x[k] for k in 0..T\nfunction f: convex\n"])
+def test_a_subgradient_at_one_index_is_that_of_the_range_there(point, lines):
+    at_the_end, at_k = (f"grad(f, {point.format(index)})" for index in "Tk")
+    text = f"vector v\n{lines}claim c: {at_the_end} == {at_k} for k in 0..T"
+    left, right = conjuncts(stripped(conclusion_of(text)))[-1].args
+    assert spine(left)[0] is spine(right)[0]
+    assert left is not right
+
+
+@pytest.mark.parametrize(
+    ("choice", "is_one"),
+    [("argmin(h[0])", True), ("grad(f, v)", True), ("argmin(F)", False), ("grad(f, g)", False)],
+)
+def test_a_choice_is_a_single_one_unless_a_draw_changes_it(choice, is_one):
+    text = (
+        "function f: convex\nfunction h[k] for k in 0..T\nvector v\nrandom g: mean(0)\n"
+        f"let F(w) = norm(w - g)^2\nclaim c: {choice} == 0"
+    )
+    assert any(is_op(part, "argmin", "subgrad") for part in subterms(conclusion_of(text))) is is_one
 
 
 def test_a_declared_start_does_not_make_the_later_elements_defined():

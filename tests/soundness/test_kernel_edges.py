@@ -43,6 +43,20 @@ def test_a_bound_variable_is_named_after_the_binders_below_it():
     assert names == ["#0", "#1", "#2"]
 
 
+@pytest.mark.parametrize("order", ["abc", "abac", "aabc", "abca", "abbc", "abcb"])
+def test_a_chain_of_quantifiers_has_the_normal_form_that_they_get_one_by_one(order):
+    def closed(step, names):
+        formula = names["a"] + 2 * names["b"] <= names["c"]
+        for letter in reversed(order):
+            formula = step(forall(names[letter], formula))
+        return formula
+
+    def named(suffix):  # afresh, since a term remembers its normal form
+        return {letter: Var(f"{letter} {order} {suffix}", REAL) for letter in "abc"}
+
+    assert normal(closed(lambda formula: formula, named(1))) is closed(normal, named(2))
+
+
 @pytest.mark.parametrize(
     ("formula", "terms", "instance"),
     [

@@ -273,6 +273,12 @@ def test_attainment_is_an_exact_equality():
         Attainment(stated, Witness({x: Fraction(1, 10**50)}))
 
 
+def test_one_run_attains_no_theorem():
+    stated = claim("integer T; let a[k] = k for k in 0..T; claim c: a[T] <= T")
+    with pytest.raises(KernelError, match="a finite run"):
+        Attainment(stated, Witness({Var("T", REAL): 1}))
+
+
 def test_a_theorem_settles_what_evaluation_cannot_if_its_hypotheses_hold():
     g = Var("g", Fun(REAL, REAL))
     known = generalise(g, discharge(g(0) > 0, assume(g(0) > 0)))
