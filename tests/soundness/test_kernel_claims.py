@@ -120,6 +120,7 @@ def test_a_step_has_to_be_defined_along_the_orbit_whatever_the_names(taken, plac
         ((1 / a < 0) | (1 / a > 0), (a != 0) & ((1 / a < 0) | (1 / a > 0))),
         (exists(a, 1 / a > 0), exists(a, (a != 0) & (1 / a > 0))),
         (Lam(b, exists(a, b / a > 0))(1), exists(a, (a != 0) & (1 / a > 0))),
+        (~Lam(b, exists(a, b / a > 0))(1), ~exists(a, implies(a != 0, 1 / a > 0))),
         (Lam(b, Lam(c, exists(a, b / a > c)))(1, 0), exists(a, (a != 0) & (1 / a > 0))),
     ],
 )
