@@ -83,6 +83,8 @@ RUNS = [
     ("assume k == 0 or 1/k < 0 for k in 0..T-2\nclaim c: T < 0", {}, "fails"),
     ("real a[k] for k in 0..T\nclaim c: a[T^2 - 3] < 0", {}, "refused"),
     ("integer n\nclaim c: k < 0 for k in n..T", {"n": 0, "T": Fraction(1, 2)}, "refused"),
+    ("real a[k] for k in 0..T^2\nclaim c: a[0] == a[0]", {}, "refused"),
+    ("let a[k] = 1 for k in 0..max(T, 1)\nclaim c: a[0] == 1", {}, "refused"),
     # An equation that gives an element
     (
         "for k in 0..T:\n    real y[k]\n    random c[k]: bernoulli(1/2)\n    real z[k]\n"

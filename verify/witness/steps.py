@@ -169,7 +169,9 @@ class Steps:
 
     def piece(self, variable: Var, indices: Sequence[Term]) -> tuple[Line, Step] | None:
         for piece in self.program.pieces[variable]:
-            if decided(substitute(piece.gives(indices), self.fixed)):
+            gives = decided(substitute(piece.gives(indices), self.fixed))
+            require(gives is not None, "the end of a range is no fixed whole number")
+            if gives:
                 step = piece.step_for(indices)[0].items()
                 return piece, {**self.fixed, **{k: Num(whole(at, self.fixed)) for k, at in step}}
         return None
