@@ -224,6 +224,12 @@ RUNS = [
         noise(1),
         "unmet",
     ),
+    (
+        WALK.format("mean(0)", "if(k > 50, g[0], x[0])")
+        + "assume x[k] == E(x[k]) for k >= 0\nclaim c: T < 0",
+        noise(1),
+        "unmet",
+    ),
     ("random c[k]: bernoulli(1/2) for k >= 0\nclaim c: c[T] == 0", {}, "refused"),
     ("random c[k]: bernoulli(k/1000) for k >= 0\nclaim c: T < 0", {}, "unmet"),
     (WALK.format("variance(0)", "g[k]") + "claim c: x[T] == 0", {}, "holds"),

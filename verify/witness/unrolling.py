@@ -264,9 +264,13 @@ class _Unrolling(Steps):
     def _point(self, variable: Var, indices: Sequence[Term], formula: Term, path: Path) -> Term:
         """Any value at all, or any point of the set that the recursion projects onto.
 
-        A random recursion has its own on each path, or else it would pass for having no variance.
+        A random recursion has its own at each leaf, or else it would pass for having no variance.
+        A late step may use a draw that none of the written steps does.
         """
-        key = variable(*map(tidy, indices)), path if self.program.sources(variable) else ()
+        is_random = self.program.sources(variable)
+        if is_random and len(path) < len(self._draws):
+            raise Undrawn
+        key = variable(*map(tidy, indices)), path if is_random else ()
         if key not in self._anywhere:
             point = Var(f"later {stem(variable)} {len(self._anywhere) + 1}", formula.sort)
             is_projection = is_op(formula, "project") and isinstance(formula.args[0], Var)
