@@ -7,8 +7,10 @@ import pytest
 from verify.kernel.errors import KernelError
 from verify.kernel.obligation import choices
 from verify.language.reader import parse_claims
+from verify.logic.claims import Claim
 from verify.logic.sorts import REAL, VEC
 from verify.logic.symbols import function
+from verify.logic.terms import Num, Var, rebuild
 from verify.logic.vocabulary.arithmetic import norm
 from verify.witness.evaluation import Formula, Witness, check
 from verify.witness.steps import GEOMETRIC, LINE, NOISE, SETTLED, STEPS
@@ -20,21 +22,29 @@ FORMULAS = {
 }
 
 
-def status(text, given):
+def read(text):
+    return parse_claims("integer T\n" + text)[-1].claim
+
+
+def witness(claim, given):
     """T is 2, the other sizes are 0, and every other number or vector is 1, unless it is given."""
-    claim = parse_claims("integer T\n" + text)[-1].claim
     given = {"T": 2, **{size.name: 0 for size in (STEPS, SETTLED, NOISE)}, **given}
-    try:
-        written = unrolled(claim, tuple(given[size.name] for size in sizes(claim)))
-    except KernelError:
-        return "refused"
+    written = unrolled(claim, tuple(given[size.name] for size in sizes(claim)))
     values = {}
     for variable in written.variables:
         number = Fraction(given.get(variable.name, 1))
         plain = {REAL: number, VEC: (number,)}
         is_plain = variable.sort in plain
         values[variable] = plain[variable.sort] if is_plain else Formula(FORMULAS[variable.name[0]])
-    finding = check(claim, Witness(values))
+    return Witness(values)
+
+
+def status(claim, given):
+    try:
+        run = witness(claim, given)
+    except KernelError:
+        return "refused"
+    finding = check(claim, run)
     return finding.status if finding.met else "unmet"
 
 
@@ -261,7 +271,31 @@ RUNS = [
 
 @pytest.mark.parametrize(("text", "given", "expected"), RUNS)
 def test_a_run_is_judged_as_its_lines_say(text, given, expected):
-    assert status(text, given) == expected
+    assert status(read(text), given) == expected
+
+
+K = Var("k", REAL)
+DIE = "random i[k]: uniform({}) for k in 0..T\nclaim c: T < 0"
+
+
+@pytest.mark.parametrize(
+    ("text", "term", "expected"),
+    [
+        (DIE.format("0..77"), K / 2, "unmet"),
+        (DIE.format("77..2"), K / 2, "unmet"),
+    ],
+)
+def test_a_run_is_judged_as_well_if_only_python_can_state_it(text, term, expected):
+    """The term takes the place of 77."""
+    claim = read(text)
+    *assumed, conclusion = (
+        rebuilt(formula, term) for formula in (*claim.assumptions, claim.conclusion)
+    )
+    assert status(Claim(claim.variables, tuple(assumed), conclusion), {}) == expected
+
+
+def rebuilt(part, term):
+    return term if part is Num(77) else rebuild(part, tuple(rebuilt(a, term) for a in part.args))
 
 
 def test_a_settled_run_cannot_take_another_subgradient_at_a_late_step():

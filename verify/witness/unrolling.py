@@ -21,6 +21,7 @@ from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import replaced, substitute
 from verify.logic.terms import Lam, Num, Op, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.algorithms import FOLDS, LOOPS
+from verify.logic.vocabulary.arithmetic import integer
 from verify.logic.vocabulary.functions import grad
 from verify.logic.vocabulary.logic import all_of, forall
 from verify.witness.steps import (
@@ -99,7 +100,7 @@ def _demands(claim: Claim, program: Program) -> list[tuple[Line, Term]]:
     for line in program.lines:
         match line.formula:
             case Op("draws", (_, Op("has_uniform", (low, high)))):
-                found.append((line, low <= high))
+                found.append((line, integer(low) & integer(high) & (low <= high)))
             case Op("draws", (_, Op("has_bernoulli", (p,)))):
                 found.append((line, (p >= 0) & (p <= 1)))
             case Op("draws", (target, _)):
