@@ -114,7 +114,7 @@ class Steps:
         except Undrawn:
             require(len(path) < len(self._draws), "a term depends on a draw that is never made")
         return [
-            (weight if below is Num(1) else below if weight is Num(1) else weight * below, value)
+            (weight if below is Num(1) else weight * below, value)
             for branch, (weight, _) in enumerate(self._outcomes(path))
             for below, value in self.leaves(term, step, (*path, branch))
         ]
@@ -274,7 +274,6 @@ class Steps:
         return {has.name: [self.term(arg, step, path) for arg in has.args] for has in listed}
 
     def _bound_moments(self, has: Mapping[str, list[Term]], centre: Term, variance: Term) -> None:
-        self.conditions[centre == centre] = None  # which says that it is defined
         for bound in has.get("has_variance", ()):
             self.conditions[variance <= bound] = None
         for bound in has.get("has_second_moment", ()):
@@ -302,7 +301,7 @@ class Steps:
 
 def _irrational_equations(program: Program, line: Line) -> Iterator[tuple[Term, Term]]:
     """The elements that a line equates with a number that need not be rational, and those."""
-    if line.kind != "assumes" or program.sources(line.formula):
+    if program.sources(line.formula):
         return
     for link in (link for link in conjuncts(line.formula) if is_op(link, "eq")):
         for element, value in (link.args, link.args[::-1]):

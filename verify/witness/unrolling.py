@@ -13,7 +13,7 @@ from functools import lru_cache
 from verify.kernel.definedness import defined
 from verify.kernel.errors import KernelError, require
 from verify.kernel.obligation import choices, in_total_logic
-from verify.logic.affine import affine, tidy
+from verify.logic.affine import tidy
 from verify.logic.claims import Claim
 from verify.logic.errors import InputError
 from verify.logic.programs import Line, Loop, Program, lines_of, program_of, spine, stem, within
@@ -124,7 +124,7 @@ def _is_endless(line: Line) -> bool:
 
 class _Unrolling(Steps):
     def __init__(self, claim: Claim, program: Program, fixed: Step) -> None:
-        super().__init__(claim, program, fixed)
+        Steps.__init__(self, claim, program, fixed)
         self._demands = _demands(claim, program)
         lines = (*program.lines, *(line for line, _ in self._demands))
         endless = [line.loops[0] for line in lines if line.loops]
@@ -147,7 +147,7 @@ class _Unrolling(Steps):
         met = set(subterms(*assumed, *conclusion))
         assumed += [minimiser == minimiser for minimiser in minimisers if minimiser not in met]
         for name, term in self.claim.lets:
-            if not self.program.sources(term) and term.free.isdisjoint(self.program.pieces):
+            if term.free.isdisjoint(self.program.pieces):
                 self.lets[name] = self.term(term, self.fixed, ())
         own = [v for v in self.claim.variables if v not in self.program.pieces]
         variables = tuple(dict.fromkeys([*own, *self.fixed, *self.variables]))
@@ -171,9 +171,7 @@ class _Unrolling(Steps):
             outer, *inner = line.loops
             require(all(loop.high is not None for loop in inner), "an inner range has no end")
             after = whole(outer.low, self.fixed) + self.free_steps + 1
-            is_still = self._settled and line in self._recursions
-            unwritten = range(after, whole(self._tail.low)) if is_still else ()
-            for k in (*map(Num, unwritten), LATER):
+            for k in (*map(Num, range(after, whole(self._tail.low))), LATER):
                 steps = self.run(inner, {**self.fixed, outer.index: k})
                 yield from self._on_each_path(demand, steps)
 
@@ -245,9 +243,8 @@ class _Unrolling(Steps):
         own = substitute(step[outer.index], self.fixed)
         ends = [end for loop in inner for end in (loop.low, loop.high)]
         still = [*(step[loop.index] for loop in inner), *(index for index, _ in agree)]
-        is_shift = affine(own).get(LATER) == 1 and LATER not in tidy(own - LATER).free
         require(
-            is_shift
+            LATER not in tidy(own - LATER).free
             and not any(map(defined, indices))
             and outer.high is None
             and all(LATER not in index.free for index in still)
