@@ -15,7 +15,7 @@ from verify.kernel.obligation import in_total_logic
 from verify.language.reader import parse_claims
 from verify.logic.claims import Claim
 from verify.logic.errors import InputError
-from verify.logic.programs import program_of, sequence, spine
+from verify.logic.programs import arity, program_of, sequence, spine
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced
 from verify.logic.symbols import function
@@ -340,6 +340,45 @@ def test_each_step_has_a_subgradient_of_its_own(point):
     head, arguments = spine(chosen)
     assert head.name.startswith("subgrad@")
     assert {Var("k", REAL)} == {a for a in arguments if isinstance(a, Var) and a.sort == REAL}
+
+
+@pytest.mark.parametrize(("point", "count"), [("k*T*v", 1), ("k*v + j*v", 2)])
+def test_subgradients_form_a_sequence_with_an_index_for_each_that_they_use(point, count):
+    text = f"vector v\nfunction f: convex\nclaim c: grad(f, {point}) == 0"
+    formula = stripped(conclusion_of(f"{text} for k in 0..T for j in 0..T"))
+    head, indices = spine(conjuncts(formula)[-1].args[0])
+    assert arity(head) == len(indices) == count
+
+
+def test_a_subgradient_at_a_single_draw_is_a_measurable_choice_and_no_sequence():
+    parts = assumed_by("function f: convex\nrandom g: mean(0)\nclaim c: grad(f, g) == 0")
+    heads = [spine(part.args[0].body)[0] for part in parts if is_op(part, "borel")]
+    assert [arity(head) for head in heads if head.name.startswith("subgrad@")] == [0]
+
+
+def test_a_subgradient_may_depend_on_the_index_of_a_sum():
+    conclusion = "sum(norm(grad(f, (j + 1)*v)) for j in 1..T) == 2"
+    model = {"subgrad": lambda j: 1, "b": lambda k: 0, "a": lambda k: 0}
+    assert judged(["real b[k]"], conclusion, **model) == (True, True)
+
+
+def test_a_minimiser_may_depend_on_all_that_is_declared():
+    text = "function f[k] for k >= 0\nclaim c: argmin(f[k + T]) == 0 for k in 0..T"
+    chosen = conjuncts(stripped(conclusion_of(text)))[-1].args[0]
+    assert spine(chosen)[0].name.startswith("argmin@")
+
+
+@pytest.mark.parametrize(
+    ("line", "conclusion", "holds"),
+    [
+        ("let b[k] = k + 1", "b[1] == 2", True),
+        ("let b[k] = k + 1", "b[2] == 3", False),
+        ("let b[k](real t) = t", "b[t](5) == 5 for t in 0..1", True),
+        ("let b[k](real t) = t", "b[t+1](0) == 0 for t in 0..1", False),
+    ],
+)
+def test_a_name_for_a_formula_is_defined_only_in_its_range(line, conclusion, holds):
+    assert judged([line], conclusion, b=lambda *_: 0) == (True, holds)
 
 
 def test_only_a_start_outside_every_range_is_replaced_by_its_fixed_value():

@@ -9,11 +9,15 @@ from verify.kernel.obligation import choices
 from verify.language.reader import parse_claims
 from verify.logic.claims import Claim
 from verify.logic.sorts import REAL, VEC
-from verify.logic.symbols import function
-from verify.logic.terms import Num, Var, rebuild
+from verify.logic.symbols import function, variables
+from verify.logic.terms import Lam, Num, Var, rebuild
+from verify.logic.vocabulary.algorithms import onward
 from verify.logic.vocabulary.arithmetic import norm
+from verify.logic.vocabulary.functions import argmin
+from verify.logic.vocabulary.logic import ite
+from verify.outcomes.runs import table
 from verify.witness.evaluation import Formula, Witness, check
-from verify.witness.steps import GEOMETRIC, LINE, NOISE, SETTLED, STEPS
+from verify.witness.steps import GEOMETRIC, LINE, NOISE, SETTLED, STEPS, TooLarge
 from verify.witness.unrolling import sizes, unrolled
 
 FORMULAS = {
@@ -65,6 +69,9 @@ RECURSION = "real b\nlet a[0] = b\nlet a[k+1] = {} for k >= 0\nassume {} for k >
 WALK = "vector x[0]\nfor k >= 0:\n    random g[k]: {}\n    let x[k+1] = {}\n"
 PROJECTED = "vector x[0]\nset C: convex\nlet x[k+1] = project(C, 2*x[k]) for k >= 0\n"
 ODDS = {"odds of g[1]": 3}
+# Beside an assumption without end, so that the run has a kind of tail.
+BESIDE = "assume T > 0 for k >= 0\n{}\nclaim c: "
+COUNTER = BESIDE.format("let d[0] = 0\nlet d[k+1] = d[k] + 1 for k {}")
 
 RUNS = [
     # Folds and elements
@@ -95,6 +102,14 @@ RUNS = [
     ("integer n\nclaim c: k < 0 for k in n..T", {"n": 0, "T": Fraction(1, 2)}, "refused"),
     ("real a[k] for k in 0..T^2\nclaim c: a[0] == a[0]", {}, "refused"),
     ("let a[k] = 1 for k in 0..max(T, 1)\nclaim c: a[0] == 1", {}, "refused"),
+    ("claim c: k >= 0 for k in 300..T", {"T": 301}, "holds"),
+    ("claim c: j <= k for k in 0..T for j in 0..k", {}, "holds"),
+    ("claim c: if(1/k > 0, 1, 1) == 1 for k in 0..T", {}, "undefined"),
+    ("real b\nclaim c: if(b > 0, k, -1) == k for k in 0..T", {}, "holds"),
+    ("let F[k](real t) = k for k in 0..T\nclaim c: F[T](1/(T - 2)) + 1 == 3", {}, "undefined"),
+    ("integer n[k] for k in 0..T\nreal a[0]\nclaim c: a[0*n[9]] < 0", {}, "refused"),
+    ("real a[k] for k in 0..T\nclaim c: a[2*T - 3] == 3", {"a[1]": 3}, "holds"),
+    ("let a[0] = 0\nlet a[k+1] = a[k] + 1 for k >= 0\nclaim c: a[T] < 2", {}, "fails"),
     # An equation that gives an element
     (
         "for k in 0..T:\n    real y[k]\n    random c[k]: bernoulli(1/2)\n    real z[k]\n"
@@ -119,6 +134,11 @@ RUNS = [
         "fails",
     ),
     ("real a[k] for k in 0..T\nassume a[T] == sqrt(a[T])\nclaim c: T < 0", {"a[2]": 4}, "unmet"),
+    (
+        "function f\nvector v\nassume f(v) == sqrt(1/4)\nclaim c: k < T for k in 0..T",
+        {},
+        "fails",
+    ),
     # Draws
     (COIN + "claim c: E(c[0] + c[1]*c[2]) == 5/16", QUARTER, "holds"),
     (COIN + "claim c: E(c[k-1] + c[k] given k) == c[k-1] + p for k in 1..T", QUARTER, "holds"),
@@ -169,6 +189,34 @@ RUNS = [
         noise(2, **{"noise of h after 1": 2}),
         "holds",
     ),
+    (DRAW.format("mean(v)") + "E(g[T]) == v", {}, "holds"),
+    (
+        DRAW.format("mean(0)") + "E(norm(g[T])^2) == 5/2",
+        noise(2, **{"noise of g[2] after 1": 2}),
+        "holds",
+    ),
+    (COIN + "claim c: E(c[0] given 1) == p", QUARTER, "fails"),
+    (COIN + "claim c: E(p*c[0] given T + 1) == p*c[0]", QUARTER, "holds"),
+    (COIN + "integer n\nclaim c: E(c[0] given n) == p", {**QUARTER, "n": 0}, "holds"),
+    (COIN + "claim c: E(p given 0) == p", QUARTER, "holds"),
+    (
+        COIN + "real y[k] for k in 0..T\nclaim c: E(y[0]) == y[0]",
+        {**QUARTER, "y[0] after 1.1.1": 5},
+        "holds",
+    ),
+    (
+        "for k in 0..T:\n    random c[k]: bernoulli(1/2)\n    let y[k] = E(c[k] given k + 2)\n"
+        "claim c: y[0] < 0",
+        {},
+        "refused",
+    ),
+    ("random i[k]: uniform(k..1) for k in 0..T\nclaim c: E(i[T]) < 0", {}, "refused"),
+    (
+        "let a[j] = j^2 for j in -2..1\nrandom i[k]: uniform(-2..1) for k in 0..T\n"
+        "claim c: E(a[i[0]]) == 3/2",
+        {},
+        "holds",
+    ),
     # Tails of declared sequences
     (ENDLESS.format("a[k]^2 >= 0"), tail(GEOMETRIC, **{"ratio after a[0]": -1}), "unmet"),
     (ENDLESS.format("a[k] >= 0"), tail(GEOMETRIC, **{"ratio after a[0]": 0}), "unmet"),
@@ -210,6 +258,20 @@ RUNS = [
     (TABLE.format("0..T+9", "a[k, k] >= 1"), {}, "refused"),
     (TABLE.format("0..T", "a[k, T] >= 1"), {}, "fails"),
     ("real a[0]\nassume a[k - 2] > 0 or k < 2 for k >= 0\nclaim c: T < 0", {}, "refused"),
+    (TABLE.replace("in {}", ">= 0").format("a[k, 0] >= 1"), {}, "refused"),
+    (ENDLESS.format("k < 2 or a[k-2] >= 1"), {}, "fails"),
+    (
+        ENDLESS.format("a[k] >= 1/50"),
+        tail(GEOMETRIC, **{"ratio after a[0]": Fraction(1, 2)}),
+        "unmet",
+    ),
+    (ENDLESS.format("a[k] <= 1000"), {"ratio after a[0]": 2}, "fails"),
+    (BESIDE.format("vector x[k] for k >= 0") + "x[T] == x[0]", tail(LINE), "holds"),
+    (
+        BESIDE.format("real a[k, j] for k in 0..T for j >= 0") + "a[1, 5] == a[1, 0]",
+        tail(LINE),
+        "holds",
+    ),
     # Tails of recursions
     (RECURSION.format("a[k]^2", "a[k] <= 1"), tail(1), "fails"),
     (RECURSION.format("a[k]^2", "a[k] <= 1"), tail(0), "unmet"),
@@ -251,6 +313,31 @@ RUNS = [
         {},
         "refused",
     ),
+    ("random c[k]: bernoulli(1/2) for k >= 0\nclaim c: c[T] == c[T+1]", {}, "refused"),
+    (
+        RECURSION.format("a[k] + 1", "a[k] <= 1000"),
+        tail(LINE, **{"increment after a[1]": 0}),
+        "unmet",
+    ),
+    (RECURSION.format("min(a[k] + 1, 4)", "a[k] <= 4"), tail(1, 2), "fails"),
+    (COUNTER.format(">= 0") + "d[1] == 1", tail(1), "holds"),
+    (COUNTER.format(">= 0") + "d[T] == 2", tail(1), "unmet"),
+    (COUNTER.format("in 0..T") + "d[T] == 2", tail(1), "holds"),
+    (BESIDE.format("let d[k] = k for k >= 0") + "d[T] == 2", tail(1), "holds"),
+    (
+        BESIDE.format(
+            "for k in 0..T:\n    let d[k, 0] = 0\n    let d[k, j+1] = d[k, j] + 1 for j >= 0"
+        )
+        + "d[0, T] == 2",
+        tail(1),
+        "holds",
+    ),
+    (
+        "vector x[0]\nset C[k]: convex for k >= 0\nlet x[k+1] = project(C[k], x[k]) for k >= 0\n"
+        "assume norm(x[k]) <= 1 for k >= 0\nclaim c: T < 0",
+        {},
+        "unmet",
+    ),
     # Minimisers
     (
         "let F[k](w) = (k - 1)*norm(w)^2 for k in 0..T\n"
@@ -266,6 +353,12 @@ RUNS = [
         {},
         "unmet",
     ),
+    ("function f: convex\nlet x[k] = argmin(f) for k in 3..T\nclaim c: T < 0", {}, "fails"),
+    (
+        "let F(w) = -T*norm(w)^2\nassume norm(argmin(F)) >= 0 for k in 3..T\nclaim c: T < 0",
+        {},
+        "unmet",
+    ),
 ]
 
 
@@ -274,7 +367,7 @@ def test_a_run_is_judged_as_its_lines_say(text, given, expected):
     assert status(read(text), given) == expected
 
 
-K = Var("k", REAL)
+J, K = variables("j k", REAL)
 DIE = "random i[k]: uniform({}) for k in 0..T\nclaim c: T < 0"
 
 
@@ -283,6 +376,16 @@ DIE = "random i[k]: uniform({}) for k in 0..T\nclaim c: T < 0"
     [
         (DIE.format("0..77"), K / 2, "unmet"),
         (DIE.format("77..2"), K / 2, "unmet"),
+        ("real a[k] for k in 0..T\nclaim c: a[77] == 1", Num(4) / 2, "holds"),
+        (TABLE.format("0..T", "a[k + 77, 0] >= 1"), 0 * (1 / (K - 50)), "refused"),
+        ("real a[k] for k in 0..T\nclaim c: a[77] < 0", Num(1) / 2, "refused"),
+        ("claim c: 77 < k for k in 0..T", ite(onward(0, Lam(J, J < 5)), 0, 1), "refused"),
+        (
+            "function f: convex\nassume t < 77 + t for all real t for k in 0..T\nclaim c: T < 0",
+            norm(argmin(function(lambda w: norm(w) + Var("t", REAL), VEC))),
+            "refused",
+        ),
+        ("let a[k] = 0 for k in 0..5\nlet a[77] = 1\nclaim c: a[T] == 1", Num(0), "refused"),
     ],
 )
 def test_a_run_is_judged_as_well_if_only_python_can_state_it(text, term, expected):
@@ -310,3 +413,56 @@ def test_a_settled_run_cannot_take_another_subgradient_at_a_late_step():
     values = {v: given[v.name] for v in written.variables} | dict.fromkeys(earlier, (0,))
     found = [check(claim, Witness({**values, last: (slope,)})).status for slope in (0, 1)]
     assert found == ["holds", "unmet"]
+
+
+@pytest.mark.parametrize("value", [None, Fraction(5, 2), 2.0])
+def test_a_witness_has_to_give_each_size_as_a_whole_number(value):
+    claim = read("claim c: k < 2 for k in 0..T")
+    with pytest.raises(KernelError, match="needs a whole number for T"):
+        check(claim, Witness({} if value is None else {claim.variables[0]: value}))
+
+
+def test_too_many_terms_are_not_written_out(monkeypatch):
+    monkeypatch.setattr("verify.witness.steps.MAX_WORK", 100)
+    with pytest.raises(TooLarge):
+        unrolled(read("claim c: sum(sum(j*k for j in 0..T) for k in 0..T) >= 0"), (9,))
+
+
+def test_a_finite_run_needs_only_what_the_claim_declares():
+    claim = read("real a[k] for k in 1..T\nassume a[k] > 0 for k in 1..T\nclaim c: a[T] < 0")
+    assert {variable.name for variable in witness(claim, {}).values} == {"T", "a[1]", "a[2]"}
+
+
+def test_a_run_keeps_the_names_that_do_not_depend_on_its_steps():
+    claim = read(
+        "function f: convex\nlet best = argmin(f)\nvector x[k] for k in 0..T\nlet last = x[T]\n"
+        "claim c: last == best"
+    )
+    assert [name for name, _ in unrolled(claim, (2,)).lets] == ["best"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "shown"),
+    [
+        (
+            "for k in 1..T:\n    real a[k], b[k]\n    let y[k] = a[k]\n"
+            "    assume b[k] == sqrt(k^2)\nclaim c: y[k] < b[k] for k in 1..T",
+            ["k|a[k]|y[k]|b[k]", "1|1|1|1", "2|1|1|2"],
+        ),
+        (DRAW.format("mean(2*v)") + "g[T] == 0", ["k|g[k]", "1|2", "2|2"]),
+        (
+            "for k in T..T:\n    random c[k]: bernoulli(1/4)\n    random g[k]: mean(0)\n"
+            "claim c: c[T] == 0",
+            [
+                "k|branch|chance of c[k]|c[k]|g[k]",
+                "2|1|1/4|1|",
+                "2|2|3/4|0|",
+                "2|1.1|||0",
+                "2|2.1|||0",
+            ],
+        ),
+    ],
+)
+def test_a_run_is_shown_with_each_element_and_each_chance(lines, shown):
+    claim = read(lines)
+    assert ["|".join(row) for row in table(claim, witness(claim, {}))] == shown
