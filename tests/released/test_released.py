@@ -1,4 +1,4 @@
-"""`project/`, `ties/` and `report.json` are as commit 2c704be wrote them. Never renew them."""
+"""The folders and reports here are as commit 2c704be wrote them. Never renew them."""
 
 import json
 import shutil
@@ -45,3 +45,8 @@ def test_a_proof_replays_that_asked_mpmath_about_a_tie_or_a_fine_difference(id):
 def test_the_old_report_can_be_compared_with_a_new_one(project, cli):
     cli("report", ".", "--out", "new")
     assert cli("diff", str(HERE / "report.json"), "new/report.json").status == 0
+
+
+def test_a_statement_about_a_map_is_unchanged_although_it_is_now_an_operator(cli, tmp_path):
+    (new := tmp_path / "new.json").write_text(cli("check", HERE / "maps", "--json").out, "utf-8")
+    assert cli("diff", HERE / "maps/report.json", new).out == "No changes.\n"

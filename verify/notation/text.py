@@ -43,11 +43,11 @@ def claim_text(claim: Claim) -> str:
     return _lines(claim, _Text([*claim.variables, claim.conclusion], let_names(claim)))
 
 
-def unsorted_text(claim: Claim, *, is_definition: bool) -> str:
-    """Without the sorts of quantifiers, as a report of version 0.1 holds it."""
+def released_text(claim: Claim, *, is_definition: bool) -> str:
+    """As a report of version 0.1 holds it: no quantifier has a sort, and no map is an operator."""
     if is_definition:
-        return "".join(f"{n} = {_Unsorted([term], {}).formula(term)}" for n, term in claim.lets)
-    return _lines(claim, _Unsorted([*claim.variables, claim.conclusion], let_names(claim)))
+        return "".join(f"{n} = {_Released([term], {}).formula(term)}" for n, term in claim.lets)
+    return _lines(claim, _Released([*claim.variables, claim.conclusion], let_names(claim)))
 
 
 def _lines(claim: Claim, printer: _Text) -> str:
@@ -70,6 +70,7 @@ def _factor(sort: Sort) -> str:
 
 
 class _Text(Printer):
+    keywords: Mapping[Sort, str] = _KEYWORDS
     relations = MappingProxyType(
         {"eq": "==", "ne": "!=", "le": "<=", "lt": "<", "ge": ">=", "gt": ">"}
     )
@@ -105,7 +106,7 @@ class _Text(Printer):
         names = ", ".join(variable.name for variable in declared.variables)
         properties = list(map(self._property, declared.properties))
         sort = declared.sort
-        if sort in _KEYWORDS:
+        if sort in self.keywords:
             line = f"{'integer' if declared.integer else _KEYWORDS[sort]} {names}"
         elif sort.kind == "Dist":
             line = f"distribution {names} on {_set(sort.parts[0])}"
@@ -190,6 +191,8 @@ class _Text(Printer):
         return Piece(inner if name in LOOPS else f"{_BINDERS.get(name, name)}({inner})")
 
 
-class _Unsorted(_Text):
+class _Released(_Text):
+    keywords = MappingProxyType({s: word for s, word in _KEYWORDS.items() if word != "operator"})
+
     def with_sorts(self, bound: Mapping[Var, str]) -> str:
         return ", ".join(bound.values())

@@ -10,7 +10,7 @@ from difflib import SequenceMatcher, ndiff
 from hashlib import blake2b
 
 from verify.logic.errors import InputError
-from verify.notation.text import unsorted_text
+from verify.notation.text import released_text
 from verify.outcomes.wording import counted, printable
 from verify.report.reading import Report, Reported, Stated, Unchecked
 from verify.runner.strength import doubts
@@ -126,9 +126,9 @@ def _successor(
 
 
 def _is_same(old: Stated, new: Stated) -> bool:
-    """Where only one has its term, the other's text is from before quantifiers showed sorts."""
+    """Where only one has its term, the other's text is that of version 0.1."""
     return old.text == new.text or any(
-        unsorted_text(one.term, is_definition=one.verdict is None) == other.text
+        released_text(one.term, is_definition=one.verdict is None) == other.text
         for one, other in ((old, new), (new, old))
         if one.term and not other.term
     )
