@@ -129,6 +129,24 @@ def test_a_proof_has_the_assumptions_of_the_theorem_that_it_names(read, opening)
     assert (step.claim.assumptions, step.result) == (theorem.claim.assumptions, "bound")
 
 
+@pytest.mark.parametrize(
+    ("text", "assumed"),
+    [
+        (r"\section{PROOF} CLAIM \subsection{Step 2} CLAIM \section{More} CLAIM", [1, 1, 0]),
+        (r"\paragraph{PROOF.} CLAIM \paragraph{Discussion} CLAIM", [1, 0]),
+        (r"\paragraph{PROOF} CLAIM \hfill$\square$ CLAIM \begin{lemma} \end{lemma}", [1, 0]),
+        (r"\section{PROOF} CLAIM \begin{remark} \end{remark} CLAIM", [1, 1]),
+        (r"\section{PROOF} CLAIM \subsection{Proof of \ref{other}} CLAIM", [1, 0]),
+        (r"\section{PROOF} \begin{lemma} CLAIM \end{lemma}", [0]),
+        (r"\section{PROOF} CLAIM \begin{proof} CLAIM \end{proof} CLAIM", [0, 1, 0]),
+    ],
+)
+def test_the_text_below_a_heading_is_its_proof_unless_it_has_environments(read, text, assumed):
+    text = text.replace("PROOF", r"Proof of Lemma~\ref{A}").replace("CLAIM", r"Now \[ a > 0 \] so")
+    lemma = "\\begin{lemma}\\label{A}\n% verify: assume a > 1\n\\end{lemma}"
+    assert [len(e.claim.assumptions) for e in read(HEAD + lemma + text).entries] == assumed
+
+
 def test_an_inequality_in_an_unknown_display_is_not_passed_over(read):
     inline = r"$a \le b$, \(a \le b\), \ensuremath{a \le b} and a ≤ b."
     inline += r"\begin{tabular}{>{$}l<{$}} a \le b \end{tabular}"

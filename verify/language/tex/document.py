@@ -30,6 +30,8 @@ _SUBTITLE = re.compile(
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"\\label\s*\{([^}]*)\}")
+_REFERENCE = re.compile(r"ref\s*\{([^}]*)\}")
+_QED = ("\\qed", "\\qedsymbol", "\\square", "\\blacksquare", "\\Box")
 _HOW = re.compile(r"\b(using|by|via|with|from|assuming|given)\b.*", re.IGNORECASE)
 _INLINE = {"\\(": True, "\\)": False, "\\begin{math}": True, "\\end{math}": False}
 _HEADINGS = ("\\title", "\\chapter", "\\section", "\\subsection", "\\subsubsection", "\\paragraph")
@@ -76,8 +78,16 @@ class Document:
         self._labelled: dict[str, Block | None] = {}
         self._unproved: Block | None = None
         self._announced = ""  # how a heading or a restatement names what is proved next
+        # The text below `Proof of …`, and that heading's level. An environment there retracts it.
+        self._headed: tuple[Block, int] | None = None
+        self._retracted: set[Block | None] = set()
         self.path, self.title = path, ""
-        self.parts = with_displays_joined(self._parts())
+        parts = [*self._parts(), *self._end_of_a_headed_proof()]
+        self.parts = with_displays_joined(
+            part
+            for part in parts
+            if not (isinstance(part, Opening | Closing) and part.block in self._retracted)
+        )
 
     def _parts(self) -> Iterator[Part]:
         stream, is_inline, depth = self._stream, False, 0
@@ -112,6 +122,8 @@ class Document:
             yield from self._begin("proof") if word == "\\proof" else self._end("proof")
         elif word in _HEADINGS:
             yield from self._heading(word)
+        elif word in _QED:
+            yield from self._end_of_a_headed_proof()
         elif word == "\\label":
             self._label(stream.word())
         elif word in self._labelled:
@@ -136,11 +148,26 @@ class Document:
             self.title = _as_text(title)
         elif not any(block for _, block in self._open):
             is_major, words = word in ("\\chapter", "\\section"), spelled(title)
-            if is_major or _PROOF_OF.match(words):
-                self._announced = words if _PROOF_OF.match(words) else ""
+            announced, level = words if _PROOF_OF.match(words) else "", _HEADINGS.index(word)
+            if self._headed and (announced or level <= self._headed[1]):
+                yield from self._end_of_a_headed_proof()
+            if is_major or announced:
+                self._announced = announced
             if is_major:
                 self._unproved = None
                 yield Heading(_as_text(title))
+            if theorem := self._named(announced):
+                self._headed = Block("Proof", is_proof=True, theorem=theorem), level
+                yield Opening(self._headed[0])
+
+    def _end_of_a_headed_proof(self) -> Iterator[Part]:
+        if self._headed:
+            yield Closing(self._headed[0])
+        self._headed = None
+
+    def _named(self, heading: str) -> Block | None:
+        named = _REFERENCE.search(heading)
+        return self._labelled.get(named[1].split(",")[0].strip()) if named else None
 
     def _label(self, label: str, *, is_own: bool = True) -> None:
         """A label anywhere in a theorem or its proof leads to the theorem."""
@@ -151,7 +178,7 @@ class Document:
             self._labelled[label] = block.theorem if block.is_proof else block
 
     def _cite(self, argument: list[Token]) -> None:
-        for _, block in self._open:
+        for block in (*(block for _, block in self._open), self._headed and self._headed[0]):
             if block:
                 block.cited += map(str.strip, spelled(argument).split(","))
 
@@ -168,6 +195,9 @@ class Document:
                 if name == "restatable":
                     self._labelled[f"\\{stream.word()}"] = block
                 self._announced = self._announced if _ASIDE.match(title) else ""
+        if block and self._headed and not _ASIDE.match(block.title):
+            self._retracted.add(self._headed[0])
+            self._headed = None
         self._open.append((name, block))
         if block:
             yield Opening(block)
@@ -186,8 +216,8 @@ class Document:
         heading, theorem = _HOW.sub("", note), self._unproved
         heading, self._announced = heading if "ref" in heading else heading + self._announced, ""
         kind = re.search("|".join(_USUAL), heading.lower())
-        if named := re.search(r"ref\s*\{([^}]*)\}", heading):
-            theorem = self._labelled.get(named[1].split(",")[0].strip())
+        if _REFERENCE.search(heading):
+            theorem = self._named(heading)
         elif kind and theorem and kind[0] not in theorem.title.lower():
             theorem = None
         proof = Block("Proof", is_proof=True, theorem=theorem)
