@@ -13,6 +13,7 @@ from verify.runner.tasks import Settings
 COUNT = "integer T\nassume T >= 0\n"
 NUMBERS = COUNT + "real a[k] for k in 0..T\n"
 FALLING = NUMBERS + "assume a[0] == 14\nassume 0 <= a[k+1] <= a[k] - 1 for k in 0..T-1"
+ROOTS = NUMBERS + "assume a[0] == 1\nassume a[k+1] == (1 + sqrt(1 + 4*a[k]^2))/2 for k in 0..T-1\n"
 NOISY = COUNT + "random g[k]: mean(0), variance(1 - k) for k in 0..T-1"
 DESCENT = COUNT + (
     "real L\nvector x[0]\nfunction f: convex, smooth(L)\nassume L > 0\nreal eta[k] for k in 0..T\n"
@@ -38,6 +39,11 @@ CLASHING = {
         NUMBERS + "assume a[0] == 1\nassume 2*a[k] <= a[k+1] <= 100 for k in 0..T-1",
         7,
     ),
+    "nested roots": (ROOTS + "assume a[k] <= 3 for k in 0..T", 4),
+    "a root of what turns negative": (
+        NUMBERS + "assume a[k+1] == sqrt(a[k]) - 1 for k in 0..T-1\nassume a[0] == 3",
+        3,
+    ),
     "a budget": (
         NUMBERS + "assume a[k] >= 1 for k in 0..T\nassume sum(a[k] for k in 1..T) <= 40",
         41,
@@ -59,6 +65,7 @@ CLASHING = {
     ),
 }
 HONEST = {
+    "nested roots within their bound": ROOTS + "assume a[k] <= k + 1 for k in 0..T",
     "a stated limit": NUMBERS + "assume T <= 5\nassume 0 <= a[k] <= 5 - k for k in 0..T",
     "a limit through a parameter": NUMBERS
     + "real eta\nassume eta >= 1/10 and eta*T <= 1\nassume 0 <= a[k] <= 1 - eta*k for k in 0..T",

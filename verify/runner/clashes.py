@@ -12,12 +12,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from verify.deadline import Deadline
+from verify.kernel.definedness import defined
 from verify.logic.claims import Claim
 from verify.logic.programs import Program, program_of
+from verify.logic.sorts import REAL
 from verify.logic.terms import Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.algorithms import FOLDS, LOOPS
+from verify.logic.vocabulary.functions import CHOICES
+from verify.logic.vocabulary.logic import all_of
 from verify.runner.excerpts import excerpt
 from verify.runner.lengths import can_stop_a_run
+from verify.witness.evaluation import Evaluator
+from verify.witness.evaluation.truth import attempt
 from verify.witness.evaluation.values import Witness
 from verify.witness.unrolling import sizes
 
@@ -45,6 +51,26 @@ def complaint(claim: Claim, instance: Witness, deadline: Deadline) -> str:
     return ""
 
 
+def _is_forced_to_fail(written: Claim) -> bool:
+    """Whether an assumption fails at the values that equations force, as a recurrence's do."""
+    evaluator, forced = Evaluator(Witness({})), set[Var]()
+    pending = [link for formula in written.assumptions for link in conjuncts(formula)]
+    pending = [link for link in pending if not any(is_op(p, *CHOICES) for p in subterms(link))]
+    while True:
+        count = len(forced)
+        for link in (link for link in pending if is_op(link, "eq")):
+            for unknown, value in (link.args, link.args[::-1]):
+                is_next = value.sort == REAL and value.free <= forced and unknown not in forced
+                if is_next and isinstance(unknown, Var):
+                    if evaluator.truth(all_of(*defined(value))) is False:
+                        return True
+                    if (number := attempt(evaluator.value, value)) is not None:
+                        evaluator.set(unknown, number)
+                        forced.add(unknown)
+        if len(forced) == count:
+            return any(evaluator.holds(link) is False for link in pending if link.free <= forced)
+
+
 @dataclass(frozen=True, eq=False)
 class Runs:
     """Those that are no shorter than a `known` one."""
@@ -59,6 +85,8 @@ class Runs:
         from verify.refute import find_instance
 
         written = excerpt(self.claim, self.size, {**self.known, self.size: least})
+        if _is_forced_to_fail(written):
+            return True
         if find_instance(written, self.deadline.share(0.2, SECONDS), quick=True):
             return False
         from verify.prove.search import prove_vacuous
