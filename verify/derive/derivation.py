@@ -198,12 +198,12 @@ class Derivation:
         """Show that something with this property exists, and take one."""
         block, predicate = self._block, self._plain(function(such_that, sort))
         existence = self._prove(normal(Op("exists", predicate)), using)
-        chosen = rules.detach(rules.instance(logic.choice, predicate), existence)
+        chosen = rules.chosen(existence)
         variable = self._new(name, existence.conclusion)
         assumption = kernel.assume(predicate(variable))
 
         def forget(theorem: Theorem) -> Theorem:
-            general = kernel.generalise(variable, kernel.discharge(assumption.conclusion, theorem))
+            general = rules.for_all(theorem, variable, assumption.conclusion)
             return kernel.modus_ponens(kernel.specialise(general, choose(predicate)), chosen)
 
         block.known.learn(assumption)

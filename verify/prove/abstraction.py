@@ -28,8 +28,5 @@ def for_any(
     if found is None:
         return None
     used = [formula for formula in general if formula in found.hypotheses]
-    for formula in reversed(used):
-        found = kernel.discharge(formula, found)
-    for name in reversed(names.values()):
-        found = kernel.generalise(name, found)
+    found = rules.for_all(found, *names.values(), *used)
     return rules.by_logic(goal, kernel.specialise(found, *names), *(general[f] for f in used))

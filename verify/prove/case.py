@@ -87,8 +87,8 @@ class Case:
                 together |= known[1]
         return (needs_all, together) if settled else None
 
-    def is_true(self, formula: Term, truth: bool = True) -> bool:
-        known = self.holds(formula, truth)
+    def is_true(self, formula: Term) -> bool:
+        known = self.holds(formula)
         return known is not None and known[0]
 
     def literals(self) -> Iterator[Literal]:

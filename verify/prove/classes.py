@@ -10,12 +10,13 @@ from itertools import chain, combinations, pairwise, permutations, product
 from math import inf
 
 from verify.deadline import Deadline
-from verify.kernel.facts import calculus, logic
-from verify.kernel.theorem import Theorem, specialise, unfold
+from verify.kernel.facts import calculus
+from verify.kernel.theorem import Theorem, specialise
 from verify.logic.classes import CLASSES, Lemma
-from verify.logic.terms import Lam, Op, Term, conjuncts, is_op
+from verify.logic.terms import Op, Term, conjuncts, is_op
 from verify.prove.ground import SIDE_STEPS, prove_from
-from verify.prove.rules import by_logic, detach, instance
+from verify.prove.rules import by_logic, chosen, detach, instance, meaning
+from verify.prove.walks import leading_sorts
 from verify.store import lemmas
 
 TOPIC = f"{lemmas.PREFIX}convexity."
@@ -143,13 +144,9 @@ class Function:
 
     def _by_definition(self, fact: Theorem) -> Iterator[Theorem]:
         """Each part of the class's definition, at all the points in every order."""
-        definition = unfold(fact.conclusion)
-        for part in conjuncts(definition.conclusion.args[1]):
-            whole, count = by_logic(part, definition, fact), 0
-            while is_op(part, "forall") and isinstance(part.args[0], Lam):
-                part, count = part.args[0].body, count + 1
-            for chosen in permutations(self.arguments, count):
-                yield specialise(whole, *chosen) if chosen else whole
+        for part in meaning(fact):
+            for points in permutations(self.arguments, len(leading_sorts(part.conclusion))):
+                yield specialise(part, *points) if points else part
 
     def _gradients(self) -> Iterator[Theorem]:
         """Where the slopes that the lemmas speak of do not tell the gradient."""
@@ -192,7 +189,7 @@ class Function:
         others = [sample for sample in samples if sample.point not in self.minimisers]
         count = len(rule.points)
         if rule.lemma.is_symmetric:
-            return (chosen[::-1] for chosen in combinations(samples, count))
+            return (some[::-1] for some in combinations(samples, count))
         if rule.at_a_minimiser:
             rests = list(permutations(samples, count - 1))
             return ((a, *rest) for a in best for rest in rests if all(a is not b for b in rest))
@@ -234,7 +231,7 @@ class Function:
                 reasons.append(applied("gradient_is_subgradient", [f, x], *convex, *self.gradient))
             elif x not in covered:
                 some = detach(instance(calculus.subgradient_exists, f, x), *convex)
-                reasons.append(detach(instance(logic.choice, some.conclusion.args[0]), some))
+                reasons.append(chosen(some))
         order = {term: k for k, term in enumerate(self.terms)}
         samples = [_Sample(reason.conclusion.args[1], reason) for reason in reasons]
         return sorted(samples, key=lambda sample: order.get(sample.point, -1))

@@ -10,10 +10,11 @@ from verify.kernel.errors import KernelError
 from verify.kernel.normal import normal
 from verify.kernel.oracles.identities import Reading, Unreadable
 from verify.kernel.theorem import Theorem
-from verify.logic.terms import Op, Term, conjuncts, is_op, subterms
+from verify.logic.terms import Op, Term, conjuncts, is_op
 from verify.logic.vocabulary.logic import all_of, implies
 from verify.prove import rules
 from verify.prove.ground import prove_from
+from verify.prove.walks import has
 from verify.store import lemmas
 
 
@@ -28,7 +29,7 @@ def prove(
     def show(condition: Term) -> Theorem | None:
         return prover(condition, deadline)
 
-    of_sums = is_op(goal, "eq") and any(is_op(term, "sum") for term in subterms(goal))
+    of_sums = is_op(goal, "eq") and has(goal, "sum")
     if (of_sums or is_op(goal, "tends")) and (found := _confirmed(goal, show)):
         return found
     for equation, sequence, value, definitions in _stated_limits(conclusion):
@@ -58,9 +59,5 @@ def _confirmed(statement: Term, show: Callable[[Term], Theorem | None]) -> Theor
         guarded = kernel.consult("sympy", implies(all_of(*reading.conditions), statement))
     except (Unreadable, KernelError):
         return None
-    shown = []
-    for condition in dict.fromkeys(reading.conditions):
-        if (theorem := show(normal(condition))) is None:
-            return None
-        shown.append(theorem)
-    return rules.detach(guarded, *shown)
+    shown = rules.show_each(map(normal, dict.fromkeys(reading.conditions)), show)
+    return None if shown is None else rules.detach(guarded, *shown)

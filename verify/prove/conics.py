@@ -13,14 +13,15 @@ from verify.kernel import theorem as kernel
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.sorts import REAL
-from verify.logic.terms import Num, Op, Term, is_op, subterms
+from verify.logic.terms import Num, Op, Term, is_op
 from verify.prove.ground import prove_from
-from verify.prove.rules import by_logic, unused
+from verify.prove.rules import by_logic, for_all, unused
+from verify.prove.walks import outside_binders
 
 
 def parameters(goal: Term) -> list[Term]:
     """What could be named, if the goal has one root with a variable in it."""
-    match [t for t in subterms(goal, under_binders=False) if is_op(t, "sqrt") and t.free]:
+    match [root for root in outside_binders("sqrt", goal) if root.free]:
         case [Op(_, (Op("add", parts),)) as root] if all(v.sort == REAL for v in root.free):
             squares = (p for p in parts if is_op(p, "pow") and p.args[1] is Num(2) and p.free)
             return [normal(square.args[0] + root) for square in squares]
@@ -39,5 +40,5 @@ def prove(premises: Sequence[Theorem], goal: Term, deadline: Deadline) -> Theore
     same = found and prove_from([], value == value, deadline, effort="quick")
     if not (found and same):
         return None
-    general = kernel.generalise(name, kernel.discharge(supposed.conclusion, found))
+    general = for_all(found, name, supposed.conclusion)
     return by_logic(goal, kernel.specialise(general, value), same, positive)

@@ -10,7 +10,7 @@ from verify.kernel import theorem as kernel
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.language.holes import holes_in
-from verify.logic.terms import Term, is_op, subterms
+from verify.logic.terms import Term
 from verify.prove import abstraction
 from verify.prove.arithmetic.laurent import Unliftable
 from verify.prove.atoms.catalogue import Catalogue
@@ -19,6 +19,7 @@ from verify.prove.atoms.inventory import Inventory
 from verify.prove.moves import Effort, Moves
 from verify.prove.simplex import Stalled
 from verify.prove.splitting import Tree
+from verify.prove.walks import outside_binders
 
 __all__ = ["SIDE_STEPS", "Effort", "prove_from"]
 
@@ -56,9 +57,8 @@ def prove_from(
         return kernel.certify(used, goal, closed.certificate)
     doubtful = [
         term
-        for term in subterms(*inventory.formulas, under_binders=False)
-        if is_op(term, "div")
-        and tree.node.linear.vanishing & tree.algebra.divisors.get(term, set())
+        for term in outside_binders("div", *inventory.formulas)
+        if tree.node.linear.vanishing & tree.algebra.divisors.get(term, set())
     ]
     if not doubtful:
         return None

@@ -9,12 +9,13 @@ from typing import Literal
 
 from verify.deadline import Deadline
 from verify.kernel.facts import calculus
-from verify.kernel.theorem import Theorem, unfold
+from verify.kernel.theorem import Theorem
 from verify.logic.programs import spine
 from verify.logic.terms import App, Lam, Num, Op, Term, conjuncts, is_op, subterms
 from verify.prove import classes
 from verify.prove.ground import SIDE_STEPS, prove_from
-from verify.prove.rules import by_logic, detach, instance
+from verify.prove.rules import by_logic, detach, instance, meaning, parts_in
+from verify.prove.walks import is_closed, leaves, points_of
 from verify.store import lemmas
 
 
@@ -54,7 +55,7 @@ def values_alone(known: Sequence[Theorem], goal: Term) -> list[Theorem]:
     for fact in (fact for fact in known if is_op(fact.conclusion, "minimises")):
         f, best = fact.conclusion.args
         found += [classes.applied("least_value", [f, best, x], fact) for x in _arguments(f, terms)]
-    return [by_logic(part, theorem) for theorem in found for part in conjuncts(theorem.conclusion)]
+    return [part for theorem in found for part in parts_in(theorem)]
 
 
 def _arguments(f: Term, terms: Sequence[Term]) -> list[Term]:
@@ -66,13 +67,7 @@ def _arguments(f: Term, terms: Sequence[Term]) -> list[Term]:
         points = [x for x in parts if x.sort == f.variable.sort]
         own = [t.args[1] for t in terms if is_op(t, "grad") and t.args[0] is f]
         return list(dict.fromkeys([*(x for x in points if is_closed(x)), *own]))
-    taken = (t for t in terms if (isinstance(t, App) or is_op(t, "grad")) and t.args[0] is f)
-    return list(dict.fromkeys(t.args[1] for t in taken))
-
-
-def is_closed(term: Term) -> bool:
-    """Whether a part of a normal term means something outside the binders around it."""
-    return not any(variable.name.startswith("#") for variable in term.free)
+    return points_of(f, terms)
 
 
 def named_projections(known: Iterable[Theorem]) -> dict[Term, Theorem]:
@@ -107,8 +102,7 @@ def _projections(known: Sequence[Theorem], terms: Sequence[Term]) -> Iterator[Th
 
 def displacements(known: Sequence[Theorem]) -> list[Theorem]:
     """The equations of the line searches, with their unknown step sizes."""
-    meanings = [(t, unfold(t.conclusion)) for t in known if is_op(t.conclusion, "displaced")]
-    return [by_logic(meaning.conclusion.args[1], meaning, fact) for fact, meaning in meanings]
+    return [same for t in known if is_op(t.conclusion, "displaced") for same in meaning(t)]
 
 
 def _across_displacements(known: Sequence[Theorem]) -> Iterator[Theorem]:
@@ -120,18 +114,11 @@ def _across_displacements(known: Sequence[Theorem]) -> Iterator[Theorem]:
                 orthogonal[slope][direction] = fact
     for same in displacements(known):
         end, (start, move) = same.conclusion.args[0], same.conclusion.args[1].args
-        directions = _directions(move)
+        summands = leaves(lambda term: is_op(term, "add"), move)
+        directions = [term.args[1] if is_op(term, "mul") else term for term in summands]
         for slope, facts in orthogonal.items():
             if all(direction in facts for direction in directions):
                 premises = [same, *(facts[direction] for direction in directions)]
                 goal = Op("dot", slope, end - start) == 0
-                yield from filter(
-                    None, [prove_from(premises, goal, Deadline(inf).within(SIDE_STEPS))]
-                )
-
-
-def _directions(move: Term) -> list[Term]:
-    inside = subterms(move, into=lambda term: is_op(term, "add"))
-    return [
-        term.args[1] if is_op(term, "mul") else term for term in inside if not is_op(term, "add")
-    ]
+                if found := prove_from(premises, goal, Deadline(inf).within(SIDE_STEPS)):
+                    yield found

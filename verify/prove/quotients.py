@@ -14,6 +14,7 @@ from verify.logic.sorts import REAL, VEC
 from verify.logic.terms import App, Num, Term, is_op, subterms
 from verify.prove import abstraction
 from verify.prove.ground import prove_from
+from verify.prove.walks import leaves
 
 MAX_QUOTIENTS = 3
 
@@ -41,7 +42,7 @@ def _is_quotient(term: Term) -> bool:
     """A divisor that is a plain norm makes a good parameter as it is."""
     if not (is_op(term, "div") and term.sort == REAL):
         return False
-    inside = subterms(term.args[1], into=lambda part: is_op(part, "add", "sub", "neg", "mul"))
+    inside = leaves(lambda part: is_op(part, "add", "sub", "neg", "mul"), term.args[1])
     return any(map(_is_quadratic, inside))
 
 

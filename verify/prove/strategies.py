@@ -14,12 +14,12 @@ from typing import TypeAlias
 
 from verify.deadline import Deadline
 from verify.kernel.theorem import Theorem
-from verify.logic.terms import is_op, subterms
 from verify.prove import conics, induction, quotients, residues
 from verify.prove.budget import Strategy, first_proof
 from verify.prove.classes import is_property
 from verify.prove.goal import Goal
 from verify.prove.ground import Effort
+from verify.prove.walks import has
 
 Attempt: TypeAlias = Callable[[Goal, Deadline], Theorem | None]
 
@@ -76,10 +76,6 @@ def _knows_more_than_is_named(goal: Goal) -> bool:
     return goal.is_a_step and len(goal.few_pairs) > len(goal.named or ())
 
 
-def _may_have_a_closed_form(goal: Goal) -> bool:
-    return any(is_op(term, *CLOSED_FORMS) for term in subterms(goal.formula))
-
-
 def _again(name: str, wider: Callable[[Goal], Goal | None]) -> Iterator[Strategy[Goal]]:
     """`IN_FULL` once more, where the goal has a form with further facts."""
 
@@ -134,7 +130,7 @@ STRATEGIES: tuple[Strategy[Goal], ...] = (
              lambda g, time: residues.prove(g.known, g.formula, time)),
     Strategy("quick, classes", USUAL, lambda g: g.claim and is_property(g.formula),
              _arithmetic("quick", lambda g: g.few_pairs)),
-    Strategy("closed form", USUAL, lambda g: g.claim and _may_have_a_closed_form(g),
+    Strategy("closed form", USUAL, lambda g: g.claim and has(g.formula, *CLOSED_FORMS),
              _in_closed_form),
     Strategy("tactic", LIKELY, lambda g: g.claim and (g.has_binders or is_property(g.formula)),
              _by_tactic),

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from verify.logic.sorts import VEC
-from verify.logic.terms import Term, is_op, subterms
+from verify.logic.sorts import VEC, Sort
+from verify.logic.terms import App, Lam, Term, is_op, subterms
 
 T = TypeVar("T")
 ARITHMETIC = ("add", "sub", "neg", "mul", "div")
@@ -20,9 +20,30 @@ def has_vectors(term: Term) -> bool:
     return any(part.sort == VEC for part in subterms(term))
 
 
+def is_closed(term: Term) -> bool:
+    """Whether a part of a normal term means something outside the binders around it."""
+    return not any(variable.name.startswith("#") for variable in term.free)
+
+
+def points_of(function: Term, terms: Iterable[Term]) -> list[Term]:
+    """Where these terms take a function or its gradient, each point once."""
+    uses = (t for t in terms if (isinstance(t, App) or is_op(t, "grad")) and t.args[0] is function)
+    return [*dict.fromkeys(use.args[1] for use in uses)]
+
+
 def outside_binders(name: str, *terms: Term) -> list[Term]:
     """The uses of a symbol."""
     return [part for part in subterms(*terms, under_binders=False) if is_op(part, name)]
+
+
+def leading_sorts(formula: Term) -> list[Sort]:
+    """Those of the variables for all of which a formula holds."""
+    sorts = []
+    while is_op(formula, "forall"):
+        predicate = formula.args[0]
+        sorts.append(predicate.sort.parts[0])
+        formula = predicate.body if isinstance(predicate, Lam) else predicate
+    return sorts
 
 
 def leaves(is_inner: Callable[[Term], bool], *roots: Term) -> list[Term]:

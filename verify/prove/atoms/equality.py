@@ -22,7 +22,7 @@ from verify.prove.arithmetic.linear import Linear
 from verify.prove.atoms.hints import Hint, guarded
 from verify.prove.atoms.inventory import Inventory
 from verify.prove.case import Case
-from verify.prove.rules import by_logic, detach, instance
+from verify.prove.rules import by_logic, detach, for_all, instance
 from verify.prove.simplex import Sign, as_fraction
 
 # Atoms of one kind are compared in pairs; those furthest from the goal are left out.
@@ -43,7 +43,7 @@ def _trichotomy() -> Theorem:
     absurd = Product((Given(a <= b), Given(b <= a), Square(1 / (b - a))))
     certificate = Contradiction((a, b), (Given(a == b),), absurd)
     theorem = kernel.certify([], (a < b) | (b < a) | (a == b), certificate)
-    return kernel.generalise(a, kernel.generalise(b, theorem))
+    return for_all(theorem, a, b)
 
 
 def congruence(left: Term, right: Term) -> Hint:

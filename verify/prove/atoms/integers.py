@@ -9,7 +9,7 @@ from math import floor
 from flint import fmpq
 
 from verify.kernel.facts import reals
-from verify.logic.terms import Num, Term, is_op, subterms
+from verify.logic.terms import Num, Term, is_op
 from verify.logic.vocabulary.arithmetic import integer
 from verify.prove.arithmetic import laurent, nonlinear
 from verify.prove.arithmetic.laurent import UNIT, Poly, is_expanded, powers
@@ -20,6 +20,7 @@ from verify.prove.atoms.inventory import Inventory
 from verify.prove.case import Case
 from verify.prove.rules import by_logic
 from verify.prove.simplex import Sign, as_fraction
+from verify.prove.walks import leaves
 
 _RING = ("add", "sub", "mul", "neg")
 # Irrational roots are looked for among numbers up to this size.
@@ -29,12 +30,13 @@ MAX_ROOT = 40
 def closure(atom: Term, inventory: Inventory) -> Iterator[Hint]:
     """When `integer(…)` holds of a compound."""
     (number,) = atom.args
+    ends = leaves(lambda term: is_op(term, *_RING), number)
     if is_op(number, *_RING):
-        guards = [integer(part) for part in _leaves(number)]
+        guards = [integer(part) for part in ends]
         yield guarded(guards, atom, lambda *parts: by_logic(atom, *parts))
     if is_expanded(number) or is_op(number, "div", *_RING):
         plain = _written_out(inventory, inventory.poly(number))
-        if plain is not None and not all(isinstance(p, Num) or not p.args for p in _leaves(number)):
+        if plain is not None and not all(isinstance(p, Num) or not p.args for p in ends):
             yield congruence(integer(plain), atom)
     if is_op(number, "abs", "min", "max"):
         yield from at(f"reals.integer_{number.name}", *number.args)
@@ -120,8 +122,3 @@ def _written_out(inventory: Inventory, poly: Poly | None) -> Term | None:
             reduce(Term.__mul__, factors if c == 1 and factors else [Num(int(c)), *factors])
         )
     return None if poly is None else reduce(Term.__add__, parts) if parts else Num(0)
-
-
-def _leaves(number: Term) -> list[Term]:
-    inside = subterms(number, into=lambda term: is_op(term, *_RING))
-    return [term for term in inside if not is_op(term, *_RING)]

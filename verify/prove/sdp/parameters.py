@@ -8,10 +8,11 @@ from functools import partial
 
 from verify.kernel.branch import Literal
 from verify.kernel.errors import KernelError
-from verify.kernel.lifting import MAX_EXPANDED_POWER, Lifting
+from verify.kernel.lifting import Lifting
 from verify.language.holes import is_hole
 from verify.logic.sorts import REAL, VEC
 from verify.logic.terms import Num, Op, Term, Var, is_op
+from verify.prove.arithmetic.laurent import operands
 from verify.prove.walks import ARITHMETIC, has_vectors, remembered
 
 # Beyond this, sampling covers the region too thinly to be of use.
@@ -27,12 +28,8 @@ class Structure:
         self.is_plain = remembered(self._is_plain, lambda term: is_op(term, *ARITHMETIC))
 
     def children(self, term: Term) -> tuple[Term, ...]:
-        match term:
-            case Op("add" | "sub" | "neg" | "mul" | "div" | "dot" | "le" | "eq", args):
-                return args
-            case Op("pow", (base, Num(n))) if n.denominator == 1 and abs(n) <= MAX_EXPANDED_POWER:
-                return base.args if n % 2 == 0 and is_op(base, "norm", "abs") else (base,)
-        return (self.rewrites[term],) if term in self.rewrites else ()
+        own = term.args if is_op(term, "le", "eq") else operands(term)
+        return own or ((self.rewrites[term],) if term in self.rewrites else ())
 
     def walk(self, roots: Iterable[Term]) -> Iterator[Term]:
         """Each arithmetic subterm once, children first."""

@@ -20,7 +20,7 @@ from verify.logic.substitution import apply
 from verify.logic.symbols import Symbol
 from verify.logic.terms import Op, Term, is_op
 from verify.logic.vocabulary.logic import TRUE, implies
-from verify.prove.rules import by_logic, detach, instance
+from verify.prove.rules import by_logic, detach, instance, show_each
 from verify.prove.tactics.general import Form, General, as_general
 from verify.prove.tactics.knowledge import Knowledge
 from verify.prove.tactics.matching import Binding, match
@@ -111,11 +111,9 @@ class Decomposition(ABC):
         self, general: General, form: Form, binding: Binding, known: Knowledge
     ) -> Theorem | None:
         """An instance without its guards, if all of them can be shown as side conditions."""
-        shown: list[Theorem] = []
-        for guard in form.guards:
-            if (theorem := self.side_condition(binding.fill(guard), known)) is None:
-                return None
-            shown.append(theorem)
+        shown = show_each(form.guards, lambda g: self.side_condition(binding.fill(g), known))
+        if shown is None:
+            return None
         result = general.instance(form, binding)
         while is_op(result.conclusion, "implies"):
             result = detach(result, *shown)

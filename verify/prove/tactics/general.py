@@ -22,6 +22,7 @@ from verify.logic.symbols import Argument, domains, function
 from verify.logic.terms import Lam, Op, Term, Var, as_term, conjuncts, is_op, subterms
 from verify.prove.rules import instance
 from verify.prove.tactics.matching import Binding, holes, is_hole
+from verify.prove.walks import leading_sorts
 from verify.store.lemmas import PREFIX, Compiled, compiled
 
 
@@ -92,13 +93,7 @@ class General:
 
     @cached_property
     def sorts(self) -> list[Sort]:
-        """The sorts of the leading variables."""
-        formula, sorts = self.statement, []
-        while is_op(formula, "forall"):
-            predicate = formula.args[0]
-            sorts.append(predicate.sort.parts[0])
-            formula = predicate.body if isinstance(predicate, Lam) else predicate
-        return sorts
+        return leading_sorts(self.statement)
 
     @property
     def surplus(self) -> list[Argument]:

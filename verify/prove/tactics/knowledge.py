@@ -9,7 +9,7 @@ from verify.kernel.theorem import Theorem, assume, discharge, generalise
 from verify.logic.substitution import fresh
 from verify.logic.symbols import Argument
 from verify.logic.terms import Lam, Term, Var, conjuncts, is_op
-from verify.prove.rules import by_logic, detach, instance
+from verify.prove.rules import by_logic, chosen, instance
 from verify.prove.tactics.general import General
 
 
@@ -61,8 +61,8 @@ class Knowledge:
             if (is_new and is_op(part, "forall", "implies")) or (surplus and is_op(part, "forall")):
                 self.general.append(General.of(self.facts[part])(*surplus))
             elif is_op(part, "exists"):
-                chosen = detach(instance(logic.choice, part.args[0]), self.facts[part])
-                parts += self.learn(chosen) if is_new else conjuncts(chosen.conclusion)
+                one = chosen(self.facts[part])
+                parts += self.learn(one) if is_new else conjuncts(one.conclusion)
             elif is_new and is_op(part, "not") and is_op(part.args[0], "exists", "forall"):
                 parts += self.learn(self._negation_inside(self.facts[part]))
         return parts

@@ -8,9 +8,9 @@ from itertools import islice
 
 from verify.logic.programs import spine
 from verify.logic.terms import App, Lam, Op, Term, is_op, subterms
-from verify.prove.interpolation import is_closed
 from verify.prove.tactics.general import Form, exposed
 from verify.prove.tactics.matching import Binding, holes, is_hole, match
+from verify.prove.walks import is_closed
 
 ARITHMETIC = ("add", "sub", "neg", "mul", "div", "zero")
 RELATIONS = ("le", "lt", "eq")

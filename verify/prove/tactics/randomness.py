@@ -12,6 +12,7 @@ from verify.logic.substitution import apply, fresh, substitute
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, dot, norm
 from verify.logic.vocabulary.probability import E, mean
+from verify.models.linear import affine
 from verify.prove.tactics.general import General, use_lemma
 from verify.prove.tactics.knowledge import Knowledge
 
@@ -71,8 +72,11 @@ class _Expansion:
     def __init__(self, g: Var, centre: Term, known: Knowledge) -> None:
         self.g, self.centre, self.known = g, centre, known
 
-    def affine(self, term: Term) -> Affine:
-        return Affine(substitute(term, {self.g: self.centre}), self._factor(term))
+    def affine(self, vector: Term) -> Affine:
+        form = affine(vector, self.g) if self.g in vector.free else (Num(0), vector)
+        if form is None:
+            raise _OtherShape
+        return Affine(substitute(vector, {self.g: self.centre}), form[0])
 
     def quadratic(self, number: Term) -> Quadratic:
         done: dict[Term, Quadratic] = {}
@@ -108,19 +112,3 @@ class _Expansion:
         inner = _Expansion(h, centre, self.known).quadratic(normal(apply(function, h)))
         variance = E(law, Lam(h, norm(h - centre) ** 2))
         return normal(inner.constant + inner.curvature * variance)
-
-    def _factor(self, vector: Term) -> Term:
-        done: dict[Term, Term] = {}
-        for term in subterms(vector, skip=lambda t: t.sort != VEC, into=lambda t: self.g in t.free):
-            match term:
-                case _ if self.g not in term.free or term is self.g:
-                    done[term] = Num(int(term is self.g))
-                case Op("add" | "sub" | "neg" as name, parts):
-                    done[term] = Op(name, *(done[part] for part in parts))
-                case Op("mul", (number, rest)) if self.g not in number.free:
-                    done[term] = number * done[rest]
-                case Op("div", (rest, number)) if self.g not in number.free:
-                    done[term] = done[rest] / number
-                case _:
-                    raise _OtherShape
-        return done[vector]

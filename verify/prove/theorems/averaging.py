@@ -41,10 +41,9 @@ from verify.logic.vocabulary.logic import any_of
 from verify.logic.vocabulary.probability import E, integrable
 from verify.prove import handover
 from verify.prove.case import Case
-from verify.prove.rules import by_logic
+from verify.prove.rules import by_logic, for_all, parts_in
 from verify.prove.theorems.algebra import linear, total
 from verify.prove.theorems.draws import is_draw
-from verify.prove.theorems.rules import for_all
 from verify.prove.theorems.scope import Scope
 
 # What is known on average: a relation at one outcome, and how to get the fact about means.
@@ -263,8 +262,7 @@ class _Lifting:
             case Value(term) if mean.varies(term):
                 return Value(mean.value(term).conclusion.args[1])
             case Square(term) if mean.varies(term):
-                both = mean.square(term)
-                sign, value = (by_logic(part, both) for part in conjuncts(both.conclusion))
+                sign, value = parts_in(mean.square(term))
                 self.premises.append(value)
                 return self._given(sign)
             case Along(equation, direction) if mean.varies(equation) or mean.varies(direction):

@@ -7,24 +7,23 @@ from functools import partial
 from itertools import combinations, permutations, product
 
 from verify.kernel import theorem as kernel
-from verify.kernel.facts import calculus, logic
+from verify.kernel.facts import calculus
 from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.classes import CLASSES
 from verify.logic.sorts import BOOL, VEC, Fun
 from verify.logic.substitution import apply
-from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op, subterms
+from verify.logic.terms import Lam, Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.functions import convex, lipschitz, smooth
 from verify.logic.vocabulary.operators import OPERATOR
 from verify.prove import interpolation
-from verify.prove.interpolation import is_closed
-from verify.prove.rules import by_logic, detach, instance
+from verify.prove.rules import chosen, detach, meaning
 from verify.prove.theorems import functions
 from verify.prove.theorems.algebra import is_heavy, linear
 from verify.prove.theorems.elements import is_plain
 from verify.prove.theorems.gathering import Gathering
 from verify.prove.theorems.scope import Scope
-from verify.prove.walks import has
+from verify.prove.walks import has, is_closed, points_of
 
 MONOTONE = ("monotone", "strongly_monotone", "cocoercive")
 
@@ -38,11 +37,6 @@ def extend(gathering: Gathering, *, few: bool = True) -> None:
 
 def _closed(gathering: Gathering) -> list[Term]:
     return [term for term in gathering.terms if is_closed(term)]
-
-
-def _points(terms: list[Term], function: Term) -> list[Term]:
-    uses = (t for t in terms if (isinstance(t, App) or is_op(t, "grad")) and t.args[0] is function)
-    return [*dict.fromkeys(use.args[1] for use in uses)]
 
 
 def _defined_functions(gathering: Gathering) -> Iterator[Theorem | None]:
@@ -94,7 +88,7 @@ def _members(gathering: Gathering, region: Term, *others: Term) -> dict[Term, Th
     named = interpolation.named_projections(gathering.facts.values())
     twice = {p for p, same in named.items() if region(same.conclusion.args[1]) in gathering.facts}
     projected = [term for term in terms if is_op(term, "project") and term not in twice]
-    points = [*projected, *(x for f in (*others, region) for x in _points(terms, f))]
+    points = [*projected, *(x for f in (*others, region) for x in points_of(f, terms))]
     return {x: inside for x in points if (inside := gathering.scope.side(region(x)))}
 
 
@@ -106,7 +100,7 @@ def _sets(gathering: Gathering) -> Iterator[Theorem | None]:
         classes = [h for h in gathering.facts if is_op(h, *CLASSES) and h.args[0] is f]
         # With these, the slope at the minimiser says more than a value at a further point would.
         by_slope = {smooth.name, convex.name} <= {each.name for each in classes}
-        valued = set(_points(_closed(gathering), f))
+        valued = set(points_of(f, _closed(gathering)))
         parts = [g for g in f.free if g.sort == f.sort] if isinstance(f, Lam) else []
         for x in (x for x in _members(gathering, region, f, *parts) if x is not best):
             if x in valued or not by_slope:
@@ -120,15 +114,10 @@ def _diameters(gathering: Gathering) -> Iterator[Theorem]:
     for region in [term for term in _closed(gathering) if term.sort == Fun(VEC, BOOL)]:
         for fact in functions.declared(gathering.scope, region, "diameter"):
             inside = _members(gathering, region)
-            sign, always = _meaning(fact)
+            sign, always = meaning(fact)
             yield sign
             for x, y in combinations(inside, 2):
                 yield detach(kernel.specialise(always, x, y), inside[x], inside[y])
-
-
-def _meaning(fact: Theorem) -> list[Theorem]:
-    meaning = kernel.unfold(fact.conclusion)
-    return [by_logic(part, meaning, fact) for part in conjuncts(meaning.conclusion.args[1])]
 
 
 def _subgradients(gathering: Gathering) -> Iterator[Theorem | None]:
@@ -139,17 +128,17 @@ def _subgradients(gathering: Gathering) -> Iterator[Theorem | None]:
     for f in [f for f in dict.fromkeys(ranged) if f in gathering.terms]:
         known = (t for s, t in gathering.facts.items() if is_op(s, "is_subgradient"))
         covered = {scope.note(t).conclusion.args[1] for t in known if t.conclusion.args[0] is f}
-        for x in (x for x in _points(terms, f) if x not in covered):
+        for x in (x for x in points_of(f, terms) if x not in covered):
             if some := scope.use(calculus.subgradient_exists, f, x):
-                yield scope.note(detach(instance(logic.choice, some.conclusion.args[0]), some))
+                yield scope.note(chosen(some))
 
 
 def _operators(gathering: Gathering, *, few: bool) -> Iterator[Theorem | None]:
     scope, terms = gathering.scope, _closed(gathering)
     for operator in [term for term in terms if term.sort == OPERATOR]:
-        points = _points(terms, operator)
+        points = points_of(operator, terms)
         if turned := functions.transpose(scope, operator):
-            others = _points(terms, turned.conclusion.args[1])
+            others = points_of(turned.conclusion.args[1], terms)
             yield from _matrix(gathering, turned, points, others, few=few)
             continue
         for fact in functions.declared(scope, operator, lipschitz.name, *MONOTONE):
@@ -158,7 +147,7 @@ def _operators(gathering: Gathering, *, few: bool) -> Iterator[Theorem | None]:
                 yield scope.follow("convexity.lipschitz_constant", fact)
                 yield from (scope.follow("operators.lipschitz_squared", fact, *at) for at in pairs)
                 continue
-            for part in _meaning(fact):
+            for part in meaning(fact):
                 is_general = is_op(part.conclusion, "forall")
                 yield from (kernel.specialise(part, *at) for at in pairs) if is_general else [part]
 
@@ -206,7 +195,7 @@ def _differences(points: list[Term]) -> list[Term]:
 def _between_points(gathering: Gathering) -> Iterator[Theorem | None]:
     for formula, fact in gathering.facts.items():
         if is_op(formula, *CLASSES) and (rule := CLASSES[formula.name].between):
-            for x, y in permutations(_points(_closed(gathering), formula.args[0]), 2):
+            for x, y in permutations(points_of(formula.args[0], _closed(gathering)), 2):
                 yield gathering.scope.follow(f"operators.{rule}", fact, x, y)
 
 

@@ -12,10 +12,10 @@ from verify.logic.programs import spine
 from verify.logic.sorts import REAL
 from verify.logic.substitution import replaced
 from verify.logic.terms import App, Lam, Op, Term, Var, is_op, subterms
-from verify.prove.interpolation import is_closed
-from verify.prove.theorems.rules import Rule, for_all, match
+from verify.prove.rules import for_all
+from verify.prove.theorems.rules import Rule, match
 from verify.prove.theorems.scope import Scope
-from verify.prove.walks import has
+from verify.prove.walks import has, is_closed
 
 
 @dataclass(frozen=True, eq=False)

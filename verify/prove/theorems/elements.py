@@ -10,7 +10,7 @@ from verify.logic.affine import ONE, affine, tidy
 from verify.logic.programs import Element, arity, spine
 from verify.logic.sorts import REAL
 from verify.logic.terms import Num, Term, Var, subterms
-from verify.prove.interpolation import is_closed
+from verify.prove.walks import is_closed
 
 
 def is_plain(formula: Term) -> bool:

@@ -9,9 +9,9 @@ from verify.logic.substitution import apply, replaced
 from verify.logic.terms import App, Term, is_op
 from verify.logic.vocabulary.arithmetic import norm
 from verify.prove import interpolation
+from verify.prove.rules import for_all
 from verify.prove.theorems.algebra import linear, linear_in
 from verify.prove.theorems.elements import is_plain
-from verify.prove.theorems.rules import for_all
 from verify.prove.theorems.scope import Scope
 from verify.prove.walks import has_vectors
 

@@ -26,9 +26,9 @@ from verify.logic.vocabulary.functions import (
 )
 from verify.logic.vocabulary.operators import adjoint
 from verify.prove.classes import outright
-from verify.prove.rules import by_logic
+from verify.prove.rules import by_logic, for_all, show_each
 from verify.prove.theorems.algebra import linear_in, simplified
-from verify.prove.theorems.rules import Rule, for_all
+from verify.prove.theorems.rules import Rule
 from verify.prove.theorems.scope import Scope
 from verify.prove.walks import flattened, remembered
 
@@ -167,9 +167,9 @@ def _gradient(scope: Scope, x: Term, w: Var, body: Term, of: Parts) -> Theorem |
         j = scope.fresh("j", REAL, body)
         return scope.use("gradients.term_by_term", low, high, Lam(j, Lam(w, apply(terms, j))), x)
     rules, parts = _one_rule(scope, body, w, x)
-    if not rules or (inner := scope.each(parts, of)) is None:
+    if not rules or (inner := show_each(parts, of)) is None:
         return None
-    if (proved := scope.each(rules, lambda rule: scope.use(*rule, given=inner))) is None:
+    if (proved := show_each(rules, lambda rule: scope.use(*rule, given=inner))) is None:
         return None
     equations = [equation_in(theorem) for theorem in (proved[-1], *map(scope.note, inner))]
     own, *slopes = (equation.conclusion for equation in equations)

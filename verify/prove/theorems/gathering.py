@@ -17,7 +17,6 @@ from verify.logic.sorts import BOOL, REAL, VEC
 from verify.logic.substitution import substitute
 from verify.logic.terms import App, Num, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.functions import smooth
-from verify.prove.interpolation import is_closed
 from verify.prove.rules import by_logic
 from verify.prove.theorems import folds
 from verify.prove.theorems.algebra import linear_in, simplified
@@ -25,7 +24,7 @@ from verify.prove.theorems.elements import elements_in, is_flag, is_plain, split
 from verify.prove.theorems.rules import Binding, Rule, match, rules_of
 from verify.prove.theorems.scope import lemma
 from verify.prove.theorems.unfolding import Unfolding
-from verify.prove.walks import has_vectors
+from verify.prove.walks import has_vectors, is_closed
 
 MAX_INSTANCES = 40  # of one rule
 # Each instance of a lemma about two steps calls for the one before it, so lemmas stop sooner.

@@ -16,10 +16,10 @@ from verify.logic.terms import Num, Op, Term, Var, conjuncts, is_op
 from verify.logic.vocabulary.arithmetic import ZERO, integer
 from verify.logic.vocabulary.logic import all_of
 from verify.prove import rules
+from verify.prove.rules import for_all, show_each
 from verify.prove.theorems.algebra import shifted
 from verify.prove.theorems.elements import elements_in, is_plain
 from verify.prove.theorems.forms import form_of, without_mean
-from verify.prove.theorems.rules import for_all
 from verify.prove.theorems.scope import Scope
 
 # Each further one-step inequality costs an induction its own guesses, and every step more rows.
@@ -57,7 +57,7 @@ def applied(scope: Scope, task: Obligation, theorem: Theorem) -> Iterator[Hint]:
         implication = kernel.specialise(theorem, *values) if values else theorem
         premises = conjuncts(implication.conclusion.args[0])
         guards = [premise for premise in premises if not premise.free.isdisjoint(names.values())]
-        shown = scope.each((p for p in premises if p not in set(guards)), scope.side)
+        shown = show_each((p for p in premises if p not in set(guards)), scope.side)
         if shown is not None:
             stated = rules.detach(implication, *shown, *map(kernel.assume, guards))
             yield Hint(stated, tuple(names.values()), frozenset(guards))

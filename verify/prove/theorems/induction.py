@@ -17,17 +17,16 @@ from verify.logic.substitution import apply, substitute
 from verify.logic.terms import Lam, Num, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.logic import any_of
 from verify.notation.text import text
-from verify.prove.interpolation import is_closed
+from verify.prove.rules import for_all
 from verify.prove.theorems import restating, standing
 from verify.prove.theorems.algebra import is_zero
 from verify.prove.theorems.elements import elements_in, indexed
 from verify.prove.theorems.potentials import Potential, guesses
-from verify.prove.theorems.rules import for_all
 from verify.prove.theorems.scope import Scope, Tactic, lemma
 from verify.prove.theorems.step import Step
 from verify.prove.theorems.target import Target
 from verify.prove.theorems.unfolding import FOLDS, Unfolding
-from verify.prove.walks import has, has_vectors
+from verify.prove.walks import has, has_vectors, is_closed
 
 # A size at which the ends of the ranges are told apart, to see where an element is given.
 SAMPLE = 120

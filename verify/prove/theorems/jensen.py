@@ -13,9 +13,9 @@ from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced
 from verify.logic.terms import Lam, Op, Term, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
-from verify.prove.interpolation import is_closed
 from verify.prove.theorems.algebra import is_heavy, linear, simplified
 from verify.prove.theorems.scope import Scope, Tactic
+from verify.prove.walks import is_closed
 
 
 def relaxed(scope: Scope, goal: Term, close: Tactic) -> tuple[Term, list[Theorem]]:

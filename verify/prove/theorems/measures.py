@@ -20,14 +20,13 @@ from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, dot, norm
 from verify.logic.vocabulary.functions import convex, lipschitz, smooth
 from verify.logic.vocabulary.probability import E, borel, integrable
-from verify.prove.interpolation import is_closed
-from verify.prove.rules import by_logic
+from verify.prove.rules import by_logic, for_all
 from verify.prove.theorems import functions
 from verify.prove.theorems.draws import Draw, draw_of, draws_in, is_draw
 from verify.prove.theorems.gathering import Gathering
-from verify.prove.theorems.rules import for_all
 from verify.prove.theorems.scope import Scope, Tactic, lemma
 from verify.prove.theorems.unfolding import Unfolding, definition
+from verify.prove.walks import is_closed
 
 TWO = Num(2)
 

@@ -15,13 +15,12 @@ from verify.logic.terms import App, Lam, Term, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
 from verify.logic.vocabulary.arithmetic import between, dot, norm
 from verify.logic.vocabulary.probability import known
-from verify.prove.interpolation import is_closed
 from verify.prove.theorems import functions, measures
 from verify.prove.theorems.algebra import linear, simplified, times
 from verify.prove.theorems.averaging import Mean, OnAverage, needed
 from verify.prove.theorems.draws import Draw, draws_in
 from verify.prove.theorems.scope import Scope
-from verify.prove.walks import ARITHMETIC, leaves, outside_binders
+from verify.prove.walks import ARITHMETIC, is_closed, leaves, outside_binders
 
 
 def vector_atoms(formulas: Sequence[Term]) -> list[Term]:

@@ -16,8 +16,7 @@ from verify.logic.terms import App, Lam, Op, Term, is_op, subterms
 from verify.logic.vocabulary.arithmetic import integer
 from verify.logic.vocabulary.functions import convex, differentiable
 from verify.prove import interpolation
-from verify.prove.interpolation import is_closed
-from verify.prove.rules import by_logic
+from verify.prove.rules import by_logic, show_each
 from verify.prove.theorems import functions, measures
 from verify.prove.theorems.algebra import linear, simplified
 from verify.prove.theorems.elements import elements_in, is_flag, is_plain
@@ -25,7 +24,7 @@ from verify.prove.theorems.gathering import Gathering
 from verify.prove.theorems.recurrences import first_given
 from verify.prove.theorems.scope import Scope
 from verify.prove.theorems.unfolding import Unfolding, definition
-from verify.prove.walks import has
+from verify.prove.walks import has, is_closed
 
 
 def routine(scope: Scope, goal: Term) -> Theorem | None:
@@ -47,7 +46,7 @@ def routine(scope: Scope, goal: Term) -> Theorem | None:
         found = None if is_flag(goal) else _member(scope, goal.function, goal.argument)
         return found or _at_the_start(scope, goal)
     if is_op(goal, "integer"):
-        parts = scope.each((integer(part) for part in affine(goal.args[0])), scope.side)
+        parts = show_each((integer(part) for part in affine(goal.args[0])), scope.side)
         return None if parts is None else scope.arithmetic(goal, parts)
     if is_op(goal, "le", "lt", "eq", "not", "or"):
         return _nearby(scope, goal) or _at_the_start(scope, goal)

@@ -15,21 +15,11 @@ from verify.logic.programs import spine
 from verify.logic.sorts import REAL
 from verify.logic.substitution import apply, substitute
 from verify.logic.terms import Term, Var, conjuncts, is_op
-from verify.prove.interpolation import is_closed
-from verify.prove.rules import by_logic, detach
+from verify.prove.rules import by_logic, detach, show_each
 from verify.prove.theorems.elements import elements_in
+from verify.prove.walks import is_closed
 
 Binding = dict[Var, Term]
-
-
-def for_all(theorem: Theorem, *steps: Term) -> Theorem:
-    """For all values of the variables among the steps, given the formulas, the first outermost."""
-    for step in reversed(steps):
-        if isinstance(step, Var):
-            theorem = kernel.generalise(step, theorem)
-        else:
-            theorem = kernel.discharge(step, theorem)
-    return theorem
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,11 +72,9 @@ class Rule:
     ) -> Theorem | None:
         """The conclusion, if `show` gets each guard."""
         values = {hole: binding.get(hole, hole) for hole in self.holes}
-        shown = []
-        for guard in sorted(self.guards, key=lambda guard: guard.depth):
-            if (theorem := show(normal(substitute(guard, values)))) is None:
-                return None
-            shown.append(theorem)
+        guards = sorted(self.guards, key=lambda guard: guard.depth)
+        if (shown := show_each((normal(substitute(g, values)) for g in guards), show)) is None:
+            return None
         theorem = self.theorem
         for step in self.path:
             if isinstance(step, Var):

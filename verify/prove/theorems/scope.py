@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 from verify.deadline import Deadline
 from verify.kernel import theorem as kernel
@@ -22,13 +22,12 @@ from verify.logic.terms import Lam, Num, Op, Term, TermLike, Var, conjuncts, is_
 from verify.logic.vocabulary.arithmetic import between
 from verify.logic.vocabulary.logic import all_of
 from verify.prove.ground import SIDE_STEPS, Effort, prove_from
-from verify.prove.interpolation import is_closed
-from verify.prove.rules import by_logic, detach, instance
+from verify.prove.rules import by_logic, detach, for_all, instance, show_each
 from verify.prove.theorems.elements import is_flag, is_plain
-from verify.prove.theorems.rules import Rule, for_all, match, rules_of
+from verify.prove.theorems.rules import Rule, match, rules_of
+from verify.prove.walks import is_closed
 from verify.store import lemmas
 
-T = TypeVar("T")
 Tactic: TypeAlias = "Callable[[Scope, Term], Theorem | None]"
 Equations: TypeAlias = Callable[[Term], Theorem | None]
 
@@ -155,7 +154,7 @@ class Scope:
             return found
         match goal:
             case Op("and" | "true", _):
-                proved = self.each(conjuncts(goal), lambda part: self.show(part, close))
+                proved = show_each(conjuncts(goal), lambda part: self.show(part, close))
                 found = None if proved is None else by_logic(goal, *proved)
             case Op("implies", (premise, conclusion)):
                 found = self.assuming(premise).show(conclusion, close)
@@ -172,15 +171,6 @@ class Scope:
         if found:
             self.shared.shown[goal].append(found)
         return found
-
-    @staticmethod
-    def each(goals: Iterable[T], show: Callable[[T], Theorem | None]) -> list[Theorem] | None:
-        proved = []
-        for goal in goals:
-            if (theorem := show(goal)) is None:
-                return None
-            proved.append(theorem)
-        return proved
 
     def side(self, goal: Term) -> Theorem | None:
         """A goal that should need no idea."""
@@ -206,7 +196,7 @@ class Scope:
         if not is_op(theorem.conclusion, "implies"):
             return theorem
         known = {part: t for t in given for part in conjuncts(t.conclusion)}
-        shown = self.each(
+        shown = show_each(
             conjuncts(theorem.conclusion.args[0]), lambda g: known.get(g) or self.side(g)
         )
         return None if shown is None else detach(theorem, *shown)

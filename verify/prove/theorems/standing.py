@@ -17,8 +17,7 @@ from verify.logic.substitution import substitute
 from verify.logic.terms import Lam, Term, Var, conjuncts, is_op, subterms
 from verify.logic.vocabulary.logic import all_of
 from verify.logic.vocabulary.probability import integrable
-from verify.prove.rules import by_logic
-from verify.prove.theorems.rules import for_all
+from verify.prove.rules import by_logic, for_all
 from verify.prove.theorems.scope import Scope, lemma
 
 # The least value of a size is looked for in this range.

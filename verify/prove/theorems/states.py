@@ -12,7 +12,6 @@ from verify.logic.programs import spine
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply
 from verify.logic.terms import App, Op, Term, is_op, subterms
-from verify.prove.interpolation import is_closed
 from verify.prove.theorems import momentum
 from verify.prove.theorems.algebra import (
     Linear,
@@ -23,6 +22,7 @@ from verify.prove.theorems.algebra import (
 from verify.prove.theorems.elements import as_element, elements_in, offset_of
 from verify.prove.theorems.forms import at_outcome, form_of, inner_product, mean_of, without_mean
 from verify.prove.theorems.target import Target
+from verify.prove.walks import is_closed
 
 MAX_VECTORS = 5  # of a quadratic form
 

@@ -25,7 +25,7 @@ from verify.prove.theorems.averaging import needed
 from verify.prove.theorems.premises import Pointwise, Written, efforts, with_classes
 from verify.prove.theorems.scope import Scope
 from verify.prove.theorems.unfolding import Unfolding
-from verify.prove.walks import has_vectors, outside_binders
+from verify.prove.walks import has_vectors, is_closed, outside_binders
 
 # Of the time that is left: for all the searches at one depth, and of that for one of them.
 STEP_SHARE, SEARCH_SHARE = 0.65, 0.6
@@ -106,7 +106,7 @@ class _Attempt:
             along = (
                 p for p in subterms(total) if isinstance(p, App) and p.function.name in stepping
             )
-            if all(map(interpolation.is_closed, along)):
+            if all(map(is_closed, along)):
                 return total.args[:2]
         return ()
 

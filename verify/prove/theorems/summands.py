@@ -11,9 +11,9 @@ from verify.kernel.theorem import Theorem
 from verify.logic.substitution import apply
 from verify.logic.terms import Lam, Term, Var, is_op, subterms
 from verify.logic.vocabulary.analysis import summation
-from verify.prove.interpolation import is_closed
-from verify.prove.theorems.rules import for_all
+from verify.prove.rules import for_all
 from verify.prove.theorems.scope import Scope, Tactic, lemma
+from verify.prove.walks import is_closed
 
 Definitions = Callable[[Scope, Term], Theorem | None]
 

@@ -15,6 +15,7 @@ from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced, substitute
 from verify.logic.terms import Lam, Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, between, dot
+from verify.prove.rules import for_all
 from verify.prove.theorems import expected
 from verify.prove.theorems.algebra import (
     Linear,
@@ -28,7 +29,6 @@ from verify.prove.theorems.algebra import (
     written,
 )
 from verify.prove.theorems.elements import elements_in, is_plain
-from verify.prove.theorems.rules import for_all
 from verify.prove.theorems.scope import Scope, Tactic
 from verify.prove.theorems.unfolding import Unfolding
 from verify.prove.walks import has, outside_binders

@@ -14,13 +14,13 @@ from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply, replaced
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO
-from verify.prove.interpolation import is_closed
 from verify.prove.rules import by_logic
 from verify.prove.theorems import functions, summands
 from verify.prove.theorems.algebra import product
 from verify.prove.theorems.elements import count_of, indexed, split
 from verify.prove.theorems.rules import Rule
 from verify.prove.theorems.scope import Scope, lemma
+from verify.prove.walks import is_closed
 
 FOLDS = ("sum", "prod", "least", "greatest")
 # A range of fixed length is written out up to this many terms.

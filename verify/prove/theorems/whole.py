@@ -17,7 +17,7 @@ from verify.logic.claims import Claim
 from verify.logic.programs import program_of
 from verify.logic.sorts import REAL
 from verify.logic.substitution import apply
-from verify.logic.terms import Lam, Op, Term, Var, is_op, subterms
+from verify.logic.terms import Lam, Op, Term, Var, is_op
 from verify.logic.vocabulary.arithmetic import between
 from verify.logic.vocabulary.logic import FALSE, forall
 from verify.prove import rules
@@ -37,6 +37,7 @@ from verify.prove.theorems.induction import Induction
 from verify.prove.theorems.routine import routine
 from verify.prove.theorems.scope import Scope, Shared
 from verify.prove.theorems.step import Step
+from verify.prove.walks import has
 
 Lemmas: TypeAlias = Sequence[tuple[Claim, Theorem]]
 
@@ -62,7 +63,7 @@ def prove(
     if program:
         recurrences.adopt(scope, program)
         formulas = [task.conclusion, *(obligation(other).conclusion for other, _ in lemmas)]
-        standing.establish(scope, program, moments=any(is_op(p, "E") for p in subterms(*formulas)))
+        standing.establish(scope, program, moments=any(has(each, "E") for each in formulas))
     _knowing(scope, _applied(scope, lemmas))
     in_full = partial(_whole, offered=cache(lambda: _applied(scope, offered())))
     close = links.plainly if plainly else in_full
