@@ -1,7 +1,6 @@
 """Exact linear programming, checked against its own certificates."""
 
 import random
-from fractions import Fraction
 
 import pytest
 from flint import fmpq
@@ -70,7 +69,9 @@ def test_the_number_of_pivots_can_be_limited():
         Tableau(random_constraints(1, unknowns=6, count=10)).conflict(max_pivots=1)
 
 
-def test_only_free_columns_get_negative_weights():
-    columns, target = [{"x": 2}, {"x": 1, "y": 1}], {"x": 1, "y": -1}
-    assert simplex.combination(columns, target) is None
-    assert simplex.combination(columns, target, free=[1]) == {0: Fraction(1), 1: Fraction(-1)}
+def test_only_equations_get_negative_weights():
+    x, target = ({"x": fmpq(2)}, Sign.NONNEGATIVE), ({"x": fmpq(-1), "y": fmpq(1)}, Sign.POSITIVE)
+    both = {"x": fmpq(1), "y": fmpq(1)}
+    assert simplex.conflict([x, (both, Sign.NONNEGATIVE), target]) is None
+    weights = simplex.conflict([x, (both, Sign.ZERO), target])
+    assert weights[0] == -weights[1] == weights[2] > 0

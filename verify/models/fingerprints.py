@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from hashlib import blake2b
 
 from verify.kernel.normal import normal
+from verify.logic.programs import spine
 from verify.logic.sorts import VEC
 from verify.logic.substitution import apply
 from verify.logic.terms import App, Num, Op, Term, Var, operands
@@ -58,10 +59,8 @@ def _fingerprint(term: Term, depth: int) -> Sequence[int]:
             return _hashed(term, dot(v, v))
         case Op("dist", args):
             return _hashed(term, sorted(map(of, args)))
-        case App(head, last):
-            arguments = [last]
-            while isinstance(head, App):
-                head, arguments = head.args[0], [head.args[1], *arguments]
+        case App():
+            head, arguments = spine(term)
             return _hashed(term, head.name, [of(part) for part in (*head.args, *arguments)])
     return _hashed(term, [of(arg) for arg in term.args])
 

@@ -21,6 +21,7 @@ from verify.logic.vocabulary.arithmetic import dot, maximum, norm
 from verify.logic.vocabulary.functions import huber, logistic, squared_hinge
 from verify.models import vectors
 from verify.models.ranges import Rational, between
+from verify.models.rationals import as_fraction
 from verify.models.scalars import ONE, ZERO, coordinate, magnitude, proportion, share
 from verify.models.tape import Tape
 from verify.models.vectors import Vector
@@ -221,9 +222,7 @@ def _summands(shape: Shape, first: Vector, named: Callable[[str, Vector], Var]) 
 
 def exact(number: Rational) -> Value:
     """As the kernel takes it."""
-    if isinstance(number, Fraction | Real):
-        return number
-    return Fraction(int(number.numerator), int(number.denominator))
+    return number if isinstance(number, Fraction | Real) else as_fraction(number)
 
 
 def instance_of(template: Term, on: Sort, **values: Value) -> Formula:

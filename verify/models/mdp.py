@@ -14,10 +14,6 @@ Row: TypeAlias = tuple[Fraction, ...]  # the probability of each next state
 Policy: TypeAlias = tuple[int, ...]  # an action for each state
 
 
-def mean(row: Row, values: Values) -> Fraction:
-    return sum((chance * value for chance, value in zip(row, values, strict=True)), Fraction(0))
-
-
 @dataclass(frozen=True)
 class Process:
     """A reward for each state, and the rows among which an action chooses there."""
@@ -28,7 +24,7 @@ class Process:
     def bellman(self, discount: Fraction, values: Values) -> Values:
         """The supremum Bellman operator."""
         return tuple(
-            reward + discount * max(mean(row, values) for row in rows)
+            reward + discount * max(algebra.dot(row, values) for row in rows)
             for reward, rows in zip(self.rewards, self.actions, strict=True)
         )
 
@@ -53,7 +49,7 @@ class Process:
         return values
 
     def greedy(self, values: Values) -> Policy:
-        means = [[mean(row, values) for row in rows] for rows in self.actions]
+        means = [[algebra.dot(row, values) for row in rows] for rows in self.actions]
         return tuple(options.index(max(options)) for options in means)
 
     def _identity_minus(self, policy: Policy, factor: Fraction) -> list[list[Fraction]]:

@@ -5,13 +5,15 @@ Directions are rational and have length exactly 1, so that a bound on a norm can
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from operator import add, mul, sub
 from typing import TypeAlias
 
+from verify.kernel import numbers
 from verify.models.scalars import ONE, ZERO, coordinate
 from verify.models.tape import Tape
+from verify.witness.evaluation import algebra
 from verify.witness.evaluation.values import Value
 
 Vector: TypeAlias = tuple[Value, ...]
@@ -54,6 +56,20 @@ def onto(point: Vector, planes: Iterable[tuple[Vector, Value]]) -> Vector:
             point = minus(point, scaled((inner(normal, point) + offset) / length, free))
             directions.append(free)
     return point
+
+
+def with_gram_matrix(gram: Sequence[Sequence[Value]]) -> list[Vector] | None:
+    """Exact vectors with these inner products, if there are any, by Cholesky's method."""
+    axes = []
+    for k in range(len(gram)):
+        row, pivot = gram[k], gram[k][k]
+        if numbers.sign(pivot) > 0:
+            shares = scaled(numbers.reciprocal(pivot), tuple(row))
+            axes.append(scaled(numbers.sqrt(pivot), shares))
+            gram = [algebra.plus(own, -c, row) for own, c in zip(gram, shares, strict=True)]
+        elif not all(map(numbers.is_zero, row)):
+            return None
+    return list(zip(*axes, strict=True)) if axes else None
 
 
 def vector(tape: Tape, dimension: int) -> Vector:

@@ -33,9 +33,9 @@ from verify.logic.substitution import substitute
 from verify.logic.terms import Num, Term, Var, as_term, is_op
 from verify.logic.vocabulary.arithmetic import ceil, integer
 from verify.logic.vocabulary.logic import FALSE, any_of
+from verify.models.rationals import as_fraction
 from verify.prove import rules
 from verify.prove.ground import prove_from
-from verify.prove.simplex import as_fraction
 
 # Squares are told apart by 3, 4, 5 and 8, and cubes by 7 and 9.
 MODULI = (2, 3, 4, 5, 7, 8, 9)

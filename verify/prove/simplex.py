@@ -7,10 +7,9 @@ matter, and the exact method is run on those, so no float reaches a result.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum
-from fractions import Fraction
 from itertools import count
 from math import inf
 from typing import Any, TypeAlias
@@ -158,31 +157,6 @@ def conflict(constraints: Sequence[Constraint], seconds: float = inf) -> Weights
     with suppress(Stalled):
         return exactly(support, 2 * len(support)) if len(support) <= MAX_SUPPORT else None
     return None
-
-
-def combination(
-    columns: Sequence[Mapping[Any, Fraction | fmpq | int]],
-    target: Mapping[Any, Fraction | fmpq | int],
-    free: Collection[int] = (),
-) -> dict[int, Fraction] | None:
-    """Weights with Σ weights[i]·columns[i] = target, non-negative except at positions in `free`."""
-
-    def exact(form: Mapping[Any, Fraction | fmpq | int], scale: int) -> Form:
-        return {k: scale * fmpq(c.numerator, c.denominator) for k, c in form.items() if c}
-
-    constraints = [
-        (exact(column, 1), Sign.ZERO if i in free else Sign.NONNEGATIVE)
-        for i, column in enumerate(columns)
-    ]
-    weights = conflict([*constraints, (exact(target, -1), Sign.POSITIVE)])
-    if weights is None:
-        return None
-    unit = weights.pop(len(columns))
-    return {i: as_fraction(weight / unit) for i, weight in sorted(weights.items())}
-
-
-def as_fraction(number: fmpq) -> Fraction:
-    return Fraction(int(number.numerator), int(number.denominator))
 
 
 def _cancellable(constraints: Sequence[Constraint]) -> list[int]:

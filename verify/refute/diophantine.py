@@ -11,6 +11,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from verify.logic.sorts import REAL
 from verify.logic.terms import Num, Term, Var, as_term, conjuncts, is_op, subterms
 from verify.models.linear import excess
+from verify.models.rationals import rational
 from verify.refute import numbers
 from verify.refute.problem import Problem
 
@@ -40,7 +41,7 @@ def _polynomial(term: Term, unknowns: list[Var]) -> fmpq_mpoly | None:
     for part in subterms(term):
         args = [known[arg] for arg in part.args]
         if isinstance(part, Num):
-            known[part] = ring.constant(numbers.rational(part.value))
+            known[part] = ring.constant(rational(part.value))
         elif is_op(part, "add", "sub", "neg") and part.sort == REAL:
             known[part] = numbers.ON_NUMBERS[part.name](*args)
         elif is_op(part, "mul") or (is_op(part, "pow") and part.args[1] is Num(2)):

@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from flint import fmpq
 
+from verify.models.rationals import rational
 from verify.refute.numbers import ONE, ZERO, convergents, magnitude, nearest
 
 Genome: TypeAlias = list[fmpq]
@@ -59,7 +60,7 @@ class Gene:
 
 def stretched(value: fmpq, change: float) -> fmpq:
     """About value·exp(change), in few digits."""
-    step = fmpq(*math.expm1(min(abs(change), MAX_CHANGE)).as_integer_ratio())
+    step = rational(math.expm1(min(abs(change), MAX_CHANGE)))
     result = value * (1 + step) if change > 0 else value / (1 + step)
     kept = GUARD_BITS + max(0, -magnitude(step))
     unit = fmpq(2) ** (magnitude(result) - kept)

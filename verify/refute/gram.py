@@ -13,6 +13,7 @@ import numpy as np
 from verify.cones import Array
 from verify.logic.sorts import BOOL, REAL, VEC
 from verify.logic.terms import Num, Term, Var, is_op, subterms
+from verify.models.rationals import rational
 from verify.refute import numbers
 from verify.refute.formulas import Unsupported
 
@@ -132,7 +133,7 @@ class Linearisation:
             product = self._dot(args[0], args[-1])
             return product if name == "dot" else self._root(product)
         if all(isinstance(arg, float) for arg in args):
-            return float(numbers.ON_NUMBERS[name](*map(numbers.rational, args)))
+            return float(numbers.ON_NUMBERS[name](*map(rational, args)))
         match name:
             case "add" | "sub" | "neg":
                 return _LINEAR[name](*map(self._form, args))
@@ -148,7 +149,7 @@ class Linearisation:
                 return self._extreme(-1.0, args[0], -args[0])
             case "min" | "max":
                 return self._extreme(1.0 if name == "min" else -1.0, *map(self._form, args))
-        return float(numbers.ON_NUMBERS[name](*(numbers.rational(self._pinned(a)) for a in args)))
+        return float(numbers.ON_NUMBERS[name](*(rational(self._pinned(a)) for a in args)))
 
     def _dot(self, u: Array, v: Array) -> Array:
         form = np.zeros(self.width)
@@ -187,7 +188,7 @@ class Linearisation:
 
     def _root(self, square: Array) -> Any:
         if not square[1:].any():
-            return float(numbers.root(numbers.rational(square[0])))
+            return float(numbers.root(rational(square[0])))
         if (key := square.tobytes()) not in self._roots:
             self._extras.append(Root(self._used, square))
             self._roots[key] = self._unit(self._used)
@@ -227,7 +228,8 @@ class Linearisation:
 
 def symmetric(entries: Array, order: int) -> Array:
     """The symmetric matrix with this lower triangle, or one for each row of such entries."""
-    matrix, (i, j) = np.zeros((*entries.shape[:-1], order, order)), np.tril_indices(order)
+    matrix = np.zeros((*entries.shape[:-1], order, order), entries.dtype)
+    i, j = np.tril_indices(order)
     matrix[..., i, j] = matrix[..., j, i] = entries
     return matrix
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq
 
-from verify.models.functions import exact
+from verify.models.rationals import as_fraction
 from verify.models.vectors import Vector, inner, minus, plus, scaled
 
 # An fmpq or an arb. They mix freely, which their stubs do not say.
@@ -24,10 +24,6 @@ NEARBY_BITS = 60
 
 class Undefined(ArithmeticError):
     """There is no value at this point, or none that can be computed."""
-
-
-def rational(value: Fraction | float) -> fmpq:
-    return fmpq(*value.as_integer_ratio())
 
 
 def is_rational(value: Number | Vector) -> bool:
@@ -48,8 +44,7 @@ def exported(value: Number | Vector) -> Fraction | tuple[Fraction, ...]:
 
 
 def fraction(value: Number) -> Fraction:
-    converted: Fraction = exact(centre(value))
-    return converted
+    return as_fraction(centre(value))
 
 
 def centre(value: Number) -> fmpq:

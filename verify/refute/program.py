@@ -14,6 +14,7 @@ from verify.logic.sorts import BOOL, REAL, VEC
 from verify.logic.terms import App, Num, Term, Var, is_op, subterms
 from verify.models.functions import model
 from verify.models.linear import RELATIONS
+from verify.models.rationals import rational
 from verify.models.vectors import Vector, axis, onto
 from verify.refute import numbers, shapes
 from verify.refute.formulas import Unsupported, polarised, summands
@@ -159,7 +160,7 @@ class Program:
 
     def _compile(self, term: Term) -> int:
         if isinstance(term, Num):
-            return self._constant(numbers.rational(term.value))
+            return self._constant(rational(term.value))
         if isinstance(term, Var):
             return self._variable(term)
         if is_op(term, "zero"):

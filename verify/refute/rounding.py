@@ -11,8 +11,9 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from verify.cones import Array
-from verify.kernel import numbers as exact
 from verify.logic.terms import Var
+from verify.models.rationals import rational
+from verify.models.vectors import with_gram_matrix
 from verify.refute import numbers
 from verify.refute.conic import Programme
 from verify.refute.gram import Linearisation, symmetric
@@ -79,32 +80,11 @@ def rounded_gram(
             continue
         seen.add(tuple(entries))
         if programme.nearly_meets(np.array([float(x) for x in entries])):
-            exact_entries = [numbers.fraction(x) for x in entries]
-            if (
-                vectors := _cholesky(exact_entries[linear.start :], len(linear.vectors))
-            ) is not None:
-                values: dict[Var, Value] = dict(
-                    zip(linear.scalars, exact_entries[1:], strict=False)
-                )
+            exact = np.array([numbers.fraction(x) for x in entries])
+            gram = symmetric(exact[linear.start :], len(linear.vectors))
+            if vectors := with_gram_matrix(gram.tolist()):
+                values: dict[Var, Value] = dict(zip(linear.scalars, exact[1:], strict=False))
                 yield len(vectors[0]), values | dict(zip(linear.vectors, vectors, strict=True))
-
-
-def _cholesky(entries: list[Fraction], order: int) -> list[tuple[Value, ...]] | None:
-    """Vectors whose Gram matrix has this lower triangle, if it is positive semidefinite."""
-    triangle = iter(entries)
-    rest = [[next(triangle) for _ in range(i + 1)] for i in range(order)]
-    axes = []
-    for k in range(order):
-        column = [rest[i][k] if i >= k else Fraction(0) for i in range(order)]
-        if (pivot := column[k]) > 0:
-            axes.append([x / pivot * exact.sqrt(pivot) for x in column])
-            rest = [
-                [x - column[i] * column[j] / pivot for j, x in enumerate(row)]
-                for i, row in enumerate(rest)
-            ]
-        elif any(column):
-            return None
-    return list(zip(*axes, strict=True)) if axes else None
 
 
 def _triangular(factor: Array) -> Array:
@@ -125,8 +105,8 @@ def _rounders() -> Iterator[Callable[[float, float], fmpq]]:
 
 def _to_digits(digits: int, value: float, size: float) -> fmpq:
     unit = fmpq(10) ** (math.floor(math.log10(size)) - digits)
-    return numbers.nearest(numbers.rational(value), unit)
+    return numbers.nearest(rational(value), unit)
 
 
 def _to_fraction(limit: int, value: float, _: float) -> fmpq:
-    return numbers.rational(Fraction(value).limit_denominator(limit))
+    return rational(Fraction(value).limit_denominator(limit))

@@ -17,6 +17,7 @@ from verify.kernel import numbers as exact
 from verify.kernel.normal import normal
 from verify.logic.sorts import BOOL, VEC
 from verify.logic.terms import Num, Term, Var, is_op, subterms
+from verify.models.rationals import rational
 from verify.refute import numbers
 from verify.refute.formulas import Unsupported, polarised
 from verify.refute.judge import Judge
@@ -122,7 +123,7 @@ class Search:
         return z3.Real(f"a{len(self._known)}-{len(self._facts)}", self._context)
 
     def _number(self, value: Fraction) -> Any:
-        return z3.RealVal(f"{fmpq(value.numerator, value.denominator)}", self._context)
+        return z3.RealVal(str(rational(value)), self._context)
 
     def _formula(self, formula: Term) -> Any:
         if is_op(formula, "and", "true", "or", "false"):

@@ -16,7 +16,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from verify.kernel.lifting import MAX_EXPANDED_POWER, gram_atom
 from verify.logic.sorts import VEC
 from verify.logic.terms import Num, Op, Term, is_op, subterms
-from verify.prove.simplex import as_fraction
+from verify.models.rationals import as_fraction, rational
 
 Poly: TypeAlias = dict[int, fmpq]
 Vector: TypeAlias = dict[Term, Poly]  # a coefficient for each vector atom
@@ -243,7 +243,7 @@ class Algebra:
 
     def _scalar(self, term: Term, met: set[int]) -> Poly:
         if isinstance(term, Num):
-            return {0: fmpq(term.value.numerator, term.value.denominator)} if term.value else {}
+            return {0: rational(term.value)} if term.value else {}
         match term.name if isinstance(term, Op) else "", term.args:
             case "add", (a, b):
                 return total([self.scalar(a), self.scalar(b)])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import reduce
 
 from flint import fmpq
@@ -23,9 +24,10 @@ from verify.kernel.certificate import (
 )
 from verify.logic.sorts import VEC
 from verify.logic.terms import Num, Op, Term
+from verify.models.rationals import as_fraction
 from verify.prove.arithmetic import laurent
 from verify.prove.arithmetic.laurent import ONE, Algebra, Poly, atoms_of, powers
-from verify.prove.simplex import Sign, as_fraction
+from verify.prove.simplex import Sign
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -199,7 +201,7 @@ def _sum(*parts: Signed) -> Signed:
 
 def _product(*parts: Signed) -> Signed:
     """One flat product with its constants multiplied together, as a person would write it."""
-    constant, rest = as_fraction(laurent.UNIT), list[Signed]()
+    constant, rest = Fraction(1), list[Signed]()
     for part in parts:
         for factor in part.parts if isinstance(part, Product) else [part]:
             if factor is _NOTHING:

@@ -16,6 +16,7 @@ from verify.logic.programs import spine
 from verify.logic.sorts import BOOL, REAL, VEC
 from verify.logic.substitution import fresh
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, is_op
+from verify.models.rationals import as_fraction
 from verify.prove.arithmetic import elimination, laurent, rows
 from verify.prove.arithmetic.laurent import Unliftable, is_expanded
 from verify.prove.arithmetic.linear import Linear
@@ -23,7 +24,7 @@ from verify.prove.atoms.hints import Hint, guarded
 from verify.prove.atoms.inventory import Inventory
 from verify.prove.case import Case
 from verify.prove.rules import by_logic, detach, for_all, instance
-from verify.prove.simplex import Sign, as_fraction
+from verify.prove.simplex import Sign
 
 # Atoms of one kind are compared in pairs; those furthest from the goal are left out.
 MAX_COMPARED = 24

@@ -10,13 +10,13 @@ from flint import fmpq
 
 from verify.kernel.facts import reals
 from verify.logic.terms import Num, Op, is_op
+from verify.models.rationals import as_fraction
 from verify.prove.arithmetic import laurent
 from verify.prove.arithmetic.laurent import Poly, powers
 from verify.prove.atoms.equality import trichotomy
 from verify.prove.atoms.factors import products
 from verify.prove.atoms.hints import Hint, at
 from verify.prove.atoms.inventory import Inventory
-from verify.prove.simplex import as_fraction
 
 # exp(k·a) is written as a power of exp(a) for whole k up to this size.
 MAX_MULTIPLE = 12

@@ -11,6 +11,7 @@ from flint import fmpq
 from verify.kernel.facts import reals
 from verify.logic.terms import Num, Term, is_op
 from verify.logic.vocabulary.arithmetic import integer
+from verify.models.rationals import as_fraction
 from verify.prove.arithmetic import laurent, nonlinear
 from verify.prove.arithmetic.laurent import UNIT, Poly, is_expanded, powers
 from verify.prove.arithmetic.linear import Linear
@@ -19,7 +20,7 @@ from verify.prove.atoms.hints import Hint, at, cases, guarded
 from verify.prove.atoms.inventory import Inventory
 from verify.prove.case import Case
 from verify.prove.rules import by_logic
-from verify.prove.simplex import Sign, as_fraction
+from verify.prove.simplex import Sign
 from verify.prove.walks import leaves
 
 _RING = ("add", "sub", "mul", "neg")

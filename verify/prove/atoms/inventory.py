@@ -12,6 +12,7 @@ from flint import fmpq
 
 from verify.logic.sorts import REAL
 from verify.logic.terms import App, Lam, Op, Term, is_op, subterms
+from verify.models.rationals import as_fraction
 from verify.prove.arithmetic.laurent import (
     UNIT,
     Algebra,
@@ -21,7 +22,6 @@ from verify.prove.arithmetic.laurent import (
     operands,
     powers,
 )
-from verify.prove.simplex import as_fraction
 
 TRANSPARENT = frozenset(
     {"add", "sub", "neg", "mul", "div", "dot", "zero", "le", "lt", "eq"}

@@ -9,10 +9,10 @@ from math import ceil, floor
 from verify.kernel import theorem as kernel
 from verify.kernel.oracles import mpmath as oracle
 from verify.logic.terms import Num, Op, Term
+from verify.models.rationals import as_fraction
 from verify.prove.arithmetic.linear import Linear
 from verify.prove.atoms.hints import Hint, at
 from verify.prove.atoms.inventory import Inventory
-from verify.prove.simplex import as_fraction
 
 # Significant digits: few for a proof that reads well, and many if those do not serve.
 ROUGH, FINE = 5, 24

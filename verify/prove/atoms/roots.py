@@ -8,11 +8,11 @@ from math import isqrt
 
 from verify.kernel.facts import reals
 from verify.logic.terms import Term
+from verify.models.rationals import as_fraction
 from verify.prove.arithmetic import laurent
 from verify.prove.atoms.factors import products
 from verify.prove.atoms.hints import Hint, at
 from verify.prove.atoms.inventory import Inventory
-from verify.prove.simplex import as_fraction
 
 # The root of a numeral is enclosed to three digits, and to many only if those do not serve.
 ROUGH, FINE = 10**3, 10**30

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
 from functools import reduce
 from operator import add, mul
 from typing import TypeAlias
@@ -13,17 +12,13 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from numpy.typing import NDArray
 
 from verify.logic.terms import Num, Term, is_op
-from verify.prove.simplex import as_fraction
+from verify.models.rationals import as_fraction
 
 Poly: TypeAlias = fmpq_mpoly
 Ring: TypeAlias = fmpq_mpoly_ctx
 Array: TypeAlias = NDArray[np.float64]
 # A sparse vector or linear form, without zero entries.
 Form: TypeAlias = dict[int, Poly]
-
-
-def rational(number: Fraction) -> fmpq:
-    return fmpq(number.numerator, number.denominator)
 
 
 def coefficients(poly: Poly) -> list[tuple[tuple[int, ...], fmpq]]:
@@ -35,6 +30,15 @@ def variables_of(polys: Iterable[Poly]) -> set[int]:
     return {index for poly in varying for index, degree in enumerate(poly.degrees()) if degree > 0}
 
 
+def by_powers(poly: Poly, index: int) -> list[Poly]:
+    """The coefficients of 1, x, x², … for the variable x of this index."""
+    parts = []
+    while not poly.is_zero():
+        poly, constant = divmod(poly, poly.context().gen(index))
+        parts.append(constant)
+    return parts
+
+
 def complexity(poly: Poly) -> tuple[int, int]:
     return int(poly.total_degree()), len(poly)
 
@@ -42,6 +46,10 @@ def complexity(poly: Poly) -> tuple[int, int]:
 def product(factors: Iterable[Term]) -> Term:
     parts = [factor for factor in factors if factor is not Num(1)]
     return reduce(mul, parts) if parts else Num(1)
+
+
+def quotient(above: Term, below: Term) -> Term:
+    return above if below is Num(1) else above / below
 
 
 def linear_term(parts: Iterable[tuple[Poly, Term]], names: Sequence[Term]) -> Term:
@@ -114,18 +122,20 @@ def monomial_values(points: Array, powers: NDArray[np.int64]) -> Array:
     return values
 
 
+def common_factor(polys: Iterable[Poly], ring: Ring) -> Poly:
+    """Monic, or 0 if there are none."""
+    common = ring.constant(0)
+    for poly in polys:
+        if (common := common.gcd(poly)).is_one():
+            break
+    return common
+
+
 def primitive(form: Form) -> Form:
     """The form without the common factor of its entries."""
-    if not form:
+    if not (entries := sorted(form.values(), key=len)):
         return form
-    entries = sorted(form.values(), key=len)
-    common = entries[0]
-    for entry in entries[1:]:
-        if common.is_constant():
-            break
-        common = common.gcd(entry)
-    scale = entries[0].leading_coefficient() / common.leading_coefficient()
-    common = common * scale
+    common = common_factor(entries, entries[0].context()) * entries[0].leading_coefficient()
     return form if common.is_one() else {index: entry / common for index, entry in form.items()}
 
 

@@ -21,7 +21,7 @@ from verify.kernel.certificate import (
     Sum,
     Value,
 )
-from verify.logic.terms import Num
+from verify.models.rationals import rational
 from verify.prove.sdp.algebra import (
     Array,
     Form,
@@ -31,7 +31,7 @@ from verify.prove.sdp.algebra import (
     complexity,
     linear_term,
     product,
-    rational,
+    quotient,
     values_at,
 )
 from verify.prove.sdp.bounds import over, times
@@ -151,12 +151,11 @@ def concluded(
             divided = {m: divmod(c, equation.poly) for m, c in left.items()}
             left = {m: rest for m, (_, rest) in divided.items() if not rest.is_zero()}
             if parts := [
-                (-quotient, product(lift.atoms[n] for n in monomial))
-                for monomial, (quotient, _) in divided.items()
-                if not quotient.is_zero()
+                (-multiple, product(lift.atoms[n] for n in monomial))
+                for monomial, (multiple, _) in divided.items()
+                if not multiple.is_zero()
             ]:
-                weight = linear_term(parts, lift.parameters)
-                weight = weight if below is Num(1) else weight / below
+                weight = quotient(linear_term(parts, lift.parameters), below)
                 corrections.append(Product((Value(weight), equation.proof)))
         if len(corrections) == before:
             return None

@@ -6,10 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from flint import fmpq
+
 from verify.kernel.certificate import Product, Quotient, Signed, Sum, Value
 from verify.logic.terms import Num
+from verify.models.rationals import as_fraction
 from verify.prove.sdp.algebra import Poly, coefficients
-from verify.prove.simplex import as_fraction, combination
+from verify.prove.simplex import Form, Sign, conflict
 
 ONE = Value(Num(1))
 
@@ -50,15 +53,13 @@ def distinct(bounds: Iterable[Bound]) -> tuple[Bound, ...]:
 
 def vanishing(columns: Sequence[tuple[Poly, bool]]) -> dict[int, Fraction] | None:
     """Non-negative weights under which the polynomials cancel and the marked ones sum to 1."""
-    marked: tuple[int, ...] = ()
-    sparse = [
-        {
-            **{m: as_fraction(c) for m, c in coefficients(poly)},
-            **({marked: Fraction(1)} if mark else {}),
-        }
-        for poly, mark in columns
-    ]
-    return combination(sparse, {marked: Fraction(1)})
+    mark = {"marked": fmpq(1)}
+    forms: list[Form] = [dict(coefficients(p)) | (mark if marked else {}) for p, marked in columns]
+    total = {"marked": fmpq(-1)}, Sign.POSITIVE
+    if (weights := conflict([*((form, Sign.NONNEGATIVE) for form in forms), total])) is None:
+        return None
+    unit = weights.pop(len(columns))
+    return {index: as_fraction(weight / unit) for index, weight in sorted(weights.items())}
 
 
 def weighted(bounds: Sequence[Bound], weights: dict[int, Fraction]) -> Bound:

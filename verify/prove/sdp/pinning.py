@@ -8,7 +8,8 @@ from random import Random
 
 import numpy as np
 
-from verify.prove.sdp.algebra import Form, Poly, mix, rational
+from verify.models.rationals import rational
+from verify.prove.sdp.algebra import Form, Poly, mix
 from verify.prove.sdp.faces import Face, Solved
 from verify.prove.sdp.minors import from_minors
 from verify.prove.sdp.reduction import Reducer

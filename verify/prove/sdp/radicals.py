@@ -17,9 +17,9 @@ from flint import fmpq
 
 from verify.kernel.certificate import Signed, Square, Sum
 from verify.logic.terms import Term
+from verify.models.rationals import as_fraction
 from verify.prove.sdp.algebra import Poly, as_term, variables_of
 from verify.prove.sdp.bounds import Bound, number, times
-from verify.prove.simplex import as_fraction
 
 # Decimal places of the fractions, tried in turn. A pivot of a nearly singular matrix needs many.
 DIGITS = (4, 12, 30, 80, 200)

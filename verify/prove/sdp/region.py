@@ -10,12 +10,12 @@ from itertools import combinations, combinations_with_replacement, product as ch
 from verify.deadline import Deadline
 from verify.kernel.certificate import Signed, Square
 from verify.logic.terms import Term
+from verify.models.rationals import as_fraction
 from verify.prove.sdp.algebra import Poly, Ring, as_term, complexity, values_at, variables_of
 from verify.prove.sdp.bounds import ONE, Bound, distinct, number, over, times, vanishing, weighted
 from verify.prove.sdp.radicals import Radicals
 from verify.prove.sdp.sampling import Samples, sample
 from verify.prove.sdp.solver import check_time
-from verify.prove.simplex import as_fraction
 
 # An exact linear programme with more products than this takes longer than a case split.
 MAX_PRODUCTS = 2000

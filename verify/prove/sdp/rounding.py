@@ -9,7 +9,8 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq, fmpz_mat
 
-from verify.prove.sdp.algebra import Array, Form, Poly, monomial_values, rational
+from verify.models.rationals import rational
+from verify.prove.sdp.algebra import Array, Form, Poly, monomial_values
 from verify.prove.sdp.region import Region
 
 # No float is taken to be more exact than this.

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from verify.prove.sdp.algebra import Array, Poly, Table, variables_of
+from verify.prove.sdp.algebra import Array, Poly, Table, by_powers, variables_of
 
 POOL = 400
 # Standard deviations of the logarithm of a coordinate, tried in turn until points are found.
@@ -69,8 +69,7 @@ class _Sampler:
             if any(bound == generator * abs(bound.leading_coefficient()) for bound in bounds):
                 self.positive[index] = 1
         self.solved = [
-            (index, Table(_by_powers(equation, index)))
-            for index, equation in _triangular(equations)
+            (index, Table(by_powers(equation, index))) for index, equation in _triangular(equations)
         ]
 
     def draw(self, count: int, spread: float) -> Array:
@@ -146,15 +145,6 @@ class _Sampler:
 
 def _absolute(poly: Poly) -> Poly:
     return poly.context().from_dict({powers: abs(value) for powers, value in poly.terms()})
-
-
-def _by_powers(poly: Poly, index: int) -> list[Poly]:
-    """The coefficients of 1, x, x², … for the variable x of this index."""
-    parts = []
-    while not poly.is_zero():
-        poly, constant = divmod(poly, poly.context().gen(index))
-        parts.append(constant)
-    return parts
 
 
 def _triangular(equations: Sequence[Poly]) -> list[tuple[int, Poly]]:

@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from verify.kernel.certificate import Signed
 from verify.kernel.polynomials import Monomial
 from verify.language.holes import is_hole
-from verify.logic.terms import Num, Op, Term
-from verify.prove.sdp.algebra import Poly, complexity, product, variables_of
+from verify.logic.terms import Op, Term
+from verify.prove.sdp.algebra import Poly, complexity, product, quotient, variables_of
 from verify.prove.sdp.bounds import Bound, over, times
 from verify.prove.sdp.problem import Problem, Row
 from verify.prove.sdp.region import Region
@@ -111,8 +111,7 @@ class _Grading:
             powers = unit([column]).items()
             above = product(region.names[i] for i, n in powers for _ in range(-n))
             below = product(region.names[i] for i, n in powers for _ in range(n))
-            term = product([above, term])
-            return term if below is Num(1) else term / below
+            return quotient(product([above, term]), below)
 
         def rescaled(proof: Signed, terms: Terms) -> Signed:
             monomial, coefficient = next(iter(terms.items()))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from verify.prove.sdp.algebra import Form, Poly, complexity, primitive
+from verify.prove.sdp.algebra import Form, Poly, common_factor, complexity, primitive
 from verify.prove.sdp.region import Region
 
 # The upper triangle of a symmetric matrix.
@@ -47,7 +47,7 @@ def decomposed(upper: Upper, region: Region) -> list[WeightedSquare] | None:
                 change = rows[index][i] * row[j]
                 upper[i, j] = upper[i, j] - change if (i, j) in upper else -change
         upper = _simplified(upper, region)
-        shared = _content(list(upper.values()), lead)
+        shared = common_factor(upper.values(), region.ring) if upper else lead
         if not shared.is_one():
             upper = {at: entry / shared for at, entry in upper.items()}
         above, below = _reduced(above * shared, below * lead)
@@ -70,14 +70,6 @@ def _pivot(rows: dict[int, Form], region: Region) -> tuple[int, Form]:
     row = primitive(rows[index])
     size = row[index].leading_coefficient()
     return index, {j: entry / size for j, entry in sorted(row.items())}
-
-
-def _content(entries: list[Poly], fallback: Poly) -> Poly:
-    common = fallback * 0
-    for entry in entries:
-        if (common := common.gcd(entry)).is_one():
-            break
-    return fallback if common.is_zero() else common
 
 
 def _reduced(above: Poly, below: Poly) -> tuple[Poly, Poly]:

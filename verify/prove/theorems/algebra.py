@@ -18,7 +18,7 @@ from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import replaced, substitute
 from verify.logic.terms import Num, Op, Term, Var, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, dot
-from verify.prove.simplex import as_fraction
+from verify.models.rationals import as_fraction
 from verify.prove.walks import ARITHMETIC, flattened, has_vectors, is_closed, leaves, remembered
 
 # The coefficient of each part. That of `ONE` is the rest.

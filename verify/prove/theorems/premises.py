@@ -46,12 +46,8 @@ class Written:
     """
 
     def __init__(self, unfolding: Unfolding, stated: Term, goal: Term, *, everything: bool = False):
-        self.scope, self.depth, self.stated, self.goal = (
-            unfolding.scope,
-            unfolding.depth,
-            stated,
-            goal,
-        )
+        self.scope, self.depth = unfolding.scope, unfolding.depth
+        self.stated, self.goal = stated, goal
         self.gathering = Gathering(unfolding, points=self.depth is not None)
         self.gathering.add(*(self.scope.facts.values() if everything else ()))
         self.gathering.about(goal, before=[stated])

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product as every
 
 import numpy as np
 
+from verify.logic.affine import combined
 from verify.logic.programs import spine
 from verify.logic.sorts import REAL, VEC
-from verify.logic.terms import App, Lam, Num, Op, Term, is_op
+from verify.logic.terms import Lam, Num, Op, Term, Var, is_op
 from verify.prove.sdp.algebra import Array
 from verify.prove.theorems.algebra import product
 from verify.prove.walks import ARITHMETIC, remembered
 
 # The power of each basic unit. Each sequence, function and declared number has one of its own.
-Unit = dict[Hashable, float]
+Unit = dict[Term, Fraction]
 
 MAX_EXPONENT = 2
 MAX_FACTORS = 6
@@ -51,7 +52,7 @@ class Units:
         units = [self._unit(term) or {} for term in terms]
         keys = [*dict.fromkeys(key for unit in (*units, *self._trivial) for key in unit)]
         own, trivial = (
-            np.array([[unit.get(key, 0.0) for key in keys] for unit in each])
+            np.array([[unit.get(key, 0) for key in keys] for unit in each], float)
             for each in (units, [{}, *self._trivial])
         )
         spectrum, axes = np.linalg.eigh(trivial.T @ trivial)
@@ -71,9 +72,9 @@ class Units:
             case Op("mul" | "dot" | "div" as name, (a, b)):
                 return _combined((self._unit(a), 1), (self._unit(b), -1 if name == "div" else 1))
             case Op("pow", (a, Num(n))):
-                return _combined((self._unit(a), float(n)))
+                return _combined((self._unit(a), n))
             case Op("sqrt", (a,)):
-                return _combined((self._unit(a), 0.5))
+                return _combined((self._unit(a), Fraction(1, 2)))
             case Op("pow" | "exp" | "log", parts):
                 return self._alike({}, *map(self._unit, parts))
             case Op("neg" | "not" | "abs" | "norm" | "prox" | "project", (*_, a)):
@@ -83,8 +84,8 @@ class Units:
         if term.sort not in (REAL, VEC) or term.name.startswith("#"):
             return {}
         if is_op(term, "grad"):
-            return {("grad", spine(term.args[0])[0].digest): 1}
-        return {(spine(term)[0] if isinstance(term, App) else term).digest: 1}
+            return {Var(f"slope {spine(term.args[0])[0].digest}", VEC): Fraction(1)}
+        return {spine(term)[0]: Fraction(1)}
 
     def _alike(self, *units: Unit | None) -> Unit | None:
         known = [unit for unit in units if unit is not None]
@@ -92,11 +93,6 @@ class Units:
         return known[0] if known else None
 
 
-def _combined(*parts: tuple[Unit | None, float]) -> Unit | None:
-    found: Unit = {}
-    for unit, power in parts:
-        if unit is None:
-            return None
-        for key, own in unit.items():
-            found[key] = found.get(key, 0) + power * own
-    return {key: power for key, power in found.items() if power}
+def _combined(*parts: tuple[Unit | None, Fraction | int]) -> Unit | None:
+    known = [(power, unit) for unit, power in parts if unit is not None]
+    return combined(*known) if len(known) == len(parts) else None

@@ -13,14 +13,14 @@ from functools import cached_property
 from flint import fmpq
 
 from verify.kernel.certificate import Sum
-from verify.prove.sdp.algebra import Array, Form, Poly, mix, rational, variables_of
+from verify.models.rationals import as_fraction, rational
+from verify.prove.sdp.algebra import Array, Form, Poly, mix, variables_of
 from verify.prove.sdp.bounds import Bound, number, over, times
 from verify.prove.sdp.problem import Equation, Problem
 from verify.prove.sdp.radicals import End, Radicals, Root
 from verify.prove.sdp.region import Region, Undecided
 from verify.prove.sdp.rounding import to_digits
 from verify.prove.sdp.squares import Upper, WeightedSquare, decomposed
-from verify.prove.simplex import as_fraction
 
 # Decimal digits of the constants, and of the rational matrix.
 CONSTANT_DIGITS, ENTRY_DIGITS = 96, 18
@@ -36,7 +36,7 @@ class _Solution(Root):
 
     def value(self, inner: Sequence[fmpq], digits: int) -> fmpq:
         poly, point = self.equation.poly, list(inner)
-        x = fmpq(*self.near.as_integer_ratio())
+        x = rational(self.near)
         for _ in range(digits.bit_length()):  # each of Newton's steps doubles the digits
             point[self.index] = x
             x = _rounded(x - poly(*point) / poly.derivative(self.index)(*point), digits)

@@ -17,13 +17,14 @@ from verify.kernel import numbers
 from verify.kernel.numbers import ZERO, Number
 from verify.kernel.polynomials import Monomial
 from verify.logic.terms import Term
+from verify.models.rationals import as_fraction
+from verify.models.vectors import with_gram_matrix
 from verify.prove.sdp import solver
 from verify.prove.sdp.algebra import Array, Poly, Table, coefficients
 from verify.prove.sdp.faces import STAYS, lasting_range
 from verify.prove.sdp.holes.optimum import Optimum
 from verify.prove.sdp.problem import Row
 from verify.prove.sdp.rounding import simplest
-from verify.prove.simplex import as_fraction
 from verify.witness.evaluation import Value
 
 # What the equations leave free is rounded to this share of its size.
@@ -55,7 +56,10 @@ def worst_case(optimum: Optimum, point: Sequence[Number]) -> tuple[dict[Term, Va
     equations = [_linear(row, point, problem.gram, ranges) for row in active]
     exact = _solved(equations, guesses, homogeneous=not any(CONSTANT in e for e in equations))
     rank = len(next(iter(ranges.values()), ()))
-    axes = _cholesky({key[1]: x for key, x in exact.items() if key[0] == "gram"}, rank)
+    small = [[exact["gram", (min(i, j), max(i, j))] for j in range(rank)] for i in range(rank)]
+    if (basis := with_gram_matrix(small) if rank else []) is None:
+        raise Inexact
+    axes = [*zip(*basis, strict=True)]
     values: dict[Term, Value] = dict(zip(problem.lift.parameters, point, strict=False))
     for number, atom in problem.lift.atoms.items():
         if number < 0:
@@ -63,7 +67,7 @@ def worst_case(optimum: Optimum, point: Sequence[Number]) -> tuple[dict[Term, Va
             values[atom] = tuple(_dot(parts, axis) for axis in axes) or (ZERO,)
         elif ("number", (number,)) in exact:
             values[atom] = exact["number", (number,)]
-    return values, max(1, rank)
+    return values, max(1, len(axes))
 
 
 def evaluated(poly: Poly, point: Sequence[Number]) -> Number:
@@ -217,15 +221,3 @@ def _solved(
             guess = guesses[key] / guesses[unit]
             exact[key] = simplest(guess, ROUNDING * (abs(guess) + NEGLIGIBLE * size))
     return exact
-
-
-def _cholesky(gram: Mapping[tuple[int, ...], Number], rank: int) -> list[list[Number]]:
-    """For each axis, the coordinates of the vectors that have this upper triangle."""
-    rest, axes = dict(gram), []
-    for k in range(rank):
-        if not numbers.less(ZERO, pivot := rest[k, k]):
-            raise Inexact
-        column = [rest[k, i] * numbers.reciprocal(pivot) if i >= k else ZERO for i in range(rank)]
-        rest = {(i, j): x - column[i] * column[j] * pivot for (i, j), x in rest.items()}
-        axes.append([x * numbers.sqrt(pivot) for x in column])
-    return axes

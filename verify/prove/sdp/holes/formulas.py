@@ -12,6 +12,7 @@ import numpy as np
 
 from verify.logic.terms import Num, Op, Term
 from verify.logic.vocabulary.arithmetic import maximum, minimum, sqrt
+from verify.models.rationals import as_fraction
 from verify.prove.sdp.algebra import (
     Array,
     Poly,
@@ -19,6 +20,7 @@ from verify.prove.sdp.algebra import (
     linear_term,
     monomials_of,
     product,
+    quotient,
     values_at,
     variables_of,
 )
@@ -27,7 +29,6 @@ from verify.prove.sdp.fitting import polynomial_vectors
 from verify.prove.sdp.holes.estimate import Estimate
 from verify.prove.sdp.problem import Problem
 from verify.prove.sdp.solver import check_time
-from verify.prove.simplex import as_fraction
 
 MAX_CASES = 3
 # The value may be one of these powers of a rational function, which then has a lower degree.
@@ -165,15 +166,14 @@ def written(term: Term, problem: Problem) -> Term:
     shared = math.gcd(*(power for _, power in powers))
     root = Fraction(*(round(abs(n) ** (1 / max(shared, 1))) for n in number.as_integer_ratio()))
     if shared > 1 and len(powers) > 1 and root**shared == number:
-        return _quotient(root, [(base, power // shared) for base, power in powers]) ** shared
-    return _quotient(number, powers)
+        return _of_powers(root, [(base, power // shared) for base, power in powers]) ** shared
+    return _of_powers(number, powers)
 
 
-def _quotient(number: Fraction, powers: Sequence[tuple[Term, int]]) -> Term:
+def _of_powers(number: Fraction, powers: Sequence[tuple[Term, int]]) -> Term:
     def side(count: int, sign: int) -> Term:
         own = sorted(((b, n * sign) for b, n in powers if n * sign > 0), key=lambda p: p[0].depth)
         return product([Num(count), *(base if n == 1 else base**n for base, n in own)])
 
     above, below = side(abs(number.numerator), 1), side(number.denominator, -1)
-    above = -above if number < 0 else above
-    return above if below is Num(1) else above / below
+    return quotient(-above if number < 0 else above, below)

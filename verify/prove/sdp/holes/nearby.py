@@ -9,8 +9,9 @@ from fractions import Fraction
 import numpy as np
 
 from verify.kernel.certificate import Product, Signed
+from verify.models.rationals import rational
 from verify.prove.sdp import solver
-from verify.prove.sdp.algebra import Array, Form, Table, mix, rational, variables_of
+from verify.prove.sdp.algebra import Array, Form, Table, mix, variables_of
 from verify.prove.sdp.assembly import Identity, WrongSign
 from verify.prove.sdp.bounds import number
 from verify.prove.sdp.holes.enclosing import Enclosed

@@ -11,9 +11,9 @@ from flint import fmpz
 
 from verify.logic.terms import Num, Term, as_term
 from verify.logic.vocabulary.arithmetic import sqrt
-from verify.prove.sdp.algebra import Poly, linear_term, monomials_of
+from verify.models.rationals import as_fraction
+from verify.prove.sdp.algebra import Poly, linear_term, monomials_of, quotient
 from verify.prove.sdp.rounding import NumberField, relations, simplest_between
-from verify.prove.simplex import as_fraction
 
 # A closed form is worth a proof if one so close is less likely than this to be chance.
 COINCIDENCE = 0.02
@@ -63,16 +63,12 @@ def _in_the_field(value: float, error: float, field: NumberField) -> Iterator[Te
         exact = field.recognised(np.array([value**power]), error * abs(value) ** (power - 1))
         if exact and not exact[0].is_constant():
             above, below = _cleared(exact[0], field)
-            yield _quotient(above, below) if power == 1 else _quotient(below, above)
+            yield quotient(above, below) if power == 1 else quotient(below, above)
 
 
 def _cleared(poly: Poly, field: NumberField) -> tuple[Term, Term]:
     below = math.lcm(*(as_fraction(c).denominator for c in poly.coeffs()))
     return linear_term(monomials_of(poly * below)[::-1], field.region.names), Num(below)
-
-
-def _quotient(above: Term, below: Term) -> Term:
-    return above if below is Num(1) else above / below
 
 
 def _surds(value: float, error: float) -> Iterator[Term]:
@@ -88,8 +84,8 @@ def _surds(value: float, error: float) -> Iterator[Term]:
     outside = math.prod(int(p) ** (n // 2) for p, n in fmpz(discriminant).factor())
     inside, sign = discriminant // outside**2, 1 if slope > 0 else -1
     if inside > 1:
-        yield _quotient(*_surd(-b, sign * outside, inside, 2 * a))
-        yield _quotient(*_surd(-b, -sign * outside, inside, 2 * c)[::-1])
+        yield quotient(*_surd(-b, sign * outside, inside, 2 * a))
+        yield quotient(*_surd(-b, -sign * outside, inside, 2 * c)[::-1])
 
 
 def _surd(whole: int, times: int, inside: int, below: int) -> tuple[Term, Term]:

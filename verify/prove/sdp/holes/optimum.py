@@ -13,7 +13,7 @@ import numpy as np
 
 from verify.kernel.polynomials import Monomial
 from verify.prove.sdp import solver
-from verify.prove.sdp.algebra import Array, Poly, coefficients, variables_of
+from verify.prove.sdp.algebra import Array, Poly, by_powers, variables_of
 from verify.prove.sdp.faces import Face, Solved
 from verify.prove.sdp.holes.estimate import Estimate
 from verify.prove.sdp.identities import IdentitySearch
@@ -40,13 +40,12 @@ class Split:
         own = [row for row in problem.rows if hole in variables_of(row.terms.values())]
         if len(own) != 1 or hole in variables_of(problem.region.equations):
             return None
-        (whole,), ring = own, problem.region.ring
+        (whole,) = own
         parts: dict[int, dict[Monomial, Poly]] = defaultdict(dict)
         for monomial, poly in whole.terms.items():
-            for powers, value in coefficients(poly):
-                term = ring.from_dict({(*powers[:hole], 0, *powers[hole + 1 :]): value})
-                part = parts[powers[hole]]
-                part[monomial] = part[monomial] + term if monomial in part else term
+            for power, part in enumerate(by_powers(poly, hole)):
+                if not part.is_zero():
+                    parts[power][monomial] = part
         if len(parts) != 2 or whole.sign is Sign.ZERO:
             return None
         low, high = sorted(parts)
