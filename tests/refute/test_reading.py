@@ -1,5 +1,7 @@
 """Claims that the refuter reads only by writing something out, each with a constant 1% too good."""
 
+import inspect
+import sys
 from fractions import Fraction
 
 import pytest
@@ -37,8 +39,9 @@ from verify.logic.claims import Claim
 from verify.logic.substitution import substitute
 from verify.logic.terms import as_term
 from verify.logic.vocabulary.functions import is_subgradient
-from verify.refute import probe
+from verify.refute import probe, smt
 from verify.refute.gradients import gradient
+from verify.refute.problem import Reading
 from verify.witness.evaluation import Evaluator, Witness
 from verify.witness.verdicts import Refutation
 
@@ -140,3 +143,17 @@ def test_a_gradient_agrees_with_a_difference_quotient(body):
     ]
     slope = at(gradient(body, w), (3, 1))
     assert list(map(float, slope)) == pytest.approx(list(map(float, quotients)))
+
+
+@pytest.mark.parametrize("step", ["y[k] + 1", "if(y[k] > 0, y[k] - 1, x)", "sqrt(y[k]^2 + 1)"])
+def test_a_long_run_is_read_for_z3_in_few_frames(step):
+    (entry,) = parse_claims(
+        f"real x\nlet y[0] = x\nlet y[k+1] = {step} for k in 0..59\nclaim c: y[60] < x"
+    )
+    (problem,) = Reading(entry.claim, atoms=2).failures().likely
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack(0)) + 60)
+    try:
+        smt.Search(problem, 1, judge=None)
+    finally:
+        sys.setrecursionlimit(limit)

@@ -92,9 +92,8 @@ class _Data:
         return self._unknowns[-1]
 
     def _rewrite(self, term: Term) -> Term:
-        for part in subterms(term):
-            if part not in self._done:
-                self._done[part] = self._step(part, tuple([self._done[a] for a in part.args]))
+        for part in subterms(term, skip=self._done.__contains__):
+            self._done[part] = self._step(part, tuple([self._done[a] for a in part.args]))
         return self._done[term]
 
     def _step(self, term: Term, args: tuple[Term, ...]) -> Term:

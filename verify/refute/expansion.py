@@ -14,7 +14,8 @@ from verify.logic.vocabulary.functions import project
 from verify.logic.vocabulary.logic import TRUE, all_of, pair
 from verify.refute.formulas import Unsupported
 from verify.refute.gradients import gradient
-from verify.witness.evaluation.values import Law, Value
+from verify.witness.evaluation import laws
+from verify.witness.evaluation.values import Value
 
 _KEPT = frozenset(
     {"true", "false", "not", "and", "or", "implies", "ite", "integer"}
@@ -60,17 +61,12 @@ class Expansion:
             return values[variable]
         *first, (last, _) = self._laws[variable]
         atoms = [(values[point], values[weight]) for point, weight in first]
-        atoms.append((values[last], 1 - sum(weight for _, weight in atoms)))
-        merged: dict[Value, Value] = {}
-        for point, weight in atoms:
-            merged[point] = merged.get(point, 0) + weight
-        return Law(tuple(merged.items()))
+        return laws.law([*atoms, (values[last], 1 - sum(weight for _, weight in atoms))])
 
     def expand(self, term: Term) -> Term:
-        if term not in self._done:
-            for part in subterms(term, under_binders=False):
-                if part not in self._done:
-                    self._done[part] = self._step(part)
+        for part in subterms(term, under_binders=False, skip=self._done.__contains__):
+            if part not in self._done:
+                self._done[part] = self._step(part)
         return self._done[term]
 
     def _step(self, term: Term) -> Term:

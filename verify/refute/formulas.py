@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from verify.logic.sorts import BOOL, VEC
-from verify.logic.terms import Num, Op, Term, is_op
+from verify.logic.terms import Num, Op, Term, is_op, subterms
 from verify.logic.vocabulary.arithmetic import ZERO, dot
 from verify.logic.vocabulary.logic import FALSE, TRUE, all_of, any_of
+
+T = TypeVar("T")
 
 # Enough to see the terms of a written sum; all of them could be exponentially many.
 SUMMAND_DEPTH = 6
@@ -42,6 +45,15 @@ def polarised(formula: Term, truth: bool = True) -> Term:
         case Op("integer", _):
             return formula if truth else ~formula
     raise Unsupported(formula.name)
+
+
+def bottom_up(term: Term, known: dict[Term, T], step: Callable[[Term], T]) -> T:
+    """What `step` gives for a term, once `known` has it for each part that is no formula."""
+    if term not in known:
+        for part in subterms(term, skip=known.__contains__):
+            if part not in known and part.sort != BOOL:
+                known[part] = step(part)
+    return known[term]
 
 
 def summands(term: Term, sign: int = 1, depth: int = SUMMAND_DEPTH) -> Iterator[tuple[int, Term]]:

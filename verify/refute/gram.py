@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 from verify.cones import Array
-from verify.logic.sorts import BOOL, REAL, VEC
+from verify.logic.sorts import REAL, VEC
 from verify.logic.terms import Num, Term, Var, is_op, subterms
 from verify.models.rationals import rational
 from verify.refute import numbers
-from verify.refute.formulas import Unsupported
+from verify.refute.formulas import Unsupported, bottom_up
 
 # A coefficient this much smaller than the terms that it came from is a rounding error.
 CANCELLED = 1e-13
@@ -106,12 +106,7 @@ class Linearisation:
         return _difference(parts[0], -parts[1]) if len(parts) == 2 else parts[0]
 
     def _value(self, term: Term) -> Any:
-        if term not in self._known:
-            direct = all(arg in self._known for arg in term.args)
-            for part in [term] if direct else subterms(term):
-                if part not in self._known and part.sort != BOOL:
-                    self._known[part] = self._step(part)
-        return self._known[term]
+        return bottom_up(term, self._known, self._step)
 
     def _step(self, term: Term) -> Any:
         if isinstance(term, Num):

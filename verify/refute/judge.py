@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
@@ -33,8 +33,8 @@ class Judge:
 
     verdict: Callable[[Witness], Witness | None]
     deadline: Deadline
-    random: Random = field(default_factory=lambda: Random(0))
-    shrinks: bool = True
+    random: Random
+    shrinks: bool
 
     def submit(self, program: Program, genome: Genome) -> Witness | None:
         """The simplest accepted witness near a genome that solves its program."""

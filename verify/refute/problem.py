@@ -183,5 +183,9 @@ def _true(formula: Term) -> Term:
 
 
 def _arithmetic(condition: Term) -> Term:
-    classes = {part: TRUE for part in subterms(condition) if is_op(part, *CLASSES, "convex_set")}
-    return polarised(replaced(condition, classes))
+    """It is remembered, since each condition of a long run asks about all those before it."""
+    if "arithmetic" not in condition.memo:
+        classes = {p: TRUE for p in subterms(condition) if is_op(p, *CLASSES, "convex_set")}
+        condition.memo["arithmetic"] = polarised(replaced(condition, classes))
+    found: Term = condition.memo["arithmetic"]
+    return found

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from verify.logic.sorts import BOOL, REAL, VEC
-from verify.logic.terms import App, Num, Term, Var, is_op, subterms
+from verify.logic.sorts import REAL, VEC
+from verify.logic.terms import App, Num, Term, Var, is_op
 from verify.models.functions import model
 from verify.models.linear import RELATIONS
 from verify.models.rationals import rational
 from verify.models.vectors import Vector, axis, onto
 from verify.refute import numbers, shapes
-from verify.refute.formulas import Unsupported, polarised, summands
+from verify.refute.formulas import Unsupported, bottom_up, polarised, summands
 from verify.refute.genes import Gene, Genome
 from verify.refute.numbers import ZERO, Number
 from verify.refute.placement import Placement, place_number, plan
@@ -151,12 +151,7 @@ class Program:
         return self._emit(lambda: tuple(self._genome[place]))
 
     def _slot(self, term: Term) -> int:
-        if term not in self._slots:
-            direct = all(arg in self._slots for arg in term.args)
-            for part in [term] if direct else subterms(term):
-                if part not in self._slots and part.sort != BOOL:
-                    self._slots[part] = self._compile(part)
-        return self._slots[term]
+        return bottom_up(term, self._slots, self._compile)
 
     def _compile(self, term: Term) -> int:
         if isinstance(term, Num):

@@ -12,7 +12,7 @@ import numpy as np
 from flint import fmpq
 
 from verify.logic.sorts import REAL, VEC
-from verify.logic.terms import Term, Var, conjuncts, is_op
+from verify.logic.terms import Term, Var, conjuncts, is_op, subterms
 from verify.models.linear import affine, excess
 from verify.refute import numbers
 from verify.refute.conic import Programme, Solution
@@ -140,7 +140,8 @@ class Search:
 
 def _parameters(problem: Problem) -> tuple[Var, ...]:
     """The numbers that are sampled: all but those in which the constraints are jointly linear."""
-    atoms = [atom for formula in problem.formulas for atom in _atoms(formula)]
+    inside = subterms(*problem.formulas, into=lambda part: is_op(part, "and", "or"))
+    atoms = [part for part in inside if not is_op(part, "and", "or")]
     moving = {v for v in problem.unknowns if v.sort == VEC} | problem.levels
     for v in reversed(problem.unknowns):
         if v in moving or v in problem.integers:
@@ -152,14 +153,6 @@ def _parameters(problem: Problem) -> tuple[Var, ...]:
             if all(part is not None and not part[0].free for part in parts):
                 moving.add(v)
     return tuple(v for v in problem.unknowns if v not in moving)
-
-
-def _atoms(formula: Term) -> Iterator[Term]:
-    if is_op(formula, "and", "or"):
-        for part in formula.args:
-            yield from _atoms(part)
-    else:
-        yield formula
 
 
 def _branch(formula: Term, random: Random) -> Iterator[Term]:

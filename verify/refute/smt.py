@@ -16,10 +16,10 @@ from verify.deadline import Deadline
 from verify.kernel import numbers as exact
 from verify.kernel.normal import normal
 from verify.logic.sorts import BOOL, VEC
-from verify.logic.terms import Num, Term, Var, is_op, subterms
+from verify.logic.terms import Num, Term, Var, is_op
 from verify.models.rationals import rational
 from verify.refute import numbers
-from verify.refute.formulas import Unsupported, polarised
+from verify.refute.formulas import Unsupported, bottom_up, polarised
 from verify.refute.judge import Judge
 from verify.refute.problem import Problem
 from verify.refute.program import Program
@@ -132,28 +132,24 @@ class Search:
         if is_op(formula, "not"):
             return z3.Not(self._formula(formula.args[0]))
         if is_op(formula, "integer"):
-            declared = (
-                isinstance(formula.args[0], Var) and formula.args[0] in self._problem.integers
-            )
-            return (
-                z3.BoolVal(True, self._context)
-                if declared
-                else z3.IsInt(self._term(formula.args[0]))
-            )
+            if isinstance(number := formula.args[0], Var) and number in self._problem.integers:
+                return z3.BoolVal(True, self._context)
+            return z3.IsInt(self._term(number))
         left, right = map(self._term, formula.args)
         if formula.args[0].sort == VEC:
             return z3.And(*(a == b for a, b in zip(left, right, strict=True)))
         return getattr(left, f"__{formula.name}__")(right)
 
     def _term(self, term: Term) -> Any:
-        """Roots are introduced only where they are used, so not for the square of a norm."""
-        if term not in self._known:
-            for part in subterms(term):  # inner vectors first, which keeps the recursion shallow
-                if part.sort == VEC and part not in self._known:
-                    self._known[part] = self._vector(part)
-            if term.sort != VEC:
-                self._known[term] = self._scalar(term)
-        return self._known[term]
+        if (found := bottom_up(term, self._known, self._step)) is None:
+            found = self._known[term] = self._scalar(term)
+        return found
+
+    def _step(self, term: Term) -> Any:
+        """A norm waits until it is used, since its square needs no root."""
+        if term.sort == VEC:
+            return self._vector(term)
+        return None if is_op(term, "norm") else self._scalar(term)
 
     def _vector(self, term: Term) -> list[Any]:
         if is_op(term, "zero"):

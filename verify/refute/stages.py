@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from heapq import heappop, heappush
 from itertools import chain, islice
 from random import Random
@@ -67,7 +67,6 @@ def refute(
     deadline: Deadline,
     *,
     quick: bool = False,
-    seed: int = 0,
     reached: dict[Var, int] | None = None,
 ) -> Witness | None:
     """A simple witness that meets the assumptions, where the conclusion is false or undefined.
@@ -75,7 +74,7 @@ def refute(
     With `quick`, only small exact values and concrete functions are tried, without any solver.
     `reached` gets the greatest value at which each size of an algorithm was searched.
     """
-    hunt = _Hunt(claim, _breaking, Reading.failures, Random(seed), shrinks=True)
+    hunt = _Hunt(claim, _breaking, Reading.failures, Random(0), shrinks=True)
     witness = hunt.run(deadline, 0 if quick else ROUNDS)
     if reached is not None:
         reached.update(hunt.reached)
@@ -87,11 +86,9 @@ def probe(claim: Claim, deadline: Deadline, rounds: int, seed: int) -> Witness |
     return _Hunt(claim, _breaking, Reading.failures, Random(seed)).run(deadline, rounds)
 
 
-def find_instance(
-    claim: Claim, deadline: Deadline, *, quick: bool = False, seed: int = 0
-) -> Witness | None:
+def find_instance(claim: Claim, deadline: Deadline, *, quick: bool = False) -> Witness | None:
     """A witness that meets the assumptions."""
-    hunt = _Hunt(claim, _meeting, lambda reading: Cases((reading.instance,)), Random(seed))
+    hunt = _Hunt(claim, _meeting, lambda reading: Cases((reading.instance,)), Random(0))
     return hunt.run(deadline, 0 if quick else ROUNDS, least=INSTANCE_STEPS)
 
 
@@ -209,8 +206,7 @@ def _attempts(
 class _Search:
     def __init__(self, cases: Cases, judge: Judge) -> None:
         self._cases, self._judge = cases, judge
-        self._programs: dict[tuple[Problem, int], Program] = {}
-        self._data: dict[Problem, Problem] = {}
+        self._program, self._as_data = cache(Program), cache(as_data)
         self._programmes: dict[Problem, semidefinite.Search] = {}
         self._exhausted: set[tuple[Problem, int]] = set()
 
@@ -264,15 +260,8 @@ class _Search:
     def _sample(
         self, problem: Problem, dimension: int, work: int, decades: Sequence[int]
     ) -> Witness | None:
-        if (problem, dimension) not in self._programs:
-            self._programs[problem, dimension] = Program(problem, dimension)
-        program = self._programs[problem, dimension]
+        program = self._program(problem, dimension)
         return sample(program, self._judge, max(MIN_TRIES, work // program.size), decades)
-
-    def _as_data(self, problem: Problem) -> Problem:
-        if problem not in self._data:
-            self._data[problem] = as_data(problem)
-        return self._data[problem]
 
     def _semidefinite(self, problem: Problem, tries: int) -> Witness | None:
         from verify.refute import semidefinite
