@@ -2,7 +2,7 @@
 
 import pytest
 
-from verify.models.neighbours import refuted_neighbour
+from tests.models.false_neighbours import refuted_neighbour
 from verify.runner.loading import load
 from verify.witness.verdicts import Refutation
 

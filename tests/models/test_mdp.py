@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
+from tests.models.long_run import average_value
 from verify.models.mdp import Process
 
 SEEDS = range(12)
@@ -61,12 +62,13 @@ def test_the_optimal_value_is_the_best_of_all_policies(seed):
 def test_the_values_of_a_policy_agree_with_matrix_powers(seed):
     process, discount = random_process(seed)
     policy, rewards = policies(process)[-1], floats(process.rewards)
-    step = floats([rows[action] for rows, action in zip(process.actions, policy, strict=True)])
+    chain = [rows[action] for rows, action in zip(process.actions, policy, strict=True)]
+    step = floats(chain)
     summed = sum(np.linalg.matrix_power(float(discount) * step, t) @ rewards for t in range(300))
     assert floats(process.discounted_value(policy, discount)) == pytest.approx(summed, abs=1e-9)
     # The lazy chain has the same average value, and its powers converge.
     settled = np.linalg.matrix_power((np.eye(len(step)) + step) / 2, 4096) @ rewards
-    assert floats(process.average_value(policy)) == pytest.approx(settled, abs=1e-9)
+    assert floats(average_value(chain, process.rewards)) == pytest.approx(settled, abs=1e-9)
 
 
 def test_a_discount_of_one_is_refused():

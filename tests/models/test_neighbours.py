@@ -1,7 +1,8 @@
 import pytest
 
+from tests.models.false_neighbours import refuted_neighbour
 from verify.language.reader import parse_claims
-from verify.models.neighbours import neighbours, refuted_neighbour
+from verify.models.neighbours import neighbours
 
 
 def claim(text):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
@@ -30,16 +29,13 @@ class Process:
 
     def discounted_value(self, policy: Policy, discount: Fraction) -> Values:
         """The solution of V = R + γPV, for 0 ≤ γ < 1."""
-        return _solved(self._identity_minus(policy, discount), self.rewards)
-
-    def average_value(self, policy: Policy) -> Values:
-        """The long-run mean reward from each state: the g of g = Pg and g + h = R + Ph."""
-        size = len(self.rewards)
-        leaving, identity = (self._identity_minus(policy, Fraction(k)) for k in (1, 0))
-        zeros = [Fraction(0)] * size
-        rows = [row + zeros for row in leaving]
-        rows += [unit + row for unit, row in zip(identity, leaving, strict=True)]
-        return _solved(rows, [*zeros, *self.rewards])[:size]
+        matrix = [
+            [(state == target) - discount * chance for target, chance in enumerate(rows[action])]
+            for state, (rows, action) in enumerate(zip(self.actions, policy, strict=True))
+        ]
+        if (solution := algebra.solve(matrix, self.rewards)) is None:
+            raise ValueError("the rows have to be probabilities, and a discount has to be below 1")
+        return tuple(solution)
 
     def optimal_value(self, discount: Fraction) -> Values:
         """The fixed point of the Bellman operator, by policy iteration."""
@@ -51,16 +47,3 @@ class Process:
     def greedy(self, values: Values) -> Policy:
         means = [[algebra.dot(row, values) for row in rows] for rows in self.actions]
         return tuple(options.index(max(options)) for options in means)
-
-    def _identity_minus(self, policy: Policy, factor: Fraction) -> list[list[Fraction]]:
-        return [
-            [(state == target) - factor * chance for target, chance in enumerate(rows[action])]
-            for state, (rows, action) in enumerate(zip(self.actions, policy, strict=True))
-        ]
-
-
-def _solved(matrix: Sequence[Sequence[Fraction]], right: Sequence[Fraction]) -> Values:
-    solution = algebra.solve(matrix, right)
-    if solution is None:
-        raise ValueError("the rows have to be probabilities, and a discount has to be below 1")
-    return tuple(solution)

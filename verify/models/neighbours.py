@@ -8,18 +8,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
-from verify.deadline import Deadline
 from verify.logic.claims import Claim
 from verify.logic.sorts import REAL, VEC
 from verify.logic.terms import Lam, Num, Op, Term, conjuncts, is_op, rebuild
-from verify.models import tester
-from verify.witness.evaluation import Witness
 
 Change = Literal["reversed", "perturbed", "hypothesis dropped"]
 
 MAX_PERTURBED = 12  # the outermost places of each relation
-# Most neighbours fail at once, so all get a glance before any gets the full number of instances.
-GLANCE = 12
 _OPPOSITE = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
 
 
@@ -39,20 +34,6 @@ def neighbours(claim: Claim) -> Iterator[Neighbour]:
     for dropped in reversed(hypotheses):
         kept = tuple(other for other in hypotheses if other is not dropped)
         yield Neighbour("hypothesis dropped", replace(claim, assumptions=kept))
-
-
-def refuted_neighbour(
-    claim: Claim, *, seed: int = 0, deadline: Deadline | None = None
-) -> tuple[Neighbour, Witness] | None:
-    """The first that the tester finds false, with a witness that the kernel has accepted."""
-    for examples in (GLANCE, tester.EXAMPLES):
-        for neighbour in neighbours(claim):
-            trial = tester.test(
-                neighbour.claim, seed=seed, examples=examples, deadline=deadline, shrinking=False
-            )
-            if trial.witness and not trial.undefined:
-                return neighbour, trial.witness
-    return None
 
 
 def _at_relations(formula: Term, change: Callable[[Term], Iterator[Term]]) -> Iterator[Term]:

@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from tests.models.long_run import average_value
 from verify import REAL, Dist, E, Fun, Space, Var, converges, lim, series, summation, tends
 from verify.logic.terms import Lam, Num
 from verify.logic.vocabulary.decisions import discounted_value, expected_reward
@@ -102,7 +103,7 @@ def test_chains_agree_with_linear_algebra(seed):
     rows = [tuple(Fraction(mass, sum(row)) for mass in row) for row in masses]
     rewards = tuple(Fraction(random.randint(-5, 5)) for _ in rows)
     process, policy = Process(rewards, tuple((row,) for row in rows)), (0,) * size
-    chain, average = on_chain(rows, rewards, discount), process.average_value(policy)[0]
+    chain, average = on_chain(rows, rewards, discount), average_value(rows, rewards)[0]
     value = process.discounted_value(policy, discount)[0]
     assert chain.value(discounted_value(K, R, c, x)) == value
     assert chain.value(lim(lambda t: expected_reward(K, R, t, x))) == average
