@@ -10,13 +10,13 @@ from verify.logic.classes import CLASSES, Lemma
 from verify.prove import classes, interpolation, rules
 
 
-def stated(declared, assumed, monkeypatch, **options):
+def stated(declared, assumed, monkeypatch, pairs="all"):
     """The lemmas that are stated about two points."""
     names, applied = set(), classes.applied
     monkeypatch.setattr(classes, "applied", lambda name, *a: names.add(name) or applied(name, *a))
     text = f"real mu, L\nvector x, y\nfunction f: {declared}\nassume {assumed}\n"
     task = obligation(parse_claims(text + "claim c: f(x) <= f(y)")[0].claim)
-    interpolation.instances(rules.assumptions(task), task.conclusion, pairs="all", **options)
+    interpolation.with_classes(rules.assumptions(task), task.conclusion, pairs)
     outright = {name for record in CLASSES.values() for name in record.outright}
     return names - outright - {"gradient_is_subgradient", "curvatures_are_ordered"}
 
@@ -49,7 +49,7 @@ def test_only_the_strongest_lemmas_are_stated(declared, assumed, names, monkeypa
 
 
 def test_classes_apart_get_their_own_lemmas(monkeypatch):
-    assert stated(BOTH, "mu < L", monkeypatch, apart=True) == {"cocoercive", "above_parabola"}
+    assert stated(BOTH, "mu < L", monkeypatch, "apart") == {"cocoercive", "above_parabola"}
 
 
 def test_a_lemma_needs_only_its_name_in_a_record(monkeypatch):

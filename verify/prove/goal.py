@@ -88,18 +88,14 @@ class Goal:
         """With the inequalities of the classes between neighbouring points."""
         if not in_use().has_all_of("convexity"):
             return self.known
-        return [*self.known, *interpolation.instances(self.known, self.formula, pairs="few")]
+        return self.with_classes("few")
 
     @cached_property
     def all_pairs(self) -> Sequence[Theorem]:
-        if not self.has_classes:
-            return self.known
-        return [*self.known, *interpolation.instances(self.known, self.formula, pairs="all")]
+        return self.with_classes("all") if self.has_classes else self.known
 
-    @property
-    def classes_apart(self) -> Sequence[Theorem]:
-        apart = interpolation.instances(self.known, self.formula, pairs="few", apart=True)
-        return [*self.known, *apart]
+    def with_classes(self, pairs: interpolation.Pairs) -> Sequence[Theorem]:
+        return interpolation.with_classes(self.known, self.formula, pairs)
 
     @property
     def has_classes(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from math import inf
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from verify.deadline import Deadline
 from verify.kernel.facts import calculus
@@ -18,15 +18,14 @@ from verify.prove.rules import by_logic, detach, instance, meaning, parts_in
 from verify.prove.walks import is_closed, leaves, points_of
 from verify.store import lemmas
 
+# "few" pairs a point with its neighbours and the minimiser. So does "apart", but without the
+# lemmas that join two classes, as textbooks do. Those of each class say less, but a loose bound
+# follows from them with simpler weights.
+Pairs: TypeAlias = Literal["apart", "few", "all"]
 
-def instances(
-    known: Sequence[Theorem], goal: Term, *, pairs: Literal["few", "all"], apart: bool = False
-) -> list[Theorem]:
-    """Quantifier-free consequences. "few" pairs a point with its neighbours and the minimiser.
 
-    `apart` leaves out the lemmas that join two classes, as textbooks do. Those of each class say
-    less, but a loose bound follows from them with simpler weights.
-    """
+def with_classes(known: Sequence[Theorem], goal: Term, pairs: Pairs) -> list[Theorem]:
+    """What is known, and then its consequences without quantifiers."""
     terms = list(subterms(goal, *(t.conclusion for t in known), under_binders=False))
     declared: dict[Term, list[Theorem]] = defaultdict(list)
     for theorem in known:
@@ -35,15 +34,15 @@ def instances(
     found: list[Theorem] = []
     for f, facts in declared.items():
         function = classes.Function(facts, _arguments(f, terms), known, terms)
-        found += function.consequences(few=pairs == "few", apart=apart)
+        found += function.consequences(few=pairs != "all", apart=pairs == "apart")
     found += _projections(known, terms)
     found += _across_displacements(known)
     parts = {part: t for t in found for part in conjuncts(t.conclusion)}
-    return [by_logic(part, theorem) for part, theorem in parts.items()]
+    return [*known, *(by_logic(part, theorem) for part, theorem in parts.items())]
 
 
 def joins_classes(known: Iterable[Theorem]) -> bool:
-    """Whether `apart` can make a difference."""
+    """Whether "apart" can make a difference."""
     names = {theorem.conclusion.name for theorem in known}
     return any(group <= names for group in classes.joined())
 

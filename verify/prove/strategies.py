@@ -100,7 +100,7 @@ IN_FULL: tuple[Strategy[Goal], ...] = (
     Strategy("squares first", USUAL, lambda g: g.joins_classes or (g.has_classes and g.quotients),
              _arithmetic("squares", lambda g: g.few_pairs)),
     Strategy("squares, classes apart", USUAL, lambda g: g.joins_classes,
-             _arithmetic("squares", lambda g: g.classes_apart)),
+             _arithmetic("squares", lambda g: g.with_classes("apart"))),
     Strategy("names for quotients", USUAL, lambda g: g.quotients,
              lambda g, time: quotients.prove(g.quotients, g.few_pairs, g.formula, time)),
     Strategy("squares, few pairs", LIKELY, lambda g: g.has_classes or _knows_more_than_is_named(g),

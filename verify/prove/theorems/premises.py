@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, TypeAlias
 
 from verify.kernel.theorem import Theorem
 from verify.logic.programs import spine
@@ -11,6 +10,7 @@ from verify.logic.sorts import REAL, VEC
 from verify.logic.terms import App, Lam, Num, Op, Term, subterms
 from verify.logic.vocabulary.logic import all_of
 from verify.prove import interpolation
+from verify.prove.interpolation import Pairs, with_classes
 from verify.prove.theorems import averaging, batches, classes, measures, noise
 from verify.prove.theorems.averaging import Mean, OnAverage
 from verify.prove.theorems.draws import draws_in
@@ -20,9 +20,6 @@ from verify.prove.theorems.scope import Scope
 from verify.prove.theorems.unfolding import Unfolding
 from verify.prove.walks import has, outside_binders
 
-# Which inequalities of the classes are stated, as `interpolation.instances` has it.
-Pairs: TypeAlias = Literal["apart", "few", "all"]
-
 
 def efforts(goal: Term, gathering: Gathering) -> list[Pairs]:
     """A bound on values seldom needs smoothness and strong convexity joined, and is easier so."""
@@ -31,11 +28,6 @@ def efforts(goal: Term, gathering: Gathering) -> list[Pairs]:
         isinstance(p, App) and (p.sort, p.argument.sort) == (REAL, VEC) for p in subterms(goal)
     )
     return ["apart", "few", "all"] if is_joined and has_values else ["few", "all"]
-
-
-def with_classes(facts: Sequence[Theorem], goal: Term, pairs: Pairs) -> list[Theorem]:
-    which: Literal["few", "all"] = "all" if pairs == "all" else "few"
-    return [*facts, *interpolation.instances(facts, goal, pairs=which, apart=pairs == "apart")]
 
 
 class Written:

@@ -19,10 +19,11 @@ from verify.prove.atoms.inventory import atoms_in
 from verify.prove.budget import Strategy, first_proof
 from verify.prove.goal import Goal
 from verify.prove.ground import prove_from
+from verify.prove.interpolation import with_classes
 from verify.prove.theorems import averaging, classes
 from verify.prove.theorems.algebra import is_heavy, linear
 from verify.prove.theorems.averaging import needed
-from verify.prove.theorems.premises import Pointwise, Written, efforts, with_classes
+from verify.prove.theorems.premises import Pointwise, Written, efforts
 from verify.prove.theorems.scope import Scope
 from verify.prove.theorems.unfolding import Unfolding
 from verify.prove.walks import has_vectors, is_closed, outside_binders
