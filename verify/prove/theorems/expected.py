@@ -12,13 +12,12 @@ from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem, generalise
 from verify.logic.sorts import REAL, VEC
 from verify.logic.substitution import apply
-from verify.logic.terms import App, Lam, Op, Term, conjuncts, is_op, subterms
+from verify.logic.terms import App, Lam, Op, Term, conjuncts, is_op
 from verify.logic.vocabulary.arithmetic import dot
 from verify.prove.theorems import batches, noise
 from verify.prove.theorems.algebra import linear_in, times, total
 from verify.prove.theorems.averaging import Mean
 from verify.prove.theorems.draws import draws_in
-from verify.prove.theorems.elements import count_of
 from verify.prove.theorems.scope import Equations, Scope, Tactic
 from verify.prove.walks import outside_binders
 
@@ -45,17 +44,6 @@ def worked_out(scope: Scope, term: Term, equations: Equations) -> Theorem | None
     with suppress(KernelError):
         return _by_linearity(mean, body) or (_by_its_mean(mean, body) if term.sort == VEC else None)
     return None
-
-
-def exchanged(scope: Scope, term: Term) -> Theorem | None:
-    """The expectation of a mean over workers, as the mean of their expectations."""
-    if not is_op(term, "E") or not any(count_of(part) > 1 for part in subterms(term)):
-        return None
-    mean = Mean.of(scope, term.args[:1], term)
-    body = mean.body(term)
-    parts = body.args if is_op(body, "mul", "div") else [body]
-    is_a_sum = any(is_op(part, "sum") and mean.varies(part) for part in parts)
-    return _by_linearity(mean, body) if is_a_sum else None
 
 
 def _by_linearity(mean: Mean, body: Term) -> Theorem | None:

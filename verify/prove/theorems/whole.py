@@ -140,12 +140,6 @@ def _term_by_term(scope: Scope, goal: Term) -> Theorem | None:
 
 
 def _by_steps(scope: Scope, goal: Term, step: Step) -> Iterator[Theorem | None]:
-    if is_op(goal, "le"):
-        exchange = partial(expected.exchanged, scope)
-        yield scope.by_rewriting(
-            goal, exchange, lambda new: None if new is goal else scope.show(new, step)
-        )
-
     sizes = induction.sizes(scope, goal) if not is_op(goal, "integrable") else []
     is_local = not sizes or sizes[0] not in scope.shared.declared
     yield scope.show(goal, step if is_local else replace(step, depths=()))
