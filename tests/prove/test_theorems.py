@@ -40,6 +40,9 @@ OF_THE_WIDER = [
     "heterogeneous",
     "projected-strong",
     "estimate-sequence",
+    "moving-average",
+    "dynamic-regret",
+    "sgd-log-average",
 ]
 FILES = ("true", "further", "false", "undefined", "vacuous")
 SECONDS = 240
