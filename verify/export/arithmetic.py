@@ -19,7 +19,7 @@ from verify.kernel.normal import normal
 from verify.kernel.polynomials import Polynomial
 from verify.logic.sorts import REAL, VEC, Sort
 from verify.logic.terms import Num, Op, Term, is_op, subterms
-from verify.prove.simplex import as_fraction
+from verify.models.rationals import as_fraction
 
 # A longer expression that may occur again gets a step of its own, and is worked out once.
 LONGEST_REPEATED = 80

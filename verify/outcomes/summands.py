@@ -27,7 +27,7 @@ from verify.kernel.normal import normal
 from verify.kernel.polynomials import Polynomial
 from verify.logic.sorts import VEC
 from verify.logic.terms import Num, Op, Term, is_op
-from verify.prove.simplex import as_fraction
+from verify.models.rationals import as_fraction
 
 # A weight, and the other factors of one term of the sum.
 _Weighted: TypeAlias = tuple[Polynomial, tuple[Signed, ...]]
