@@ -144,9 +144,9 @@ def test_the_gradient_of_a_function_that_is_written_out():
     assert Refutation(claim, refute(claim, Deadline.after(SECONDS))).link is claim.conclusion
 
 
-def test_the_same_seed_gives_the_same_witness():
+def test_a_claim_always_gets_the_same_witness():
     text = "real x, y\nclaim c: exp(x) + y^2 >= 1.01*(1 + x) + 0.1*x*y"
-    assert values(text, seed=3) == values(text, seed=3)
+    assert values(text) == values(text)
 
 
 def test_nothing_is_tried_after_the_deadline():
