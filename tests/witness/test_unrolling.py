@@ -110,6 +110,11 @@ RUNS = [
     ("integer n[k] for k in 0..T\nreal a[0]\nclaim c: a[0*n[9]] < 0", {}, "refused"),
     ("real a[k] for k in 0..T\nclaim c: a[2*T - 3] == 3", {"a[1]": 3}, "holds"),
     ("let a[0] = 0\nlet a[k+1] = a[k] + 1 for k >= 0\nclaim c: a[T] < 2", {}, "fails"),
+    (
+        "let F[k](real t) = k for k in 0..T\nclaim c: F[0](1/(T - 2)) + F[T](1) == 2",
+        {},
+        "undefined",
+    ),
     # An equation that gives an element
     (
         "for k in 0..T:\n    real y[k]\n    random c[k]: bernoulli(1/2)\n    real z[k]\n"
@@ -265,13 +270,14 @@ RUNS = [
         tail(GEOMETRIC, **{"ratio after a[0]": Fraction(1, 2)}),
         "unmet",
     ),
-    (ENDLESS.format("a[k] <= 1000"), {"ratio after a[0]": 2}, "fails"),
     (BESIDE.format("vector x[k] for k >= 0") + "x[T] == x[0]", tail(LINE), "holds"),
     (
         BESIDE.format("real a[k, j] for k in 0..T for j >= 0") + "a[1, 5] == a[1, 0]",
         tail(LINE),
         "holds",
     ),
+    (BESIDE.format("real a[k] for k >= 0") + "a[T] == a[0]", {"ratio after a[0]": 2}, "holds"),
+    (BESIDE.format("assume T > 0 for k >= 1000000000") + "T < 0", {}, "refused"),
     # Tails of recursions
     (RECURSION.format("a[k]^2", "a[k] <= 1"), tail(1), "fails"),
     (RECURSION.format("a[k]^2", "a[k] <= 1"), tail(0), "unmet"),
@@ -338,6 +344,8 @@ RUNS = [
         {},
         "unmet",
     ),
+    (RECURSION.format("1/k", "k < 2 or a[k-1]^2 >= 0"), tail(0), "unmet"),
+    (RECURSION.format("1/k", "k < 9 or a[k]^2 >= 0"), tail(0, 1), "fails"),
     # Minimisers
     (
         "let F[k](w) = (k - 1)*norm(w)^2 for k in 0..T\n"
@@ -352,6 +360,12 @@ RUNS = [
         "claim c: if(k > 5, norm(argmin(F[k])), 1) <= 0 for k in 0..T",
         {},
         "unmet",
+    ),
+    (
+        "vector v\nlet F[k](w) = norm(w - k*v)^2 for k >= 0\n"
+        "assume norm(argmin(F[k])) >= 0 for k >= 0\nclaim c: T < 0",
+        {},
+        "refused",
     ),
     ("function f: convex\nlet x[k] = argmin(f) for k in 3..T\nclaim c: T < 0", {}, "fails"),
     (

@@ -95,17 +95,16 @@ class Steps:
             for step in self.run(line.loops, fixed)
         }
 
-    def run(self, loops: Sequence[Loop], step: Step, until: int | None = None) -> Iterator[Step]:
-        """The steps in order. A range without end goes on `until` an index, or while it is free."""
+    def run(self, loops: Sequence[Loop], step: Step) -> Iterator[Step]:
+        """The steps in order. Of a range without end, the free ones."""
         if not loops:
             yield step
             return
         loop, low = loops[0], whole(loops[0].low, step)
-        last = low + self.free_steps if until is None else until
-        high = last if loop.high is None else whole(loop.high, step)
+        high = low + self.free_steps if loop.high is None else whole(loop.high, step)
         require(high - low < MAX_STEPS, "a range is too long to be written out")
         for k in range(low, high + 1):
-            yield from self.run(loops[1:], {**step, loop.index: Num(k)}, until)
+            yield from self.run(loops[1:], {**step, loop.index: Num(k)})
 
     def leaves(self, term: Term, step: Step, path: Path = ()) -> list[tuple[Term, Term]]:
         """The values of a term below a node of the tree, each after its probability there."""

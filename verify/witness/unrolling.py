@@ -163,17 +163,16 @@ class _Unrolling(Steps):
 
     def _steps(self) -> Iterator[Term]:
         for line, demand in self._demands:
-            steps = self.run(line.loops, self.fixed, whole(self._tail.low) - 1)
-            yield from self._on_each_path(demand, steps)
+            yield from self._on_each_path(demand, self.run(line.loops, self.fixed))
 
     def _later_steps(self) -> Iterator[Term]:
+        """Each from the last free step up to the tail, and then any step of the tail."""
         for line, demand in self._pending:  # which grows by the recursions that the tail meets
             outer, *inner = line.loops
             require(all(loop.high is not None for loop in inner), "an inner range has no end")
-            after = whole(outer.low, self.fixed) + self.free_steps + 1
-            for k in (*map(Num, range(after, whole(self._tail.low))), LATER):
-                steps = self.run(inner, {**self.fixed, outer.index: k})
-                yield from self._on_each_path(demand, steps)
+            margin = Loop(outer.index, outer.low + self.free_steps, self._tail.low - 1)
+            for step in (*self.run([margin], self.fixed), {**self.fixed, outer.index: LATER}):
+                yield from self._on_each_path(demand, self.run(inner, step))
 
     def _on_each_path(self, term: Term, steps: Iterable[Step]) -> Iterator[Term]:
         return (value for step in steps for _, value in self.leaves(term, step))
@@ -211,9 +210,6 @@ class _Unrolling(Steps):
         self._follow(piece)
         if self._settled:
             return self.given(piece, first, path)
-        for k in range(last_free, whole(self._tail.low)):
-            value = self.given(piece, {**first, outer: Num(k)}, path)
-            self.conditions[value == value] = None
         return self._point(variable, indices, formula, path)
 
     def given(self, piece: Line, step: Step, path: Path) -> Term:
