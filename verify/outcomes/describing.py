@@ -40,15 +40,15 @@ def defining(name: str, term: Term) -> Statement:
 def statement(claim: Claim) -> Statement:
     names, parts, written = let_names(claim), layout(claim), claim_text(claim)
     hypotheses = {term: formula(term, names) for term in claim.assumptions}
-    typeset = claim_parts(claim)
-    declarations = zip(written.splitlines(), typeset.declarations, strict=False)
+    typeset, lines = claim_parts(claim), iter(written.splitlines())
+    declarations = tuple(Formula(next(lines), source) for source in typeset.declarations)
     return Statement(
         written,
         as_array(typeset),
-        tuple(definition(name, term, names) for name, term in parts.definitions),
+        tuple(Formula(next(lines).removeprefix("let "), source) for source in typeset.definitions),
         tuple(hypotheses.values()),
         formula(claim.conclusion, names),
-        tuple(Formula(*declaration) for declaration in declarations),
+        declarations,
         tuple(hypotheses[term] for term in parts.assumptions),
         packed(claim),
     )
