@@ -15,6 +15,10 @@ def nested(count):
     return f"real x\nlet a0 = x\n{steps}claim c: a{count} == {count + 1}*x\n"
 
 
+DESCENT = (
+    "function f: convex, smooth(1)\nvector x[0]\n"
+    f"let x[k+1] = x[k] - grad(f, x[k]) for k in 0..{limits.MAX_POINTS - 1}\n"
+)
 AT_THE_LIMIT = {
     "sum": f"real x\nclaim c: {' + '.join(['x'] * 1000)} == 1000*x\n",
     "assumptions": "real x\n"
@@ -26,6 +30,9 @@ AT_THE_LIMIT = {
     "steps": "real x\nlet y[0] = x\n"
     + f"let y[k + 1] = y[k] + 1 for k in 0..{limits.MAX_STEPS - 1}\n"
     + f"claim c: y[{limits.MAX_STEPS}] > x\n",
+    "gradient steps": DESCENT + f"claim c: norm(x[{limits.MAX_POINTS}])^2 >= 0\n",
+    "the last gradient step": DESCENT + "claim c: f(x[499]) <= f(x[498])\n",
+    "operators": f"real x\nclaim c: {'-' * (limits.MAX_NESTING - 1)} x == -x\n",
     "variables": f"real {', '.join(names('x', limits.MAX_VARIABLES))}\nclaim c: x0^2 >= 0\n",
     "variables that it mentions": f"real {', '.join(names('x', 1000))}\n"
     + f"claim c: {' + '.join(names('x', 1000))} == {' + '.join(names('x', 1000)[::-1])}\n",

@@ -82,15 +82,23 @@ def _has_own_classes(claim: Claim) -> bool:
 
 def _part_by_part(task: Obligation, lemmas: Lemmas, deadline: Deadline) -> Theorem | None:
     """The parts of the conclusion in turn, which puts definedness first."""
-    known, cited = rules.assumptions(task), list(_same_named(task, lemmas))
-    given = len(known)
+    given, cited = rules.assumptions(task), list(_same_named(task, lemmas))
+    proved: list[Theorem] = []
     for part in conjuncts(task.conclusion):
+        known = [*given, *_bearing_on(part, proved)]
         by_tactic = partial(_by_tactic, task, lemmas, [*known, *cited])
         goal = Goal(part, known.copy, Setting(task.conclusion, lemmas, cited, by_tactic))
         if (theorem := strategies.prove(goal, deadline)) is None:
             return None
-        known.append(theorem)
-    return rules.close(task, rules.by_logic(task.conclusion, *known[given:]))
+        proved.append(theorem)
+    return rules.close(task, rules.by_logic(task.conclusion, *proved))
+
+
+def _bearing_on(part: Term, proved: Sequence[Theorem]) -> Sequence[Theorem]:
+    """Of very many earlier parts, those that bring in no further point."""
+    if len(proved) <= strategies.MANY_FACTS:
+        return proved
+    return [t for t in proved if all(v.sort != VEC for v in t.conclusion.free - part.free)]
 
 
 def _same_named(task: Obligation, lemmas: Lemmas) -> Iterator[Theorem]:

@@ -13,8 +13,10 @@ from functools import partial
 from typing import TypeAlias
 
 from verify.deadline import Deadline
+from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
-from verify.prove import conics, induction, quotients, residues
+from verify.logic.terms import Term
+from verify.prove import abstraction, conics, induction, quotients, residues
 from verify.prove.budget import Strategy, first_proof
 from verify.prove.classes import is_property
 from verify.prove.goal import Goal
@@ -49,6 +51,14 @@ def _from_the_nearest(goal: Goal, time: Deadline) -> Theorem | None:
     wider = [fact for fact in goal.known if fact.conclusion.free <= touched]
     choices: tuple[list[Theorem], ...] = ([], near[:MAX_FEW], near[-MAX_FEW:], wider)
     return next(filter(None, (goal.prove_from(facts, "quick", time) for facts in choices)), None)
+
+
+def _from_the_last_steps(goal: Goal, time: Deadline) -> Theorem | None:
+    def from_any_start(known: Sequence[Theorem], formula: Term) -> Theorem | None:
+        return prove(Goal(normal(formula), lambda: known), time)
+
+    points = abstraction.early_points(goal.formula)
+    return abstraction.for_any(points, goal.known, goal.formula, from_any_start)
 
 
 def _by_tactic(goal: Goal, time: Deadline) -> Theorem | None:
@@ -116,6 +126,8 @@ IN_FULL: tuple[Strategy[Goal], ...] = (
 )
 
 STRATEGIES: tuple[Strategy[Goal], ...] = (
+    Strategy("last steps", BRIEF, lambda g: g.claim and abstraction.early_points(g.formula),
+             _from_the_last_steps),
     Strategy("quick, nearest facts", USUAL, lambda g: g.claim and len(g.known) > MANY_FACTS,
              _from_the_nearest),
     Strategy("quick, no further variable", USUAL, lambda g: g.claim and g.is_about_numbers,

@@ -71,11 +71,12 @@ def plan(problem: Problem, relations: Sequence[str]) -> list[Placement]:
     placements = [Placement(v, definition=updates[v].args[1]) for v in reversed(updates)]
     waiting = [v for v in reversed(problem.unknowns) if v not in updates]
     while pool and waiting:
-        compared = range(len(waiting) if len(waiting) <= MAX_COMPARED else 1)
-        v = waiting.pop(max(compared, key=lambda k: merit(waiting[k])))
+        compared = range(len(waiting) if len(waiting) <= MAX_COMPARED else 0)
+        v = waiting.pop(max(compared, key=lambda k: merit(waiting[k]), default=0))
         usable = bounds(v)
         equations = [b for b in usable if b.relation == "eq" and b.offset.sort == v.sort]
-        pool = [(relation, term) for relation, term in pool if not through_function(term, v)]
+        if any(v in constants for constants in hidden.values()):
+            pool = [(relation, term) for relation, term in pool if not through_function(term, v)]
         if equations:
             chosen = min(equations, key=lambda bound: len(bound.slope.free))
             placements.append(Placement(v, definition=chosen.edge))

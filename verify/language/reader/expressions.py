@@ -54,7 +54,7 @@ class Expressions:
         rule: Callable[..., Term] = getattr(self, f"_{node.data}")
         self._nesting += 1
         try:
-            if self._nesting > MAX_NESTING:
+            if self._nesting > MAX_NESTING + 1:  # the innermost is no operator
                 raise InputError(f"operators may be nested at most {MAX_NESTING} deep")
             self._budget.spend(REPEAT_WORK if self._context.bound else 0)
             term = rule(*node.children)
