@@ -12,15 +12,16 @@ from verify.logic.vocabulary.functions import smooth
 
 f, rho, (x, y) = Var("f", Fun(VEC, REAL)), Var("rho", REAL), variables("x y", VEC)
 below = f(y) >= f(x) + dot(grad(f, x), y - x) - rho / 2 * norm(y - x) ** 2
-semiconvex = define("semiconvex", [f, rho], differentiable(f) & forall([x, y], below))
+meaning = differentiable(f) & (rho >= 0) & forall([x, y], below)
+semiconvex = define("semiconvex", [f, rho], meaning)
 CLASSES["semiconvex"] = FunctionClass(
     semiconvex, "rho", r"#1\\text{-semiconvex}", has_gradient=True, like=smooth
 )
 run = verify.check(verify.claims("""
     real rho
-    assume rho > 0
     vector x, y
     function f: semiconvex(rho)
+    claim sign: rho >= 0
     claim true_one: dot(grad(f, x) - grad(f, y), x - y) >= -rho*norm(x - y)^2
     claim false_one: dot(grad(f, x) - grad(f, y), x - y) >= 0
 """))
@@ -30,4 +31,4 @@ print(*(outcome.verdict for outcome in run.outcomes))
 
 def test_a_new_class_is_read_proved_and_refuted():
     result = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True)
-    assert result.stdout.split() == ["proved", "refuted"], result.stderr
+    assert result.stdout.split() == ["proved", "proved", "refuted"], result.stderr
