@@ -290,3 +290,13 @@ def test_an_induction_captures_no_variable():
     indices = []
     derive(lambda p: indices.append(p.induct(T)), scope.claim("c", T >= 0).entry.claim, None)
     assert indices[0] is not n
+
+
+@pytest.mark.parametrize(
+    ("ranges", "passes"),
+    [("T..0", False), ("0..T for j in k+1..k", False), ("5..1", False), ("2..T", True)],
+)
+def test_a_claim_over_a_range_that_is_always_empty_fails(cli, write, ranges, passes):
+    file = write("a.claims", f"integer T\nassume T >= 1\nclaim c: k >= 2 for k in {ranges}")
+    entry = cli("check", file, "--json").entries["c"]
+    assert (entry["verdict"], entry["passed"]) == ("proved", passes)

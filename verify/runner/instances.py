@@ -12,7 +12,7 @@ from verify.language.errata import implications
 from verify.logic.claims import Claim
 from verify.logic.terms import Term, subterms
 from verify.logic.vocabulary.logic import all_of
-from verify.runner import clashes, examples, moduli
+from verify.runner import clashes, examples, lengths, moduli
 from verify.runner.inquiry import Inquiry
 from verify.witness import evaluation
 from verify.witness.evaluation.values import Witness
@@ -82,6 +82,11 @@ def free_moduli(q: Inquiry, deadline: Deadline) -> None:
         if proved or not (is_late or can_be_positive([modulus], 0.6)):
             q.evidence.note(problem=moduli.complaint(q.claim, modulus, proved=proved))
             return
+
+
+def refuse_an_empty_range(q: Inquiry, _: Deadline) -> None:
+    if lengths.is_over_nothing(q.claim):
+        q.evidence.note(problem="its range is always empty, so it says nothing; check the two ends")
 
 
 def seek_a_clash(q: Inquiry, deadline: Deadline) -> None:

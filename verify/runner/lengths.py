@@ -7,15 +7,17 @@ contradicts the next, only runs of one step are left.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from verify.kernel.normal import normal
 from verify.logic.affine import ONE, affine, contradictory, tidy
 from verify.logic.claims import Claim
-from verify.logic.programs import Line, Loop, Program, program_of
+from verify.logic.programs import Line, Loop, Program, lines_of, program_of
 from verify.logic.sorts import REAL
 from verify.logic.substitution import substitute
 from verify.logic.terms import Lam, Term, conjuncts, is_op, subterms
 from verify.logic.vocabulary.algorithms import FOLDS, LOOPS
+from verify.logic.vocabulary.logic import TRUE
 from verify.witness.evaluation.checking import RELATIONS
 from verify.witness.unrolling import sizes
 
@@ -47,6 +49,20 @@ def lengths(claim: Claim) -> list[list[Term]]:
             if allows(*group, 1 - wanted):
                 group[:] = [*(each for each in group if allows(wanted, 1 - each)), wanted]
     return [group for group in groups if group]
+
+
+def is_over_nothing(claim: Claim) -> bool:
+    """Whether the ranges of the conclusion are empty in every run, as `T..0` is for T >= 1."""
+    lines = list(lines_of(claim.conclusion))
+    if not all(line.loops for line in lines):
+        return claim.conclusion is TRUE  # a range with fixed ends has been written out
+    links = [link for formula in claim.assumptions for link in conjuncts(formula)]
+    facts = list(comparisons(links, {ONE, *(k.args[0] for k in links if is_op(k, "integer"))}))
+
+    def inside(loop: Loop) -> list[Term]:
+        return [loop.index - loop.low, *(() if loop.high is None else [loop.high - loop.index])]
+
+    return all(contradictory(chain(facts, *map(inside, line.loops))) for line in lines)
 
 
 def can_stop_a_run(program: Program, line: Line) -> bool:

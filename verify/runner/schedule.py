@@ -78,6 +78,10 @@ def _stands(q: Inquiry) -> bool:
     return q.verdict in ("proved", "cited")
 
 
+def _may_have_a_range(q: Inquiry) -> bool:
+    return q.verdict == "proved" and (q.is_algorithm or not q.is_from_a_module)
+
+
 def _is_tested(q: Inquiry) -> bool:
     return (q.is_open or (q.is_from_a_module and _stands(q))) and not q.is_algorithm
 
@@ -118,6 +122,7 @@ TO_ESTABLISH = (
     Stage("longer instance search", 0.5, lambda q: q.is_open and not q.is_unproved, instances.find),
 
     # What is proved may still say less than it seems to.
+    Stage("range", 0.5, _may_have_a_range, instances.refuse_an_empty_range),
     Stage("constants of the classes", 0.7, lambda q: _stands(q) and moduli.moduli(q.claim),
           instances.free_moduli),
     Stage("long runs", 0.7, lambda q: q.verdict == "proved" and clashes.may_clash(q.claim),
