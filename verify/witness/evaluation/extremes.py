@@ -38,7 +38,7 @@ def by_tangents(predicate: Closure) -> bool:
     if not (is_op(body, "forall") and isinstance(inner := body.args[0], Lam)):
         raise Undecided("this is not about two points")
     bound, (*conditions, last) = [u, inner.variable], conjuncts(inner.body)
-    if inner.variable.sort == VEC and inner.variable is not u:
+    if inner.variable.sort == VEC:
         match last:
             case Op("le", (small, large)) | Op("ge", (large, small)):
                 (unknowns, x), (_, y) = (scope.world.unknown(VEC) for _ in bound)
@@ -68,13 +68,14 @@ def at_corners(predicate: Closure) -> bool:
             for premise in (part for whole in premises for part in _parts(whole, outside)):
                 if not isinstance(premise, App) or not premise.function.free.isdisjoint(bound):
                     raise Undecided("a premise is not membership of a set")
+                if premise.argument not in set(bound):  # a later quantifier may bind the same name
+                    raise Undecided("a premise is not about a variable that is bound so far")
                 if regions.setdefault(premise.argument, premise.function) is not premise.function:
                     raise Undecided("a variable ranges over two sets")
             body = last
         else:
             break
-    is_plain = all(v.sort == VEC for v in bound) and len(regions) == len(bound)
-    if not (is_plain and regions.keys() == set(bound)):
+    if len(regions) < len(bound) or any(variable.sort != VEC for variable in bound):
         raise Undecided("not each variable ranges over one set")
 
     lists = [_corners(scope, scope.value(regions[variable])) for variable in bound]
