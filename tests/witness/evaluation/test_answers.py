@@ -231,6 +231,7 @@ TRUTHS = [
     maximum(2, exp(log(2))) > 1,
     sqrt(sqrt(2) - 1) ** 2 == sqrt(2) - 1,
     forall(t, t**0 == 1),
+    forall(t, exp(1) * 0 * t**3 == 0),
     forall(t, t**3 <= 1, where=t <= 1),
     forall(t, sqrt(t) >= 2, where=t >= 4),
     forall(t, (half**t) ** 2 == half ** (2 * t)),

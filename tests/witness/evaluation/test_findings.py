@@ -11,7 +11,7 @@ from verify.logic.symbols import variables
 from verify.logic.terms import Lam, Num, Var
 from verify.logic.vocabulary.arithmetic import dot, exp, log, norm, sqrt
 from verify.logic.vocabulary.functions import argmin, subgrad
-from verify.logic.vocabulary.logic import FALSE
+from verify.logic.vocabulary.logic import FALSE, exists, implies
 from verify.witness.evaluation import Evaluator, Formula, Undecided, Witness, check
 from verify.witness.evaluation.checking import examine
 
@@ -86,3 +86,33 @@ def test_a_subgradient_of_unknown_value_serves_every_claim_that_shares_it():
     cone = Formula(Lam(w, norm(w) + abs(dot(u, w))), AXIS)
     evaluator = Evaluator(Witness({g: cone, u: (0, 0)}, 2))
     assert [examine(claim, evaluator).met for _ in range(2)] == [True, True]
+
+
+# It is positive, but no precision shows that.
+tiny = nearly_zero + exp(-(10**6))
+true, false, undefined, doubtful = x <= 0, x > 0, 1 / x > 0, tiny > 0
+false_if_defined = 1 / tiny != 1 / tiny
+nowhere_defined = exists(t, (t == x) & (1 / t == 1 / t))
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "status", "shown"),
+    [
+        (true & doubtful, "undecided", doubtful),
+        (implies(true, true & doubtful), "undecided", doubtful),
+        (true & implies(true, true & false), "fails", false),
+        (implies(false, x > 1) & false, "fails", false),
+        (nowhere_defined, "fails", nowhere_defined),
+        (false_if_defined, "undecided", false_if_defined),
+        (implies(false, x > 1) & undefined, "undefined", x != 0),
+        (true & doubtful & false_if_defined & undefined, "undefined", x != 0),
+        (false | undefined, "undefined", x != 0),
+        (~(true & undefined), "undefined", x != 0),
+        (implies(true, undefined), "undefined", x != 0),
+    ],
+    ids=repr,
+)
+def test_the_link_that_decides_the_status_is_shown(conclusion, status, shown):
+    finding = check(Claim((x,), (), conclusion), Witness({x: 0}))
+    assert finding.status == status
+    assert finding.formula is shown
