@@ -84,11 +84,12 @@ gamma = Var("gamma", Dist(Pair(REAL, REAL)))
 anything, segment = variables("anything segment", Fun(REAL, BOOL))
 fair, stepper = Var("fair", Fun(Dist(REAL), BOOL)), Var("stepper", Fun(REAL, REAL, REAL))
 abroad, tagged = Var("abroad", Pair(Space("N"), REAL)), Var("tagged", Pair(Dist(REAL), REAL))
-odd = Var("odd", REAL)
+odd, speck = Var("odd", REAL), Var("speck", Fun(VEC, BOOL))
 VALUES = {
     odd: 4321,
     anything: Table((), True),
     segment: Hull((1, 3)),
+    speck: Hull(((1, 2),)),
     fair: Table(((Formula(uniform(2)), False),), True),
     stepper: Table((), Table(((1, 2),), 3)),
     e1: (1, 0),
@@ -215,6 +216,7 @@ TRUTHS = [
     ~lipschitz(Lam(p, dist(p, start)), 0.5),
     Op("forall", anything),
     Op("exists", segment),
+    Op("diameter", speck, zero),
     Op("sup", anything, spike) == 5,
     exists(t, t * t * t == odd**3),
     exists(t, (t >= 10) & (t <= 20) & ((t - 15) ** 2 < 1)),
@@ -264,6 +266,13 @@ TRUTHS = [
     dirac(pair(sqrt(8), one)) == dirac(pair(2 * sqrt(2), one)),
     biased(sqrt(8) / 4) == biased(sqrt(2) / 2),
     biased(sqrt(8) / 4) != biased(sqrt(3) / 2),
+    # A sum stays 0 until its upper limit reaches the lower one.,
+    ~converges(Lam(n, summation(20, n, Lam(t, one)))),
+    lim(Lam(n, summation(20, n, Lam(t, half**t)))) == half**19,
+    lim(Lam(n, summation(1, n - 20, Lam(t, half**t)))) == 1,
+    ~converges(Lam(n, summation(-30, n - 30, Lam(s, summation(0, s, Lam(t, half**t)))))),
+    lim(Lam(n, summation(0, n + 50, Lam(t, half**t)))) == 2,
+    lim(Lam(n, summation(-50, n, Lam(s, half**s * summation(0, s, Lam(t, one)))))) == 4,
 ]
 # Each is false, and may be beyond the evaluator.
 FALSEHOODS = [
@@ -407,6 +416,8 @@ FALSEHOODS = [
     project(Lam(w, (y <= 0) & (x + y <= 0)), e1 + 2 * e2) != 0,
     project(Lam(w, (y <= 0) & (y - x <= 0)), 2 * e2 - e1) != 0,
     project(Lam(w, (y <= 3) & (norm(w) <= 5)), 8 * e1 + 9 * e2) != 4 * e1 + 3 * e2,
+    converges(Lam(n, summation(100, n, Lam(t, one)))),
+    forall(s, converges(Lam(n, summation(s, n, Lam(t, one)))), where=integer(s) & (s > 99)),
 ]
 # The logic gives each some value that nobody knows.
 UNKNOWN = [

@@ -12,6 +12,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from verify.kernel.errors import Undecided
+from verify.kernel.numbers import ONE
 from verify.logic.sorts import REAL
 from verify.logic.substitution import apply, fresh, reduced
 from verify.logic.terms import Op, Term, Var
@@ -26,7 +27,7 @@ def limit(sequence: Value) -> Fraction | None:
     """The limit of a(1), a(2), …, or None if there is none."""
     if not isinstance(sequence, Closure):
         raise Undecided("the sequence has no formula")
-    order = _order_of(sequence.scope, sequence.term)
+    order = _order_of(sequence.scope, sequence.term, ONE)
     if order > MAX_ORDER:
         raise Undecided("the recurrence is too long")
     terms = [sequence(Fraction(n)) for n in range(1, 2 * order + 2)]
@@ -73,15 +74,15 @@ def _convolved(recurrence: Sequence[Fraction], terms: Sequence[Fraction], n: int
     return sum((c * terms[n - k] for k, c in enumerate(recurrence[: n + 1])), Fraction(0))
 
 
-def _order_of(scope: Scope, sequence: Term) -> int:
+def _order_of(scope: Scope, sequence: Term, first: Fraction) -> int:
     n = fresh("n", REAL, sequence.free)
     if sequence.sort.parts != (REAL, REAL):
         raise Undecided("this is no sequence of numbers")
-    return _order(scope, apply(sequence, n), n)
+    return _order(scope, apply(sequence, n), n, first)
 
 
-def _order(scope: Scope, term: Term, n: Var) -> int:
-    """A bound on the order of a recurrence in n, from the first n at which the term has a value."""
+def _order(scope: Scope, term: Term, n: Var, first: Fraction) -> int:
+    """A bound on the order of a recurrence in n, from `first` on, while the term has values."""
     scope.world.effort.spend(1)
     if n not in term.free:
         return 1
@@ -89,25 +90,34 @@ def _order(scope: Scope, term: Term, n: Var) -> int:
         return 2
     match term := reduced(term):
         case Op("add" | "sub" | "neg", parts):
-            return sum(_order(scope, part, n) for part in parts)
+            return sum(_order(scope, part, n, first) for part in parts)
         case Op("mul", (left, right)):
-            return _order(scope, left, n) * _order(scope, right, n)
+            return _order(scope, left, n, first) * _order(scope, right, n, first)
         case Op("div", (numerator, divisor)) if n not in divisor.free:
-            return _order(scope, numerator, n)
+            return _order(scope, numerator, n, first)
         case Op("pow", (base, exponent)) if n not in base.free and _is_shift(exponent, n):
             return 1
         case Op("sum", (low, high, terms)) if n not in low.free | terms.free and _is_shift(high, n):
-            return _order_of(scope, terms) + 1
+            return _order_of_sums(scope, terms, scope.value(low), scope.bind(n, first).value(high))
         case Op("expected_reward", _):
-            return _order(scope, unfolded(term), n)
+            return _order(scope, unfolded(term), n, first)
         case Op("E", (law, function)) if n not in law.free:
             x = fresh("x", function.sort.parts[0], term.free)
             body = apply(function, x)
-            return sum(_order(scope.bind(x, point), body, n) for point, _ in scope.value(law).atoms)
+            scopes = (scope.bind(x, point) for point, _ in scope.value(law).atoms)
+            return sum(_order(each, body, n, first) for each in scopes)
         case Op("E", (Op("law_after", (kernel, time, start)), function)):
             if n not in kernel.free | start.free | function.free and _is_shift(time, n):
                 return _reachable(scope.value(kernel), scope.value(start))
     raise Undecided("the formula shows no linear recurrence")
+
+
+def _order_of_sums(scope: Scope, terms: Term, low: Value, high: Value) -> int:
+    """Of the sums up to high, high + 1, …: each step that leaves them empty adds an order."""
+    if not (type(low) is type(high) is Fraction):
+        raise Undecided("the limits of a sum are not known")
+    first_added = max(low, high + 1)
+    return _order_of(scope, terms, first_added) + int(first_added - high)
 
 
 def _is_shift(term: Term, n: Var) -> bool:
