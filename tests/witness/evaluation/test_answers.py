@@ -59,6 +59,7 @@ from verify.logic.vocabulary.logic import TRUE, choose, exists, forall, fst, ite
 from verify.logic.vocabulary.probability import (
     E,
     W,
+    almost_surely,
     coupling,
     dirac,
     discrete,
@@ -84,12 +85,14 @@ gamma = Var("gamma", Dist(Pair(REAL, REAL)))
 anything, segment = variables("anything segment", Fun(REAL, BOOL))
 fair, stepper = Var("fair", Fun(Dist(REAL), BOOL)), Var("stepper", Fun(REAL, REAL, REAL))
 abroad, tagged = Var("abroad", Pair(Space("N"), REAL)), Var("tagged", Pair(Dist(REAL), REAL))
-odd, speck = Var("odd", REAL), Var("speck", Fun(VEC, BOOL))
+odd = Var("odd", REAL)
+speck, rod = variables("speck rod", Fun(VEC, BOOL))
 VALUES = {
     odd: 4321,
     anything: Table((), True),
     segment: Hull((1, 3)),
     speck: Hull(((1, 2),)),
+    rod: Hull(((-1, 0), (Formula(sqrt(2)), 0))),
     fair: Table(((Formula(uniform(2)), False),), True),
     stepper: Table((), Table(((1, 2),), 3)),
     e1: (1, 0),
@@ -217,6 +220,8 @@ TRUTHS = [
     Op("forall", anything),
     Op("exists", segment),
     Op("diameter", speck, zero),
+    Op("diameter", rod, 1 + sqrt(2)),
+    almost_surely(Var("unassigned", Dist(REAL)), Lam(t, t * t >= 0)),
     Op("sup", anything, spike) == 5,
     exists(t, t * t * t == odd**3),
     exists(t, (t >= 10) & (t <= 20) & ((t - 15) ** 2 < 1)),
