@@ -7,8 +7,11 @@ from pathlib import Path
 import pytest
 
 from verify.language.reader import parse_claims
+from verify.logic.claims import Claim
 from verify.logic.sorts import REAL
 from verify.logic.symbols import variables
+from verify.logic.terms import Lam
+from verify.logic.vocabulary.analysis import summation
 from verify.logic.vocabulary.logic import forall
 from verify.notation.latex import latex
 from verify.outcomes import describing
@@ -40,6 +43,13 @@ def test_a_let_and_a_bound_variable_give_way_too():
     assert describing.statement(claim).definitions[0].latex == r"\mathrm{lam} = 2 \, \lambda"
     free, bound = variables("lam lambda", REAL)
     assert latex(forall(bound, bound < free)).endswith(r"\mathrm{lambda} < \lambda")
+
+
+def test_a_definition_keeps_the_name_of_a_variable_that_it_binds():
+    t, n = variables("t n", REAL)
+    total = summation(1, n, Lam(t, t))
+    claim = Claim((t, n), (), total >= t, (("S", total),))
+    assert describing.statement(claim).definitions[0].text == "S = sum(t for t in 1..n)"
 
 
 def test_a_name_is_not_taken_for_an_element_of_a_sequence():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from verify.logic.claims import Claim
 from verify.logic.programs import program_of
-from verify.logic.terms import Lam, Term
+from verify.logic.terms import Lam, Term, subterms
 from verify.logic.vocabulary.logic import TRUE
 from verify.notation.latex import as_array, claim_parts, latex
 from verify.notation.layout import layout, let_names
@@ -42,10 +42,14 @@ def statement(claim: Claim) -> Statement:
     hypotheses = {term: formula(term, names) for term in claim.assumptions}
     typeset, lines = claim_parts(claim), iter(written.splitlines())
     declarations = tuple(Formula(next(lines), source) for source in typeset.declarations)
-    # Printed alone, a function can keep the names of its arguments, but that reads all the names.
+    # Printed alone, a definition keeps its bound variables' names, but that reads all the names.
+    binding: set[Term] = set()
+    for term in subterms(*names):
+        if isinstance(term, Lam) or not binding.isdisjoint(term.args):
+            binding.add(term)
     listed = [Formula(next(lines).removeprefix("let "), source) for source in typeset.definitions]
     definitions = tuple(
-        definition(name, term, names) if isinstance(term, Lam) else line
+        definition(name, term, names) if term in binding else line
         for (name, term), line in zip(parts.definitions, listed, strict=True)
     )
     return Statement(
