@@ -423,6 +423,8 @@ FALSEHOODS = [
     project(Lam(w, (y <= 3) & (norm(w) <= 5)), 8 * e1 + 9 * e2) != 4 * e1 + 3 * e2,
     converges(Lam(n, summation(100, n, Lam(t, one)))),
     forall(s, converges(Lam(n, summation(s, n, Lam(t, one)))), where=integer(s) & (s > 99)),
+    Op("forall", speck),
+    forall([t, w], t + x <= 1),
 ]
 # The logic gives each some value that nobody knows.
 UNKNOWN = [
