@@ -8,7 +8,7 @@ from verify.runner.loading import load
 
 CLAIMS = {
     "brackets": (100, lambda n: "claim c: 0 <= " + "abs(" * n + "a" + ")" * n),
-    "operators": (198, lambda n: "claim c: 0 == " + "-" * n + "a"),
+    "operators": (200, lambda n: "claim c: 0 == " + "-" * (n - 1) + "a"),
     "ranges": (20, lambda n: "claim c: a == a" + "".join(f" for k{i} in 0..0" for i in range(n))),
     "depth": (1998, lambda n: "claim c: 0 == a" + " + a" * n),
     "steps": (1000, lambda n: f"claim c: sum(a for k in 1..{n}) == 0"),
