@@ -133,6 +133,8 @@ TRUTHS = [
     ~forall(w, x == y),
     dist(pair(one, e1), pair(-two, -e1)) == 5,
     pair(one, two) != pair(one, one),
+    prox(Lam(t, t * t), 1, exp(1)) < 1,
+    prox(Lam(w, x * x), 1, 3 * e1 + 3 * e2) == e1 + 3 * e2,
     Lam(t, t + t) == Lam(s, 2 * s),
     Lam(t, t) != Lam(t, t * t),
     spike(7) == 5,
@@ -425,6 +427,10 @@ FALSEHOODS = [
     forall(s, converges(Lam(n, summation(s, n, Lam(t, one)))), where=integer(s) & (s > 99)),
     Op("forall", speck),
     forall([t, w], t + x <= 1),
+    forall(s, s == 2, where=is_subgradient(Lam(t, t * t), one, -s)),
+    forall(odd, odd == 1, where=is_subgradient(Lam(t, t * t), odd, odd)),
+    forall(n, summation(1, n, Lam(t, one)) == n, where=integer(n)),
+    prox(Lam(t, t**4), 1, Num(5)) != 1,
 ]
 # The logic gives each some value that nobody knows.
 UNKNOWN = [
@@ -434,6 +440,8 @@ UNKNOWN = [
     sup(t, t, where=between(t, 1, 0)),
     summation(0.5, 2, Lam(t, t)),
     summation(1, 2.5, Lam(t, t)),
+    summation(2.5, 1, Lam(t, t)),
+    summation(3, 0.5, Lam(t, t)),
     summation(Fraction(1, 2), 1, Lam(t, t)),
     iterate(Lam(t, t), -1, one),
     iterate(Lam(t, t), 0.5, one),

@@ -35,8 +35,7 @@ def summation(zero: Value, low: Number, high: Number, term: Value) -> Value:
     if not (is_integer(low) and is_integer(high) and at_most(low, high + ONE)):
         raise Undecided("a sum has limits outside its domain")
     if type(low) is type(high) is Fraction and high - low < MAX_STEPS:
-        terms = [term(Fraction(n)) for n in range(int(low), int(high) + 1)]
-        return reduce(points.plus, terms) if terms else zero
+        return reduce(points.plus, (term(Fraction(n)) for n in range(int(low), int(high) + 1)))
     n = Coordinate((low if type(low) is Fraction else None, None), whole=True)
     sums = [_geometric_sum(entry, n, low, high) for entry in coordinates(term(n.form))]
     return shaped(sums, zero)
