@@ -48,8 +48,7 @@ UNMARKED = [
     "theorem-44",
     *(id for id in EXAMPLES.paper.entries if id in ENTRIES),
 ]
-DERIVED = [id for id in ATTAINED if PAPER.scripts(id).of(id)] if LONG else ["lemma-29"]
-
+DERIVED = [id for id in ATTAINED if PAPER.has_derivation(ENTRIES[id])]
 
 def after(seconds):
     return Deadline.after(seconds, process_time)
@@ -93,7 +92,7 @@ def test_the_search_does_not_prove_it_a_hair_tighter(id):
     assert proof_from(proved(id), tightened(id, HAIR)) is None
 
 
-@pytest.mark.parametrize("id", DERIVED)
+@pytest.mark.parametrize("id", DERIVED if LONG else ["lemma-29"])
 def test_the_written_derivation_does_not_prove_it_a_hair_tighter(id, monkeypatch):
     monkeypatch.setattr(derivation, "SECONDS_PER_STEP", 4 * FAILING_SECONDS)
     entry = replace(ENTRIES[id], claim=tightened(id, HAIR), erratum=None)
