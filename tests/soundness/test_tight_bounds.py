@@ -50,6 +50,7 @@ UNMARKED = [
 ]
 DERIVED = [id for id in ATTAINED if PAPER.has_derivation(ENTRIES[id])]
 
+
 def after(seconds):
     return Deadline.after(seconds, process_time)
 

@@ -147,6 +147,37 @@ def test_the_text_below_a_heading_is_its_proof_unless_it_has_environments(read, 
     assert [len(e.claim.assumptions) for e in read(HEAD + lemma + text).entries] == assumed
 
 
+@pytest.mark.parametrize(
+    ("text", "assumed"),
+    [
+        (r"\textbf{Proof of Lemma~\ref{A}.} \begin{proof} CLAIM \end{proof} CLAIM", ["a", ""]),
+        (r"\noindent{\bf Proof of Lemma~\ref{A}:} CLAIM $\square$ CLAIM", ["a", ""]),
+        (r"\emph{Proof.} CLAIM \qed CLAIM", ["b", ""]),
+        (r"\paragraph{Proof.} CLAIM \qed CLAIM", ["b", ""]),
+        (r"\textit{Proof.} \begin{proof} CLAIM \end{proof}", ["b"]),
+        (r"\textbf{Proof.} CLAIM \section{More} CLAIM", [None, ""]),
+        (r"\textbf{Proof.} CLAIM \begin{lemma} CLAIM \end{lemma}", [None, ""]),
+        (r"\textbf{Proofs} are below. CLAIM", [""]),
+        (r"\section{Proof of \ref{A}} \emph{Proof.} CLAIM", ["a"]),
+        (r"\begin{proof}[Proof of Lemma 1] CLAIM \end{proof} CLAIM", [None, ""]),
+        (r"\begin{proof}[Proof of Lem.~A.1] CLAIM \end{proof}", [None]),
+        (r"\subsection{Proof of Lemma 1} \begin{proof} CLAIM \end{proof}", [None]),
+        (r"\begin{proof}[Proof of the lemma] CLAIM \end{proof}", ["b"]),
+        (r"\section{More} \begin{proof}[Proof of the lemma] CLAIM \end{proof}", [None]),
+        (r"\begin{theorem} \end{theorem} \begin{proof}[Theorem 1] CLAIM \end{proof}", [""]),
+        (r"\section{Proofs of Lemma~\ref{A} and Lemma~\ref{B}} CLAIM", [None]),
+        (r"\begin{proof}[Proof of \cref{A,B}] CLAIM \end{proof}", [None]),
+        (r"\section{Proof of Lemma~\ref{A} from Lemma~\ref{B}} CLAIM", ["a"]),
+    ],
+)
+def test_a_proof_never_gets_the_assumptions_of_another_lemma(read, text, assumed):
+    lemma = "\\begin{{lemma}}\\label{{{}}}\n% verify: assume {} > 1\n\\end{{lemma}}"
+    lemmas = lemma.format("A", "a") + lemma.format("B", "b")
+    entries = read(HEAD + lemmas + text.replace("CLAIM", r"Now \[ a > b \] so")).entries
+    found = [e.claim and "".join(repr(a.args[0]) for a in e.claim.assumptions) for e in entries]
+    assert found == assumed
+
+
 def test_an_inequality_in_an_unknown_display_is_not_passed_over(read):
     inline = r"$a \le b$, \(a \le b\), \ensuremath{a \le b} and a ≤ b."
     inline += r"\begin{tabular}{>{$}l<{$}} a \le b \end{tabular}"
@@ -177,6 +208,44 @@ def test_a_norm_that_cannot_be_followed_is_not_taken_for_the_usual_one(read, scr
 def test_a_quantifier_over_declared_vectors_is_never_dropped(read, line, meant):
     display = r"\[ \|y\| \le \|x\| \quad \forall x, y \in \mathbb{R}^d \]"
     (entry,) = read(f"% verify: vector x\n% verify: {line}\n{display}").entries
+    assert (entry.claim and repr(entry.claim.conclusion)) == meant
+
+
+@pytest.mark.parametrize(
+    ("assumed", "printed", "is_read"),
+    [
+        ("0 < a <= 1", r"\text{for all } a > 0", False),
+        ("0 < a <= 1", r"\text{if } a > 0", True),
+        ("0 < a <= 1", r"\forall a \in (0, 1]", True),
+        ("0 < a <= 1", r"\forall a \in [0, 1]", False),
+        ("0 < a < 1", r"\forall a \in (0, 1]", False),
+        ("0 < a <= 1", r"\text{for } a < 1/2", True),
+        ("0 < a <= 1/b", r"\forall a \le 1/b", True),
+        ("0 < a <= 1/b", r"\forall a \le 2/b", False),
+        ("a == 1/b", r"\forall a > 0", False),
+        ("0 <= t <= T - 1", r"\forall t \ge 0", True),
+        ("0 <= t <= T - 1", r"\forall T \ge 1", True),
+        ("0 <= t <= T - 1", r"\text{for } 0 \le t < T", True),
+        ("0 <= t < T", r"t = 0, \dots, T - 1", True),
+        ("0 <= t < T", r"t = 0, \dots, T", False),
+        ("T >= 5", r"\forall T \ge 1", False),
+        ("x in C", r"\forall x \in C", True),
+        ("x in D", r"\forall x \in C", False),
+        ("norm(x) <= 1", r"\forall x \in C", False),
+    ],
+)
+def test_a_printed_range_is_never_cut_to_what_is_assumed(read, assumed, printed, is_read):
+    lines = ["integer t, T", "vector x", "set C: convex", "set D: convex", f"assume {assumed}"]
+    comments = "".join(f"% verify: {line}\n" for line in (*lines, "let u = (a + t + T)*norm(x)"))
+    (entry,) = read(rf"{HEAD}{comments}\[ u \le a + t + T, \quad {printed} \]").entries
+    assert entry.fault is None if is_read else "may be meant whole" in entry.fault.cause
+
+
+@pytest.mark.parametrize("ranging", ["x", "y", "x, z"])
+def test_a_second_name_follows_the_variable_that_is_quantified(read, ranging):
+    display = rf"\[ \|y\| = \|x\| \quad \forall {ranging} \in \mathbb{{R}}^n \]"
+    (entry,) = read(f"% verify: vector x\n% verify: let y = x\n{display}").entries
+    meant = None if "z" in ranging else "norm(x) == norm(x)"
     assert (entry.claim and repr(entry.claim.conclusion)) == meant
 
 

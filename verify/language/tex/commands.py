@@ -97,6 +97,7 @@ FONTS = _synonyms(
     board="mathbb mathds mathbbm Bbb",
 )
 FONT_SWITCHES = _synonyms(upright="rm sf tt it", bold="bf boldmath", script="cal")
+EMPHASES = _commands("textbf textit textsc emph bf it sc em bfseries itshape scshape")
 TEXTS = _commands("text textrm textnormal textit textbf textsf texttt textup textsc emph mbox hbox")
 NOTED = _commands("overset stackrel underset")
 BRACED = _commands("underbrace overbrace underbracket overbracket")

@@ -47,6 +47,7 @@ class Quantified:
     ranges: list[Node] = field(default_factory=list)
     premises: list[Node] = field(default_factory=list)  # about what the ranges bind
     assumed: list[Node] = field(default_factory=list)  # about declared names alone
+    declared: list[Symbol] = field(default_factory=list)  # those of them that a ∀ gives a range
 
     def around(self, formula: Node, *, with_assumed: bool) -> Node:
         for premise in reversed(self.assumed * with_assumed + self.premises):
@@ -152,8 +153,10 @@ class _Binder:
         elif is_listed:
             steps = self._range(symbols, letters)
             self.over.assumed += (self._between(steps, letter) for letter in letters)
+            self.over.declared += letters
         elif signs and not (region == "ℝ" or _SPACE.fullmatch(region)):
             self._premises(symbols)
+            self.over.declared += letters
         else:
             self._require_unrestricted(letters)
 
@@ -235,7 +238,7 @@ class _Binder:
             is_moving = own.sort == REAL or variable.sort == VEC or bool(arity(variable))
             return variable is not own and variable.sort != REAL and is_moving
 
-        lets = (term for term in context.names.values() if term is not own)
+        lets = (term for name, term in context.names.items() if name != letter.text)
         lines = (a for a in context.assumptions if any(map(is_another, a.free)))
         return isinstance(own, Var) and any(own in term.free for term in (*lets, *lines))
 

@@ -4,50 +4,36 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from pylatexenc.latex2text import LatexNodes2Text
 
-from verify.language.tex.commands import DISPLAYS, REFERENCES, SIGNS, STRAY
+from verify.language.tex.commands import DISPLAYS, EMPHASES, REFERENCES, SIGNS, STRAY
 from verify.language.tex.displays import Math, with_displays_joined
 from verify.language.tex.expansion import Expansion
 from verify.language.tex.stream import Stream
+from verify.language.tex.theorems import SHORT, USUAL, Block, Theorems, names_a_result
 from verify.language.tex.tokens import COMMENT, Token, spelled
 from verify.logic.errors import InputError
 
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*?)\*?\}")
-# Many classes number these themselves.
-_USUAL = ("theorem", "lemma", "proposition", "corollary", "claim", "fact", "remark", "example")
 _FURTHER = ("conjecture", "observation", "exercise")
-_SHORT = {"thm": "Theorem", "lem": "Lemma", "prop": "Proposition", "cor": "Corollary"}
 _STANDING = re.compile(r"assum|defin", re.IGNORECASE)
 _ASIDE = re.compile(r"remark|example|note", re.IGNORECASE)
 _PROOF = re.compile(r".*proof.*|pf", re.IGNORECASE)
-_PROOF_OF = re.compile(r"proofs? of\b.*ref\s*\{", re.IGNORECASE)
+_PROOF_OF = re.compile(r"proofs? of\b", re.IGNORECASE)
+_RUN_IN = re.compile(r"\{?\s*(Proof(?: of\b(?:[^{}]|\{[^{}]*\})*?)?)[.:\s]*\}")
 _SUBTITLE = re.compile(
     r"(\\(textbf|textit|emph))?[\s{(]*(?:(?<=\{)|(proof )?of\s)[a-z~\s.]{0,15}\\\w*ref\s*\{[^}]*\}",
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"\\label\s*\{([^}]*)\}")
-_REFERENCE = re.compile(r"ref\s*\{([^}]*)\}")
 _QED = ("\\qed", "\\qedsymbol", "\\square", "\\blacksquare", "\\Box")
-_HOW = re.compile(r"\b(using|by|via|with|from|assuming|given)\b.*", re.IGNORECASE)
 _INLINE = {"\\(": True, "\\)": False, "\\begin{math}": True, "\\end{math}": False}
 _HEADINGS = ("\\title", "\\chapter", "\\section", "\\subsection", "\\subsubsection", "\\paragraph")
+_IN_THE_TEXT = len(_HEADINGS)  # the level of a heading that is only set in another font
 MAX_TITLE, MAX_SUBTITLE = 200, 80  # the tokens that are looked at, of a title and of a proof
-
-
-@dataclass(eq=False)
-class Block:
-    """A theorem-like environment, or a proof."""
-
-    title: str
-    label: str = ""
-    is_proof: bool = False
-    theorem: Block | None = None  # what a proof proves
-    proof: Block | None = None  # the proof that comes next, with no other theorem between
-    cited: list[str] = field(default_factory=list)  # the labels that its text refers to
 
 
 @dataclass(frozen=True)
@@ -72,11 +58,10 @@ class Document:
     def __init__(self, path: Path) -> None:
         expansion = Expansion(path)
         self._stream = Stream(expansion)
-        titles = {name: name.capitalize() for name in (*_USUAL, *_FURTHER)}
-        self._theorems = titles | {t: t for t in titles.values()} | _SHORT | expansion.theorems
+        titles = {name: name.capitalize() for name in (*USUAL, *_FURTHER)}
+        self._titles = titles | {t: t for t in titles.values()} | SHORT | expansion.theorems
         self._open: list[tuple[str, Block | None]] = []
-        self._labelled: dict[str, Block | None] = {}
-        self._unproved: Block | None = None
+        self._theorems = Theorems()
         self._announced = ""  # how a heading or a restatement names what is proved next
         # The text below `Proof of …`, and that heading's level. An environment there retracts it.
         self._headed: tuple[Block, int] | None = None
@@ -123,10 +108,12 @@ class Document:
         elif word in _HEADINGS:
             yield from self._heading(word)
         elif word in _QED:
-            yield from self._end_of_a_headed_proof()
+            yield from self._end_of_a_headed_proof(is_marked=True)
+        elif word in EMPHASES:
+            yield from self._run_in(self._ahead())
         elif word == "\\label":
             self._label(stream.word())
-        elif word in self._labelled:
+        elif word in self._theorems.labelled:
             self._announced = f"ref{{{word}}}"
         elif word in REFERENCES:
             stream.push(argument := stream.argument())
@@ -146,28 +133,48 @@ class Document:
         title = self._stream.argument()
         if word == "\\title":
             self.title = _as_text(title)
-        elif not any(block for _, block in self._open):
+        elif not self._is_in_a_block:
             is_major, words = word in ("\\chapter", "\\section"), spelled(title)
-            announced, level = words if _PROOF_OF.match(words) else "", _HEADINGS.index(word)
-            if self._headed and (announced or level <= self._headed[1]):
+            is_announcing = _PROOF_OF.match(words) and names_a_result(words)
+            level = _HEADINGS.index(word)
+            if self._headed and (is_announcing or level <= self._headed[1]):
                 yield from self._end_of_a_headed_proof()
-            if is_major or announced:
-                self._announced = announced
             if is_major:
-                self._unproved = None
+                self._announced, self._theorems.unproved = "", None
                 yield Heading(_as_text(title))
-            if theorem := self._named(announced):
-                self._headed = Block("Proof", is_proof=True, theorem=theorem), level
-                yield Opening(self._headed[0])
+            if is_announcing:
+                yield from self._headed_proof(words, level)
+            elif word == "\\paragraph":
+                yield from self._run_in(f"{words}}}")
 
-    def _end_of_a_headed_proof(self) -> Iterator[Part]:
+    @property
+    def _is_in_a_block(self) -> bool:
+        return any(block for _, block in self._open)
+
+    def _run_in(self, text: str) -> Iterator[Part]:
+        """A bold `Proof.` starts one, unless the text is that of a proof already."""
+        if (found := _RUN_IN.match(text)) and not self._is_in_a_block:
+            if names_a_result(found[1]):
+                yield from self._end_of_a_headed_proof()
+            if not self._headed:
+                yield from self._headed_proof(found[1], _IN_THE_TEXT)
+
+    def _headed_proof(self, heading: str, level: int) -> Iterator[Part]:
+        self._announced = heading if names_a_result(heading) else self._announced
+        proof = self._theorems.proof(heading)
+        if proof.theorem or proof.candidates:
+            self._headed = proof, level
+            yield Opening(proof)
+
+    def _end_of_a_headed_proof(self, *, is_marked: bool = False) -> Iterator[Part]:
+        """One that starts in the text and has no end mark may have ended anywhere."""
         if self._headed:
-            yield Closing(self._headed[0])
+            proof, level = self._headed
+            if level == _IN_THE_TEXT and proof.theorem and not is_marked:
+                proof.candidates = [proof.theorem]
+                proof.theorem = None
+            yield Closing(proof)
         self._headed = None
-
-    def _named(self, heading: str) -> Block | None:
-        named = _REFERENCE.search(heading)
-        return self._labelled.get(named[1].split(",")[0].strip()) if named else None
 
     def _label(self, label: str, *, is_own: bool = True) -> None:
         """A label anywhere in a theorem or its proof leads to the theorem."""
@@ -175,7 +182,7 @@ class Document:
             if block:
                 block.label = block.label or label
         for block in (block for _, block in self._open if block):
-            self._labelled[label] = block.theorem if block.is_proof else block
+            self._theorems.labelled[label] = block.theorem if block.is_proof else block
 
     def _cite(self, argument: list[Token]) -> None:
         for block in (*(block for _, block in self._open), self._headed and self._headed[0]):
@@ -184,54 +191,51 @@ class Document:
 
     def _begin(self, name: str) -> Iterator[Part]:
         stream, block = self._stream, None
-        is_proof = name not in self._theorems and bool(_PROOF.fullmatch(name))
-        if is_proof or name in self._theorems or name == "restatable":
+        is_proof = name not in self._titles and bool(_PROOF.fullmatch(name))
+        if is_proof or name in self._titles or name == "restatable":
             note = stream.optional() or []
-            title = self._theorems.get(stream.word() if name == "restatable" else name, "")
+            title = self._titles.get(stream.word() if name == "restatable" else name, "")
             if is_proof:
-                block = self._proof(spelled(note) or self._subtitle())
+                subtitle = _SUBTITLE.match(self._ahead())
+                block = self._proof(spelled(note) or (subtitle[0] if subtitle else ""))
             elif not _STANDING.search(title):
                 block = Block(title + f" ({_as_text(note)})" * bool(note))
+                self._theorems.stated.append(block)
                 if name == "restatable":
-                    self._labelled[f"\\{stream.word()}"] = block
+                    self._theorems.labelled[f"\\{stream.word()}"] = block
                 self._announced = self._announced if _ASIDE.match(title) else ""
         if block and self._headed and not _ASIDE.match(block.title):
-            self._retracted.add(self._headed[0])
+            if self._headed[1] == _IN_THE_TEXT and not is_proof:
+                yield from self._end_of_a_headed_proof()
+            else:
+                self._retracted.add(self._headed[0])
             self._headed = None
         self._open.append((name, block))
         if block:
             yield Opening(block)
 
-    def _subtitle(self) -> str:
-        """What opens a proof, if that is an argument or brackets that say `of Lemma …`."""
+    def _ahead(self) -> str:
+        """The text that comes next, which is left to be read."""
         stream, taken = self._stream, list[Token]()
         while len(taken) < MAX_SUBTITLE and stream:
             taken.append(stream.pop())
         stream.push(taken)
-        found = _SUBTITLE.match(spelled(taken))
-        return found[0] if found else ""
+        return spelled(taken)
 
     def _proof(self, note: str) -> Block:
-        """It proves the theorem that its heading refers to, or else the one before it."""
-        heading, theorem = _HOW.sub("", note), self._unproved
-        heading, self._announced = heading if "ref" in heading else heading + self._announced, ""
-        kind = re.search("|".join(_USUAL), heading.lower())
-        if _REFERENCE.search(heading):
-            theorem = self._named(heading)
-        elif kind and theorem and kind[0] not in theorem.title.lower():
-            theorem = None
-        proof = Block("Proof", is_proof=True, theorem=theorem)
-        if theorem and theorem is self._unproved:
-            theorem.proof = proof
-        self._unproved = None
+        theorems, announced, self._announced = self._theorems, self._announced, ""
+        proof = theorems.proof(note if names_a_result(note) else announced or note)
+        if proof.theorem and proof.theorem is theorems.unproved:
+            proof.theorem.proof = proof
+        theorems.unproved = None
         return proof
 
     def _end(self, name: str) -> Iterator[Part]:
         while any(name == opened for opened, _ in self._open):
             opened, block = self._open.pop()
-            if block and not (self._unproved and _ASIDE.match(block.title)):
-                self._unproved = None if block.is_proof else block
-            if block or opened in self._theorems:
+            if block and not (self._theorems.unproved and _ASIDE.match(block.title)):
+                self._theorems.unproved = None if block.is_proof else block
+            if block or opened in self._titles:
                 yield Closing(block)
             if opened == name:
                 return

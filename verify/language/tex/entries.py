@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import count
 
-from verify.language.tex.document import Block
+from verify.language.tex.theorems import Block
 from verify.logic.claims import Entry
 
 # Of the earlier links, those that a proof is offered: its own proof's, the cited, then the nearest.

@@ -77,7 +77,8 @@ class Names:
             for _ in range(arity(term) if term.name == name else 0):
                 sort = sort.parts[1]
             count = indices.count(",") + len(bracket)
-            is_matrix, rests_on = term in self.context.transposes, term.free - {term}
+            is_matrix = term in self.context.transposes
+            rests_on = term.free - {term} if term.name == name else term.free
             meaning = Meaning(own, sort, count, is_matrix, term, rests_on=rests_on)
             (self._sequences if bracket else self._single).setdefault(own, meaning)
 

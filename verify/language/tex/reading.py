@@ -25,6 +25,8 @@ from verify.language.tex.entries import Standing, ids_of, placed, unlabelled
 from verify.language.tex.layout import typed
 from verify.language.tex.names import Meaning, Names
 from verify.language.tex.pieces import Unreadable, tree
+from verify.language.tex.reach import is_narrowed
+from verify.language.tex.runs import Symbols
 from verify.language.tex.scopes import Scopes
 from verify.language.tex.symbols import written
 from verify.language.tex.tokens import Source, Token
@@ -202,6 +204,7 @@ class _Paper:
             return
         if not directive:
             require_a_claim(formula, link, names)
+            self._require_a_known_theorem(link)
         read = partial(compared, link.left, link.sign, link.right, names)
         node, over = under_conditions(formula, link, names, read, is_assumed=bool(directive))
         stated = over.around(node, with_assumed=bool(directive)), tree("ranges", *over.ranges)
@@ -209,8 +212,24 @@ class _Paper:
             self._scopes.add(_parsed(link, tree("assume", *stated), directive))
         else:
             claim = self._reader.stated(_parsed(link, tree("stated", *stated)), over.assumed)
+            self._require_the_whole_range(over.declared, claim, names)
             self._take_the_hole(claim, link)
             yield self._stating(link, claim)
+
+    def _require_a_known_theorem(self, link: Link) -> None:
+        if theorem := self._scopes.doubted:
+            cause = f"what a {theorem.title} above assumes may or may not hold here"
+            advice = r"put this in a proof environment whose title has one \ref"
+            raise Unreadable(f"{cause}; {advice}", link.sign)
+
+    def _require_the_whole_range(self, letters: Symbols, claim: Claim, names: Names) -> None:
+        context = self._reader.context
+        printed = claim.assumptions[len(context.assumptions) :]
+        for letter in letters:
+            (own,) = names.terms([letter.text])
+            if is_narrowed(own, printed, context.assumptions, context.integers):
+                cause = f"this range of {letter.text} may be meant whole, or within what is assumed"
+                raise Unreadable(rf"{cause}; write \text{{if}}, or use another letter", letter)
 
     def _take_the_hole(self, claim: Claim, link: Link) -> None:
         """Each link would fill it anew, and a chain could pass on two values."""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from verify.language.reader.statements import Parsed, Reader
-from verify.language.tex.document import Block
 from verify.language.tex.names import Meaning
+from verify.language.tex.theorems import Block
 
 Line = Parsed | Meaning
 
@@ -22,6 +22,12 @@ class Scopes:
     @property
     def block(self) -> Block | None:
         return self._open[-1] if self._open else None
+
+    @property
+    def doubted(self) -> Block | None:
+        """A theorem with lines of its own, of which this text may or may not be the proof."""
+        candidates = (theorem for block in self._open for theorem in block.candidates)
+        return next(filter(self._ended.get, candidates), None)
 
     @property
     def formulas(self) -> dict[str, Meaning]:

@@ -36,6 +36,13 @@ _SUPPOSING = re.compile(
     r".*\$",
     re.IGNORECASE,
 )
+# These set a condition too, but only on a relation, and not within a reason: `by (2) with $x = y$`.
+_SETTING = re.compile(
+    r"(?:^|[,.;])(?:(?!\b(?:by|since|because|us(?:e|ing)|apply(?:ing)?|from)\b)[^,.;])*?"
+    r"\b(for|let(?:ting)?|given|with|set(?:ting)?|put(?:ting)?|tak(?:e|ing)|(?:pick|fix)(?:ing)?"
+    r"|once|under)\b[^$]*\$[^$]*(?:[<>=≤≥≠∈]|\\(?:[lgn]eq?(?:slant)?|in)\b)",
+    re.IGNORECASE,
+)
 _INLINE = ("\\(", "\\)", "\\begin{math}", "\\end{math}")
 _JOINED = {("<", "="): "<=", (">", "="): ">=", (":", "="): ":=", ("=", ":"): "=:"}
 _SIDES = {"l": {"|": "|(", "‖": "‖(", "<": "⟨"}, "r": {"|": "|)", "‖": "‖)", ">": "⟩"}}
@@ -254,7 +261,8 @@ class _Group:
         return [Symbol("row", "", token)]
 
     def _sentence(self, token: Token) -> list[Symbol]:
-        supposing = _SUPPOSING.search(spelled(self._words()))
+        words = spelled(self._words())
+        supposing = _SUPPOSING.search(words) or _SETTING.search(words)
         doubt = [Symbol("text", f"{supposing[1]} …", token)] if supposing else []
         return [Symbol("row", "intertext", token), *doubt]
 
