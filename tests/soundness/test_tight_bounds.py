@@ -48,6 +48,7 @@ UNMARKED = [
     "theorem-44",
     *(id for id in EXAMPLES.paper.entries if id in ENTRIES),
 ]
+FOUND_TIGHT = ["lemma-14", "squared-hinge-is-smooth"]  # the second has a function of a number
 DERIVED = [id for id in ATTAINED if PAPER.has_derivation(ENTRIES[id])]
 
 
@@ -125,7 +126,9 @@ def other_bounds():
     ]
 
 
-@pytest.mark.parametrize(("id", "link"), other_bounds() if LONG else [("lemma-14", 0)])
+@pytest.mark.parametrize(
+    ("id", "link"), other_bounds() if LONG else [(id, 0) for id in FOUND_TIGHT]
+)
 def test_every_other_bound_that_turns_out_tight(id, link):
     hair, percent = (tightened(id, part, link) for part in (HAIR, PERCENT))
     witness = counterexample(hair, quick=True)

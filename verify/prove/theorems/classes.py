@@ -69,7 +69,7 @@ def _composites(gathering: Gathering) -> Iterator[Theorem | None]:
     scope = gathering.scope
     for use in [term for term in _closed(gathering) if is_op(term, "minimises")]:
         function = use.args[0]
-        if isinstance(function, Lam) and not has(function, "sum"):
+        if isinstance(function, Lam) and use.args[1].sort == VEC and not has(function, "sum"):
             yield None if functions.gradient(scope, *use.args) else _composite(scope, *use.args)
 
 

@@ -12,7 +12,7 @@ from verify.kernel.normal import normal
 from verify.kernel.theorem import Theorem
 from verify.logic.affine import ONE
 from verify.logic.classes import CLASSES, FunctionClass
-from verify.logic.sorts import REAL, VEC
+from verify.logic.sorts import REAL, VEC, Fun
 from verify.logic.substitution import apply, replaced
 from verify.logic.symbols import Symbol
 from verify.logic.terms import App, Lam, Num, Op, Term, Var, conjuncts, is_op, rebuild
@@ -84,6 +84,8 @@ def _by_parts(
     scope: Scope, function: Term, rule: Callable[[Var, Term, Parts], Theorem | None], *terms: Term
 ) -> Theorem | None:
     """`rule` gets the variable, the body at it, and a way to ask the same about a part of that."""
+    if function.sort != Fun(VEC, REAL):  # the lemmas are about no other
+        return None
     w = scope.fresh("w", VEC, function, *terms)
 
     def is_inner(part: Term) -> bool:
