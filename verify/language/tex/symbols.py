@@ -40,7 +40,7 @@ _SUPPOSING = re.compile(
 _SETTING = re.compile(
     r"(?:^|[,.;])(?:(?!\b(?:by|since|because|us(?:e|ing)|apply(?:ing)?|from)\b)[^,.;])*?"
     r"\b(for|let(?:ting)?|given|with|set(?:ting)?|put(?:ting)?|tak(?:e|ing)|(?:pick|fix)(?:ing)?"
-    r"|once|under)\b[^$]*\$[^$]*(?:[<>=≤≥≠∈]|\\(?:[lgn]eq?(?:slant)?|in)\b)",
+    r"|once|under)(?:\s+[\w-]+){0,3}[\s~]*\$[^$]*(?:[<>=≤≥≠∈]|\\(?:[lgn]eq?(?:slant)?|in)\b)",
     re.IGNORECASE,
 )
 _INLINE = ("\\(", "\\)", "\\begin{math}", "\\end{math}")
