@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import clarabel
@@ -11,6 +13,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from verify.deadline import Deadline
+
+STDERR = 2
 
 Array: TypeAlias = NDArray[np.float64]
 # With its length. A semidefinite one has its order, and holds a triangle whose entries off the
@@ -24,6 +28,19 @@ class Point(NamedTuple):
     x: Array
     residual: float
     is_optimal: bool
+
+
+@contextmanager
+def _unheard() -> Iterator[None]:
+    """Rust prints a panic to the process's standard error before Python can catch it."""
+    with open(os.devnull, "wb") as nowhere:
+        kept = os.dup(STDERR)
+        try:
+            os.dup2(nowhere.fileno(), STDERR)
+            yield
+        finally:
+            os.dup2(kept, STDERR)
+            os.close(kept)
 
 
 def minimise(
@@ -41,7 +58,8 @@ def minimise(
     own = [getattr(clarabel, f"{kind}ConeT")(size) for kind, size in cones]
     data = sparse.csc_matrix((len(cost), len(cost))), cost, sparse.csc_matrix(matrix), right
     try:
-        found = clarabel.DefaultSolver(*data, own, settings).solve()
+        with _unheard():
+            found = clarabel.DefaultSolver(*data, own, settings).solve()
     except BaseException as error:  # Clarabel panics where an eigenvalue does not converge
         if type(error).__name__ != "PanicException":
             raise

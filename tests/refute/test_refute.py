@@ -1,5 +1,6 @@
 """The refuter on claims with known answers. The kernel's verdicts check each witness again."""
 
+import os
 import subprocess
 import sys
 from fractions import Fraction
@@ -99,7 +100,7 @@ def test_a_witness_is_data_where_no_formula_is_tried_that_fits():
     assert isinstance(found["f"], Interpolant)
 
 
-def test_the_search_goes_on_after_a_panic_of_the_solver(monkeypatch):
+def test_the_search_goes_on_quietly_after_a_panic_of_the_solver(monkeypatch, capfd):
     class PanicException(BaseException):
         pass
 
@@ -108,6 +109,7 @@ def test_the_search_goes_on_after_a_panic_of_the_solver(monkeypatch):
     def panic_once(*problem):
         if not panics:
             panics.append(problem)
+            os.write(2, b"thread panicked")
             raise PanicException("Eigval error")
         return solver(*problem)
 
@@ -115,6 +117,8 @@ def test_the_search_goes_on_after_a_panic_of_the_solver(monkeypatch):
     text = "real L\nvector x\nfunction f: smooth(L)\nassume grad(f, x) == 0\n"
     found = values(text + "claim c: f(x) == f(argmin(f))")
     assert panics and isinstance(found["f"], Interpolant)
+    os.write(2, b"later")
+    assert capfd.readouterr().err == "later"
 
 
 def test_a_random_vector_gets_a_finite_law():
