@@ -107,7 +107,7 @@ class Document:
             yield from self._begin("proof") if word == "\\proof" else self._end("proof")
         elif word in _HEADINGS:
             yield from self._heading(word)
-        elif word in _QED:
+        elif word in _QED and not self._is_in_a_block:
             yield from self._end_of_a_headed_proof(is_marked=True)
         elif word in EMPHASES:
             yield from self._run_in(self._ahead())
@@ -152,9 +152,9 @@ class Document:
         return any(block for _, block in self._open)
 
     def _run_in(self, text: str) -> Iterator[Part]:
-        """A bold `Proof.` starts one, unless the text is that of a proof already."""
+        """A bold `Proof.` starts one, unless a heading has announced it."""
         if (found := _RUN_IN.match(text)) and not self._is_in_a_block:
-            if names_a_result(found[1]):
+            if names_a_result(found[1]) or (self._headed and self._headed[1] == _IN_THE_TEXT):
                 yield from self._end_of_a_headed_proof()
             if not self._headed:
                 yield from self._headed_proof(found[1], _IN_THE_TEXT)
@@ -173,6 +173,7 @@ class Document:
             if level == _IN_THE_TEXT and proof.theorem and not is_marked:
                 proof.candidates = [proof.theorem]
                 proof.theorem = None
+            self._announced, self._theorems.unproved = "", None
             yield Closing(proof)
         self._headed = None
 

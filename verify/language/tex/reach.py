@@ -16,25 +16,29 @@ def is_narrowed(
 ) -> bool:
     """Whether an assumption may keep the name from a value that the printed conditions allow.
 
-    Two kinds go without saying. One is a fixed lower bound where none is printed, as `0 < η` beside
-    `∀ η ≤ 1/L`. The other is a bound by a size that is not printed, as `t < T` beside `∀ t ≥ 0`.
+    Two kinds go without saying. One is a sign where no lower bound is printed, as `0 < η` beside
+    `∀ η ≤ 1/L`. The other ties a whole number to another that is not printed, as `t < T` beside
+    `∀ t ≥ 0`.
     """
     said = [part for formula in printed for part in conjuncts(formula) if name in part.free]
-    mentioned = {name}.union(*(part.free for part in said))
-    has_a_floor = any(_is_a_floor(part, name) for part in said)
-    for part in (part for formula in assumed for part in conjuncts(formula)):
-        is_fixed_floor = _is_a_floor(part, name) and part.free == {name}
-        is_understood = (is_fixed_floor and not has_a_floor) or (part.free & integers) - mentioned
-        is_repeated = any(_gives(own, part, integers) for own in said)
-        if _limits(part, name) and not (is_understood or is_repeated):
-            return True
-    return False
+    unsaid = integers - {name}.union(*(part.free for part in said))
+    has_a_floor, is_a_count = any(_is_a_floor(part, name) for part in said), name in integers
+    signs = [] if has_a_floor or name.sort != REAL else [name >= 1 if is_a_count else name > 0]
+
+    def is_understood(limit: Term) -> bool:
+        is_by_a_size = is_a_count and not limit.free.isdisjoint(unsaid)
+        return is_by_a_size or any(_gives(own, limit, integers) for own in (*said, *signs))
+
+    parts = (part for formula in assumed for part in conjuncts(formula))
+    return not all(is_understood(part) for part in parts if _limits(part, name))
 
 
 def _limits(formula: Term, name: Term) -> bool:
-    """An assumption that also has vectors or functions rather says what those are."""
+    """An assumption with vectors or functions rather says what those are, unless it is a bound."""
     if isinstance(formula, App):
         return formula.argument is name
+    if _room(formula) is not None and name in set(formula.args):
+        return True
     is_about_numbers = all(other.sort == REAL for other in formula.free - {name})
     return name in formula.free and is_about_numbers and not is_op(formula, "integer")
 
