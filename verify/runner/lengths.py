@@ -7,11 +7,11 @@ contradicts the next, only runs of one step are left.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from verify.kernel.normal import normal
 from verify.logic.affine import ONE, affine, contradictory, tidy
 from verify.logic.claims import Claim
+from verify.logic.ordering import range_rows
 from verify.logic.programs import Line, Loop, Program, lines_of, program_of
 from verify.logic.sorts import REAL
 from verify.logic.substitution import substitute
@@ -58,11 +58,7 @@ def is_over_nothing(claim: Claim) -> bool:
         return claim.conclusion is TRUE  # a range with fixed ends has been written out
     links = [link for formula in claim.assumptions for link in conjuncts(formula)]
     facts = list(comparisons(links, {ONE, *(k.args[0] for k in links if is_op(k, "integer"))}))
-
-    def inside(loop: Loop) -> list[Term]:
-        return [loop.index - loop.low, *(() if loop.high is None else [loop.high - loop.index])]
-
-    return all(contradictory(chain(facts, *map(inside, line.loops))) for line in lines)
+    return all(contradictory([*facts, *range_rows(line.loops)]) for line in lines)
 
 
 def can_stop_a_run(program: Program, line: Line) -> bool:

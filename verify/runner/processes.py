@@ -27,11 +27,7 @@ from verify.logic.claims import Claim
 from verify.logic.errors import InputError
 from verify.logic.terms import Term
 from verify.runner.stack import with_deep_stack
-from verify.store.terms import (
-    packed,
-    unpacked_claim,
-    unpacked_term,
-)
+from verify.store.terms import packed, unpacked_claim, unpacked_term
 
 Work: TypeAlias = Callable[[Connection], None]
 

@@ -273,7 +273,7 @@ TRUTHS = [
     dirac(pair(sqrt(8), one)) == dirac(pair(2 * sqrt(2), one)),
     biased(sqrt(8) / 4) == biased(sqrt(2) / 2),
     biased(sqrt(8) / 4) != biased(sqrt(3) / 2),
-    # A sum stays 0 until its upper limit reaches the lower one.,
+    # A sum stays 0 until its upper limit reaches the lower one.
     ~converges(Lam(n, summation(20, n, Lam(t, one)))),
     lim(Lam(n, summation(20, n, Lam(t, half**t)))) == half**19,
     lim(Lam(n, summation(1, n - 20, Lam(t, half**t)))) == 1,

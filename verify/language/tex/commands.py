@@ -97,6 +97,8 @@ FONTS = _synonyms(
     board="mathbb mathds mathbbm Bbb",
 )
 FONT_SWITCHES = _synonyms(upright="rm sf tt it", bold="bf boldmath", script="cal")
+# Whether each opens a formula in the text, or closes it.
+INLINE = {"\\(": True, "\\)": False, "\\begin{math}": True, "\\end{math}": False}
 EMPHASES = _commands("textbf textit textsc emph bf it sc em bfseries itshape scshape")
 TEXTS = _commands("text textrm textnormal textit textbf textsf texttt textup textsc emph mbox hbox")
 NOTED = _commands("overset stackrel underset")

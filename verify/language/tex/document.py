@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pylatexenc.latex2text import LatexNodes2Text
 
-from verify.language.tex.commands import DISPLAYS, EMPHASES, REFERENCES, SIGNS, STRAY
+from verify.language.tex.commands import DISPLAYS, EMPHASES, INLINE, REFERENCES, SIGNS, STRAY
 from verify.language.tex.displays import Math, with_displays_joined
 from verify.language.tex.expansion import Expansion
 from verify.language.tex.stream import Stream
@@ -30,7 +30,6 @@ _SUBTITLE = re.compile(
 )
 _LABEL = re.compile(r"\\label\s*\{([^}]*)\}")
 _QED = ("\\qed", "\\qedsymbol", "\\square", "\\blacksquare", "\\Box")
-_INLINE = {"\\(": True, "\\)": False, "\\begin{math}": True, "\\end{math}": False}
 _HEADINGS = ("\\title", "\\chapter", "\\section", "\\subsection", "\\subsubsection", "\\paragraph")
 _IN_THE_TEXT = len(_HEADINGS)  # the level of a heading that is only set in another font
 MAX_TITLE, MAX_SUBTITLE = 200, 80  # the tokens that are looked at, of a title and of a proof
@@ -84,8 +83,8 @@ class Document:
                 yield from self._math("displaymath", token._replace(end=token.end + 1), "$", "$")
             elif token.text in ("$", "\\par"):
                 is_inline = token.text == "$" and not is_inline
-            elif token.text in _INLINE:
-                is_inline = _INLINE[token.text]
+            elif token.text in INLINE:
+                is_inline = INLINE[token.text]
             elif token.text in ("{", "}"):
                 depth = max(depth + (1 if token.text == "{" else -1), 0)
             elif SIGNS.get(token.text) in ("<=", ">=") and token.text.isascii():

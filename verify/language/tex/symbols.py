@@ -43,7 +43,6 @@ _SETTING = re.compile(
     r"|once|under)(?:\s+[\w-]+){0,3}[\s~]*\$[^$]*(?:[<>=≤≥≠∈]|\\(?:[lgn]eq?(?:slant)?|in)\b)",
     re.IGNORECASE,
 )
-_INLINE = ("\\(", "\\)", "\\begin{math}", "\\end{math}")
 _JOINED = {("<", "="): "<=", (">", "="): ">=", (":", "="): ":=", ("=", ":"): "=:"}
 _SIDES = {"l": {"|": "|(", "‖": "‖(", "<": "⟨"}, "r": {"|": "|)", "‖": "‖)", ">": "⟩"}}
 _PACKAGED = {"\\norm": "‖", "\\abs": "|"}  # as the packages that have them define them
@@ -355,7 +354,7 @@ class _Group:
 
     def _words(self) -> list[Token]:
         """An argument in text mode, with $ around each of its formulas."""
-        return [t.saying("$") if t.text in _INLINE else t for t in self._stream.argument()]
+        return [t.saying("$") if t.text in commands.INLINE else t for t in self._stream.argument()]
 
     def _text(self, token: Token) -> list[Symbol]:
         """Words, and the formulas between them."""
