@@ -160,6 +160,8 @@ def _but(node, **changes):
 
 def _replacements(node, names):
     match node:
+        case ast.Expr(ast.Call(ast.Attribute(owner))) if _calls(owner, "super"):
+            yield ast.Expr(owner.func)  # the name keeps the method's cell, so its code still fits
         case ast.Expr(ast.Call() | ast.Yield() | ast.YieldFrom()) | ast.AugAssign() | ast.Raise():
             yield ast.Pass()
         case ast.Assign([ast.Attribute() | ast.Subscript()]):

@@ -124,7 +124,7 @@ def _is_endless(line: Line) -> bool:
 
 class _Unrolling(Steps):
     def __init__(self, claim: Claim, program: Program, fixed: Step) -> None:
-        Steps.__init__(self, claim, program, fixed)
+        super().__init__(claim, program, fixed)
         self._demands = _demands(claim, program)
         lines = (*program.lines, *(line for line, _ in self._demands))
         endless = [line.loops[0] for line in lines if line.loops]
